@@ -1,0 +1,102 @@
+//! The one error type of `grid-core`, `grid-field` and `grid-paths`.
+
+use std::fmt;
+
+use crate::{Cell, Shape};
+
+/// Why a call gave no answer. "No route" is an answer, and never one of these.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid has no cells, or too many.
+    #[error("a grid must have from 1 to {} cells, and this one is {rows}×{cols}", Shape::MAX_CELLS)]
+    BadShape {
+        /// The height asked for.
+        rows: usize,
+        /// The width asked for.
+        cols: usize,
+    },
+    /// A row differs in length from the first.
+    #[error("row {row} has {found} cells, but the first row has {expected}")]
+    RaggedRow {
+        /// Counted from 0.
+        row: usize,
+        /// The length of the first row.
+        expected: usize,
+        /// The length of this row.
+        found: usize,
+    },
+    /// A buffer is the wrong length for its shape.
+    #[error("the shape needs a buffer of {expected} values, and this one has {found}")]
+    BadLength {
+        /// What the shape and stride need.
+        expected: usize,
+        /// The length of the buffer.
+        found: usize,
+    },
+    /// Two layers of one map differ in shape.
+    #[error("the layer is {found} cells, but the map is {expected}")]
+    ShapeMismatch {
+        /// The shape of the map.
+        expected: Shape,
+        /// The shape of the layer.
+        found: Shape,
+    },
+    /// A cell is not in the grid.
+    #[error("cell {cell} is outside the grid, whose last cell is {}", shape.bottom_right())]
+    Outside {
+        /// The cell asked for.
+        cell: Cell,
+        /// The shape of the grid.
+        shape: Shape,
+    },
+    /// A cell holds a value that cannot be used as it was meant.
+    #[error("cell {cell} holds {value}, which is not {role}")]
+    BadValue {
+        /// The first such cell, row by row.
+        cell: Cell,
+        /// What it holds.
+        value: f64,
+        /// What it was meant as.
+        role: Role,
+    },
+    /// An option is out of range, or cannot be honoured beside another.
+    #[error("{option} {problem}")]
+    BadOption {
+        /// The name of the method that sets it, such as `min_clearance`.
+        option: &'static str,
+        /// The rest of a sentence that starts with that name.
+        problem: String,
+    },
+    /// The system refused a large buffer.
+    #[error("not enough memory: another {} MiB could not be had", bytes.div_ceil(1 << 20))]
+    OutOfMemory {
+        /// The size of the buffer.
+        bytes: usize,
+    },
+    /// The [`Monitor`](crate::Monitor) asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// What a cell's value was meant as, in [`Error::BadValue`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The cost of a unit of length.
+    Rate,
+    /// The health that entering a cell takes.
+    Damage,
+    /// The code of a direction.
+    Arrow,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Rate => "a rate (a number from 0 to 1e100)",
+            Self::Damage => "a damage (a whole number from 0 to 2^53)",
+            Self::Arrow => "an arrow code",
+        })
+    }
+}

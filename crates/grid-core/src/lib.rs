@@ -1,0 +1,46 @@
+//! The types that the `grid` crates share: grids, bit masks and the terrain.
+//!
+//! ```
+//! use grid_core::{Cell, CellSize, Grid, Mask, Terrain};
+//!
+//! let map = Grid::from_rows([[0, 0, 1], [0, 9, 0]])?;
+//! let terrain = Terrain::open(map.shape())
+//!     .with_hazards(Mask::matching(&map, |&value| value == 1)?)?
+//!     .with_walls(Mask::matching(&map, |&value| value == 9)?)?
+//!     .with_cell_size(CellSize::square(0.05)?);
+//!
+//! assert!(terrain.hazards().contains(Cell::new(0, 2)));
+//! assert_eq!(terrain.walls().count(), 1);
+//! # Ok::<(), grid_core::Error>(())
+//! ```
+//!
+//! A cell is `(row, col)`, with row 0 at the top. Bad data, and memory that cannot be had, are an
+//! [`Error`] and never a panic. Parallel work runs on the current rayon pool, and no result depends
+//! on the number of threads or on the CPU.
+
+mod cell;
+mod error;
+mod grid;
+#[doc(hidden)]
+pub mod internal;
+mod mask;
+mod measure;
+mod monitor;
+mod movement;
+mod number;
+mod rates;
+mod terrain;
+mod values;
+mod view;
+
+pub use cell::{Cell, Shape};
+pub use error::{Error, Role};
+pub use grid::Grid;
+pub use mask::Mask;
+pub use measure::{Border, CellSize, Metric};
+pub use monitor::{Monitor, Progress, Stage};
+pub use movement::{Charge, Corners, Moves};
+pub use number::Number;
+pub use terrain::Terrain;
+pub use values::{Values, ValuesView};
+pub use view::{GridView, GridViewMut};

@@ -1,0 +1,100 @@
+//! Packs values into bits, 64 at a time, straight from their own type.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, mask8x64};
+
+use super::Mask;
+use crate::internal::{PARALLEL_CELLS, for_each, simd};
+use crate::{Error, GridView, Shape};
+
+/// Bit `i` is `test(&values[i])`, for up to 64 values.
+#[inline(always)]
+pub fn pack_word<S: Simd, T>(simd: S, values: &[T], test: impl Fn(&T) -> bool) -> u64 {
+    let mut lanes = [0i8; 64];
+    match <&[T; 64]>::try_from(values) {
+        // A known length lets the compiler unroll and vectorise the test.
+        Ok(values) => (0..64).for_each(|at| lanes[at] = -i8::from(test(&values[at]))),
+        Err(_) => {
+            lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = -i8::from(test(value)))
+        }
+    }
+    mask8x64::from_slice(simd, &lanes).to_bitmask()
+}
+
+#[inline(always)]
+fn pack_slice<S: Simd, T>(simd: S, values: &[T], words: &mut [u64], test: &impl Fn(&T) -> bool) {
+    let (whole, rest) = values.as_chunks::<64>();
+    for (word, values) in words.iter_mut().zip(whole) {
+        *word = pack_word(simd, values, test);
+    }
+    if !rest.is_empty() {
+        words[whole.len()] = pack_word(simd, rest, test);
+    }
+}
+
+impl Mask {
+    /// The cells of `grid` whose value passes `test`. Vectorised and parallel.
+    pub fn matching<'a, T: Sync + 'a>(
+        grid: impl Into<GridView<'a, T>>,
+        test: impl Fn(&T) -> bool + Sync,
+    ) -> Result<Self, Error> {
+        let grid = grid.into();
+        let pack = |values: &[T], words: &mut [u64]| {
+            dispatch!(simd::level(), simd => pack_slice(simd, values, words, &test));
+        };
+        let Some(values) = grid.as_slice() else {
+            return Self::from_row_words(grid.shape(), |row, words| pack(grid.row(row), words));
+        };
+        let mut mask = Self::empty(grid.shape());
+        let parts =
+            values.chunks(PARALLEL_CELLS).zip(mask.words_mut()?.chunks_mut(PARALLEL_CELLS / 64));
+        for_each(values.len(), parts, |(values, words)| {
+            pack(values, words);
+            Ok::<_, Error>(())
+        })?;
+        Ok(mask)
+    }
+
+    /// The cells of `grid` that are not zero, or not `false`.
+    pub fn nonzero<'a, T: Default + PartialEq + Sync + 'a>(
+        grid: impl Into<GridView<'a, T>>,
+    ) -> Result<Self, Error> {
+        Self::matching(grid, |value| *value != T::default())
+    }
+
+    /// Builds a mask in parallel. `fill(row, words)` writes all of a row's `cols.div_ceil(64)`
+    /// words; bits past the row's end are ignored.
+    #[doc(hidden)]
+    pub fn from_row_words(
+        shape: Shape,
+        fill: impl Fn(usize, &mut [u64]) + Sync,
+    ) -> Result<Self, Error> {
+        let cols = shape.cols();
+        // A band of a multiple of 64 rows ends on a word.
+        let band_rows = PARALLEL_CELLS.div_ceil(cols).next_multiple_of(64);
+        let mut mask = Self::empty(shape);
+        let bands = mask.words_mut()?.chunks_mut(band_rows / 64 * cols).enumerate();
+        for_each(shape.area(), bands, |(band, words)| {
+            let mut row_words = crate::internal::Buffer::zeroed(cols.div_ceil(64))?;
+            let first = band * band_rows;
+            for row in first..shape.rows().min(first + band_rows) {
+                fill(row, &mut row_words);
+                row_words[(cols - 1) / 64] &= super::low_bits((cols - 1) % 64 + 1);
+                insert(words, (row - first) * cols, &row_words);
+            }
+            Ok::<_, Error>(())
+        })?;
+        Ok(mask)
+    }
+}
+
+/// Sets the bits of `row` in `words`, from bit `offset` on.
+fn insert(words: &mut [u64], offset: usize, row: &[u64]) {
+    for (at, &bits) in (offset / 64..).zip(row) {
+        let spread = u128::from(bits) << (offset % 64);
+        words[at] |= spread as u64;
+        if spread >> 64 != 0 {
+            words[at + 1] |= (spread >> 64) as u64;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! How distance is measured.
+
+use crate::Error;
+
+/// How the distance from a cell's centre to a hazard's centre is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// The sum of the distances along the two axes, straight through walls.
+    #[default]
+    Manhattan,
+    /// The greater of the distances along the two axes, straight through walls.
+    Chessboard,
+    /// The straight line, through walls.
+    Euclidean,
+    /// The shortest 4-way walk around walls. It needs square cells.
+    Walking,
+}
+
+/// What lies just outside a grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Border {
+    /// Nothing to keep away from.
+    #[default]
+    Open,
+    /// A ring of hazards.
+    Hazard,
+}
+
+/// The width and height of a cell in the map's unit. The default is 1×1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellSize {
+    width: f64,
+    height: f64,
+}
+
+impl CellSize {
+    /// Cells of 1×1, so that lengths are in cells.
+    pub const UNIT: Self = Self { width: 1.0, height: 1.0 };
+
+    /// Each side must be from 10⁻¹⁰⁰ to 10¹⁰⁰, so that no square or total leaves the range of `f64`.
+    pub fn new(width: f64, height: f64) -> Result<Self, Error> {
+        match [width, height].into_iter().find(|side| !(1e-100..=1e100).contains(side)) {
+            None => Ok(Self { width, height }),
+            Some(side) => Err(Error::BadOption {
+                option: "cell_size",
+                problem: format!("must be a positive number from 1e-100 to 1e100, and is {side:?}"),
+            }),
+        }
+    }
+
+    /// Square cells.
+    pub fn square(side: f64) -> Result<Self, Error> {
+        Self::new(side, side)
+    }
+
+    /// The distance between the centres of neighbouring columns.
+    #[inline]
+    pub fn width(self) -> f64 {
+        self.width
+    }
+
+    /// The distance between the centres of neighbouring rows.
+    #[inline]
+    pub fn height(self) -> f64 {
+        self.height
+    }
+
+    /// Whether the width is the height. A raster's two differ in their last digits, so a relative
+    /// 10⁻¹² is allowed.
+    #[inline]
+    pub fn is_square(self) -> bool {
+        (self.width - self.height).abs() <= 1e-12 * self.width
+    }
+
+    /// The straight line across so many `rows` and `cols`.
+    #[inline]
+    pub fn span(self, rows: f64, cols: f64) -> f64 {
+        // Not `hypot`, whose last digit depends on the platform's maths library.
+        let (down, across) = (rows * self.height, cols * self.width);
+        (down * down + across * across).sqrt()
+    }
+}
+
+impl Default for CellSize {
+    fn default() -> Self {
+        Self::UNIT
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_side_must_be_a_positive_number() {
+        for side in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e300] {
+            assert!(CellSize::new(1.0, side).is_err());
+        }
+        assert_eq!(CellSize::new(4.0, 1.5).unwrap().span(2.0, 1.0), 5.0);
+    }
+}

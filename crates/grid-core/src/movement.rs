@@ -1,0 +1,47 @@
+//! The steps that a route may take, and how they are paid for.
+
+/// The steps that a route may take. A step's length is the straight line between two centres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Moves {
+    /// Through the four sides.
+    #[default]
+    Four,
+    /// Also diagonally.
+    Eight,
+    /// Also as a knight does.
+    Sixteen,
+}
+
+impl Moves {
+    /// 4, 8 or 16.
+    pub const fn count(self) -> usize {
+        match self {
+            Self::Four => 4,
+            Self::Eight => 8,
+            Self::Sixteen => 16,
+        }
+    }
+}
+
+/// Which cells a step needs to be open: its *footprint*.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Corners {
+    /// Every cell of the step's bounding box, so a route never slips through a diagonal wall.
+    #[default]
+    Avoid,
+    /// Only the step's ends, and the two cells that a knight's step crosses, as in GRASS.
+    Cut,
+}
+
+/// Which rate a step's length is multiplied by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Charge {
+    /// The rate of the cell entered.
+    #[default]
+    Enter,
+    /// The mean over the step's ends, and the two cells that a knight's step crosses.
+    Mean,
+}

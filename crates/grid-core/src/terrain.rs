@@ -1,0 +1,185 @@
+//! What a route has to deal with.
+
+use crate::rates::{RateRange, check_rate, checked_range};
+use crate::{Border, Cell, CellSize, Error, GridView, Mask, Shape, Values, with_view};
+
+/// A map as the searches see it: walls, hazards, rates, the size of a cell and the border.
+///
+/// A *wall* can never be entered. A *hazard* is something to keep away from. A cell can be both.
+/// A cell's *rate* is the cost of a unit of length in it, and is 1 unless rates are given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terrain {
+    walls: Mask,
+    hazards: Mask,
+    rates: Option<Values>,
+    rate_range: RateRange,
+    cell_size: CellSize,
+    border: Border,
+}
+
+impl Terrain {
+    /// Open ground: no walls, no hazards, rates of 1, cells of 1×1 and an open border.
+    pub fn open(shape: Shape) -> Self {
+        Self {
+            walls: Mask::empty(shape),
+            hazards: Mask::empty(shape),
+            rates: None,
+            rate_range: RateRange::UNIT,
+            cell_size: CellSize::UNIT,
+            border: Border::Open,
+        }
+    }
+
+    /// Open ground with a hazard wherever `grid` is not zero, or not `false`.
+    pub fn from_hazards<'a, T: Default + PartialEq + Sync + 'a>(
+        grid: impl Into<GridView<'a, T>>,
+    ) -> Result<Self, Error> {
+        let hazards = Mask::nonzero(grid)?;
+        Self::open(hazards.shape()).with_hazards(hazards)
+    }
+
+    /// Adds `walls` to those that there are.
+    pub fn with_walls(mut self, walls: Mask) -> Result<Self, Error> {
+        self.shape().check_same(walls.shape())?;
+        self.walls = walls.union(&self.walls)?;
+        Ok(self)
+    }
+
+    /// Adds `hazards` to those that there are.
+    pub fn with_hazards(mut self, hazards: Mask) -> Result<Self, Error> {
+        self.shape().check_same(hazards.shape())?;
+        self.hazards = hazards.union(&self.hazards)?;
+        Ok(self)
+    }
+
+    /// Sets the rates from a [`Grid`](crate::Grid) of any number type, which is kept as it is.
+    ///
+    /// NaN makes a wall. A negative or infinite rate is [`Error::BadValue`], except in a cell that
+    /// is already a wall.
+    pub fn with_rates(mut self, rates: impl Into<Values>) -> Result<Self, Error> {
+        let rates = rates.into();
+        self = self.with_walls(rates.view().nan()?)?;
+        self.rate_range = with_view!(rates.view(), view => checked_range(view, &self.walls))?;
+        self.rates = Some(rates);
+        Ok(self)
+    }
+
+    /// Sets the size of a cell, which is the unit of every length.
+    #[must_use]
+    pub fn with_cell_size(self, cell_size: CellSize) -> Self {
+        Self { cell_size, ..self }
+    }
+
+    /// Sets what lies just outside.
+    #[must_use]
+    pub fn with_border(self, border: Border) -> Self {
+        Self { border, ..self }
+    }
+
+    /// Builds or removes one wall. A cell whose rate is not valid cannot be opened.
+    pub fn set_wall(&mut self, cell: Cell, wall: bool) -> Result<(), Error> {
+        if let (false, Some(rate)) = (wall, self.rate(cell)) {
+            check_rate(cell, rate)?;
+            self.rate_range = self.rate_range.including(rate);
+        }
+        self.walls.set(cell, wall)
+    }
+
+    /// Adds or removes one hazard.
+    pub fn set_hazard(&mut self, cell: Cell, hazard: bool) -> Result<(), Error> {
+        self.hazards.set(cell, hazard)
+    }
+
+    /// Changes one rate.
+    pub fn set_rate(&mut self, cell: Cell, rate: f64) -> Result<(), Error> {
+        let shape = self.shape();
+        shape.index_of(cell)?;
+        check_rate(cell, rate)?;
+        let rates = match &mut self.rates {
+            Some(rates) => rates,
+            none => none.insert(crate::Grid::from_fn(shape, |_| 1u8)?.into()),
+        };
+        rates.set(cell, rate)?;
+        self.rate_range = self.rate_range.including(rate);
+        Ok(())
+    }
+
+    /// The number of rows and columns.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.walls.shape()
+    }
+
+    /// The cells that can never be entered.
+    #[inline]
+    pub fn walls(&self) -> &Mask {
+        &self.walls
+    }
+
+    /// The cells to keep away from.
+    #[inline]
+    pub fn hazards(&self) -> &Mask {
+        &self.hazards
+    }
+
+    /// The rates, if any were given.
+    #[inline]
+    pub fn rates(&self) -> Option<&Values> {
+        self.rates.as_ref()
+    }
+
+    /// The rate at `cell`, or `None` outside.
+    #[inline]
+    pub fn rate(&self, cell: Cell) -> Option<f64> {
+        match &self.rates {
+            Some(rates) => rates.get(cell),
+            None => self.shape().contains(cell).then_some(1.0),
+        }
+    }
+
+    /// The size of a cell.
+    #[inline]
+    pub fn cell_size(&self) -> CellSize {
+        self.cell_size
+    }
+
+    /// What lies just outside.
+    #[inline]
+    pub fn border(&self) -> Border {
+        self.border
+    }
+
+    #[doc(hidden)]
+    pub fn rate_range(&self) -> RateRange {
+        self.rate_range
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Grid, Role};
+
+    #[test]
+    fn a_bad_rate_is_an_error_except_in_a_wall() {
+        let rates = Grid::from_rows([[1.0, f64::NAN, -3.0]]).unwrap();
+        let (open, cell) = (Terrain::open(rates.shape()), Cell::new(0, 2));
+        let error = Error::BadValue { cell, value: -3.0, role: Role::Rate };
+        assert_eq!(open.clone().with_rates(rates.clone()), Err(error.clone()));
+
+        let walls = Mask::from_fn(rates.shape(), |at| at == cell).unwrap();
+        let mut terrain = open.with_walls(walls).unwrap().with_rates(rates).unwrap();
+        assert_eq!(terrain.walls().count(), 2);
+        assert_eq!(terrain.set_wall(cell, false), Err(error));
+        terrain.set_rate(cell, 5.0).unwrap();
+        terrain.set_wall(cell, false).unwrap();
+        assert_eq!(terrain.rate_range(), RateRange { lowest: 1.0, highest: 5.0 });
+    }
+
+    #[test]
+    fn a_layer_of_another_shape_is_an_error() {
+        let (expected, found) = (Shape::new(2, 3).unwrap(), Shape::new(3, 2).unwrap());
+        let result = Terrain::open(expected).with_hazards(Mask::empty(found));
+        assert_eq!(result, Err(Error::ShapeMismatch { expected, found }));
+    }
+}

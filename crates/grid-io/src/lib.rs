@@ -1,0 +1,1 @@
+//! Files to terrain, and results to files.
