@@ -1,1 +1,5 @@
 //! Files to terrain, and results to files.
+
+mod geo;
+
+pub use geo::{Crs, Extent, Georeference, Misalignment, Point, Unit};

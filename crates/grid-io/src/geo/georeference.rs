@@ -1,0 +1,340 @@
+//! Between cells and a map's coordinates.
+
+use std::fmt;
+
+use grid_core::internal::TOLERANCE;
+use grid_core::{Cell, CellSize, Error, Shape};
+
+use super::transform::{Offset, Transform, length};
+use super::{Crs, Extent, Point, Unit, degrees, tidy};
+
+/// Two layers line up if no corner of one is more cells than this from the other's.
+const ALIGNMENT: f64 = 0.01;
+
+/// Where each cell of a grid lies in a map's coordinates.
+///
+/// ```
+/// use grid_core::{Cell, Shape};
+/// use grid_io::{Georeference, Point};
+///
+/// let place = Georeference::ros(Shape::new(10, 10)?, Point::new(0.0, 0.0), 0.05, 0.0)?;
+/// assert_eq!(place.cell_at(Point::new(0.15, 0.0)), Some(Cell::new(9, 3)));
+/// assert_eq!(place.centre(Cell::new(9, 0)), Point::new(0.025, 0.025));
+/// # Ok::<(), grid_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Georeference {
+    shape: Shape,
+    transform: Transform,
+    cell_size: CellSize,
+    frame: Frame,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Frame {
+    Pixels,
+    /// The origin is at the lower left, so rows count from the last.
+    Ros,
+    Gis(Option<Crs>),
+}
+
+impl Georeference {
+    /// The coordinates of an image or a Moving AI map: x is the column and y the row.
+    pub fn pixels(shape: Shape) -> Self {
+        let (col_step, row_step) = (Point::new(1.0, 0.0), Point::new(0.0, 1.0));
+        let transform = Transform { origin: Point::default(), col_step, row_step };
+        Self { shape, transform, cell_size: CellSize::UNIT, frame: Frame::Pixels }
+    }
+
+    /// A ROS map, in metres. `origin` is the outer lower-left corner, about which the map is
+    /// turned anticlockwise by `yaw` radians.
+    pub fn ros(shape: Shape, origin: Point, resolution: f64, yaw: f64) -> Result<Self, Error> {
+        let cell_size = CellSize::square(resolution)?;
+        let (sin, cos) = libm::sincos(yaw);
+        let col_step = Point::new(resolution * cos, resolution * sin);
+        let row_step = Point::new(-col_step.y, col_step.x);
+        let transform = checked(Transform { origin, col_step, row_step }, "origin")?;
+        Ok(Self { shape, transform, cell_size, frame: Frame::Ros })
+    }
+
+    /// A GIS raster, from six numbers in GDAL's order: the corner of the cell at `row` and `col`
+    /// is at x = `t[0] + col·t[1] + row·t[2]` and y = `t[3] + col·t[4] + row·t[5]`.
+    pub fn gis(shape: Shape, transform: [f64; 6], crs: Option<Crs>) -> Result<Self, Error> {
+        let [origin, col_step, row_step] =
+            [0, 1, 2].map(|term| Point::new(transform[term], transform[term + 3]));
+        let transform = checked(Transform { origin, col_step, row_step }, "transform")?;
+        let mut this = Self { shape, transform, cell_size: CellSize::UNIT, frame: Frame::Gis(crs) };
+        let [width, height] = match this.latitudes() {
+            None => [col_step, row_step].map(length),
+            Some([south, north]) => {
+                let middle = f64::midpoint(south, north);
+                if middle.abs() >= 90.0 {
+                    let problem = format!("is in degrees, but y is {}: no latitude", tidy(middle));
+                    return Err(Error::BadOption { option: "crs", problem });
+                }
+                [col_step, row_step].map(|step| degrees::metres(step, middle))
+            }
+        };
+        this.cell_size = CellSize::new(width, height)?;
+        Ok(this)
+    }
+
+    /// The same coordinates, understood as those of `crs`. The unit and cell size follow it.
+    pub fn with_crs(&self, crs: Crs) -> Result<Self, Error> {
+        Self::gis(self.shape, self.transform(), Some(crs))
+    }
+
+    /// The shape of the grid.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The size of a cell in [`unit`](Self::unit). For a raster in degrees it is in metres, on
+    /// WGS 84 at the middle latitude.
+    pub fn cell_size(&self) -> CellSize {
+        self.cell_size
+    }
+
+    /// The unit of [`cell_size`](Self::cell_size), and so of lengths.
+    pub fn unit(&self) -> Unit {
+        match &self.frame {
+            Frame::Pixels => Unit::Cells,
+            Frame::Ros => Unit::Metres,
+            Frame::Gis(crs) => crs.as_ref().map_or(Unit::MapUnits, Crs::unit),
+        }
+    }
+
+    /// The coordinate reference system, if the map declares one.
+    pub fn crs(&self) -> Option<&Crs> {
+        if let Frame::Gis(crs) = &self.frame { crs.as_ref() } else { None }
+    }
+
+    /// Whether the coordinates only count [`pixels`](Self::pixels), and place the grid nowhere.
+    pub fn is_pixels(&self) -> bool {
+        self.frame == Frame::Pixels
+    }
+
+    /// For a raster in degrees, the worst relative error of a length measured with
+    /// [`cell_size`](Self::cell_size): 0.02 is 2%. `None` for any other map.
+    pub fn scale_error(&self) -> Option<f64> {
+        self.latitudes().map(|[south, north]| degrees::worst_scale_error(south, north))
+    }
+
+    /// The six numbers that [`gis`](Self::gis) takes.
+    pub fn transform(&self) -> [f64; 6] {
+        let (origin, Transform { col_step, row_step, .. }) = (self.corners()[0], self.transform);
+        let down = if self.frame == Frame::Ros { -1.0 } else { 1.0 };
+        [origin.x, col_step.x, down * row_step.x + 0.0, origin.y, col_step.y, down * row_step.y]
+    }
+
+    /// The centre of `cell`, which need not be inside the grid.
+    pub fn centre(&self, cell: Cell) -> Point {
+        self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
+    }
+
+    /// The cell that holds `point`, or `None` outside the map.
+    ///
+    /// A point on an edge, give or take rounding, belongs to the cell farther from the origin.
+    pub fn cell_at(&self, point: Point) -> Option<Cell> {
+        let Transform { origin, col_step, row_step } = self.transform;
+        let largest =
+            [point.x, point.y, origin.x, origin.y].map(f64::abs).into_iter().fold(0.0, f64::max);
+        let index = |offset: f64, step: Point, count: usize| {
+            let rounding = TOLERANCE + 8.0 * f64::EPSILON * largest / length(step);
+            let index = (offset + rounding.min(ALIGNMENT)).floor();
+            (0.0..count as f64).contains(&index).then_some(index as usize)
+        };
+        let offset = self.transform.invert(point);
+        let col = index(offset.cols, col_step, self.shape.cols())?;
+        let row = index(offset.rows, row_step, self.shape.rows())?;
+        let row = if self.frame == Frame::Ros { self.shape.rows() - 1 - row } else { row };
+        Some(Cell::new(row, col))
+    }
+
+    /// The box around the outer edges of the map.
+    pub fn extent(&self) -> Extent {
+        let [first, others @ ..] = self.corners();
+        others.iter().fold(Extent { min: first, max: first }, |Extent { min, max }, corner| {
+            Extent {
+                min: Point::new(min.x.min(corner.x), min.y.min(corner.y)),
+                max: Point::new(max.x.max(corner.x), max.y.max(corner.y)),
+            }
+        })
+    }
+
+    /// How `layer` fails to lie on this map, or `None` if it does so to 1% of a cell.
+    /// [`pixels`](Self::pixels) lie on any map. Shapes are not compared.
+    pub fn misalignment(&self, layer: &Self) -> Option<Misalignment> {
+        if self.is_pixels() || layer.is_pixels() {
+            return None;
+        }
+        let cells_apart = |ours: Point, theirs: Point| {
+            let [ours, theirs] = [ours, theirs].map(|corner| self.transform.invert(corner));
+            (ours.cols - theirs.cols).abs().max((ours.rows - theirs.rows).abs())
+        };
+        let cells = corner_offsets(self.shape)
+            .map(|(row, col)| cells_apart(self.point(row, col), layer.point(row, col)))
+            .into_iter()
+            .fold(0.0, f64::max);
+        (cells > ALIGNMENT).then(|| Misalignment { cells, cause: self.difference(layer) })
+    }
+
+    fn difference(&self, layer: &Self) -> String {
+        let sides = |of: &Self| [of.transform.col_step, of.transform.row_step].map(length);
+        let ([width, height], [layer_width, layer_height]) = (sides(self), sides(layer));
+        let drift = f64::max(
+            (layer_width / width - 1.0).abs() * self.shape.cols() as f64,
+            (layer_height / height - 1.0).abs() * self.shape.rows() as f64,
+        );
+        let (corners, layer_corners) = (self.corners(), layer.corners());
+        let mut cause = if drift > ALIGNMENT {
+            format!(
+                "its cells are {layer_width} by {layer_height}, and the map's {width} by {height}"
+            )
+        } else {
+            let [top_left, bottom_right] = [0, 3].map(|at| (layer_corners[at], corners[at]));
+            format!(
+                "it runs from {} to {}, and the map from {} to {}",
+                top_left.0, bottom_right.0, top_left.1, bottom_right.1
+            )
+        };
+        if let (Some(ours), Some(theirs)) = (self.crs(), layer.crs())
+            && ours.to_string() != theirs.to_string()
+        {
+            cause += &format!("; it is in {theirs}, and the map in {ours}");
+        }
+        cause
+    }
+
+    /// The point so many cells down and across from the top left corner.
+    fn point(&self, row: f64, col: f64) -> Point {
+        let rows = if self.frame == Frame::Ros { self.shape.rows() as f64 - row } else { row };
+        self.transform.apply(Offset { cols: col, rows })
+    }
+
+    /// From the top left to the bottom right.
+    fn corners(&self) -> [Point; 4] {
+        corner_offsets(self.shape).map(|(row, col)| self.point(row, col))
+    }
+
+    /// The southern and northern edges of a raster in degrees.
+    fn latitudes(&self) -> Option<[f64; 2]> {
+        self.crs().filter(|crs| crs.in_degrees())?;
+        let Extent { min, max } = self.extent();
+        Some([min.y, max.y])
+    }
+}
+
+fn corner_offsets(shape: Shape) -> [(f64, f64); 4] {
+    let (rows, cols) = (shape.rows() as f64, shape.cols() as f64);
+    [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)]
+}
+
+fn checked(transform: Transform, option: &'static str) -> Result<Transform, Error> {
+    let Transform { origin, col_step, row_step } = transform;
+    let sane = |point: &Point| point.x.abs() <= 1e100 && point.y.abs() <= 1e100;
+    let problem = if ![origin, col_step, row_step].iter().all(sane) {
+        "must hold only finite numbers"
+    } else if !transform.determinant().is_normal() {
+        "gives cells that have no area"
+    } else {
+        return Ok(transform);
+    };
+    Err(Error::BadOption { option, problem: problem.into() })
+}
+
+/// How a layer fails to lie on a map. It displays as a clause about the layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Misalignment {
+    cells: f64,
+    cause: String,
+}
+
+impl Misalignment {
+    /// How far out the worst corner is, in the map's cells.
+    pub fn cells(&self) -> f64 {
+        self.cells
+    }
+}
+
+impl fmt::Display for Misalignment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "it is up to {:.2} cells out of place: {}", self.cells, self.cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::FRAC_PI_2;
+
+    use super::*;
+
+    fn shape() -> Shape {
+        Shape::new(400, 300).unwrap()
+    }
+
+    fn north_up(x: f64, y: f64, side: f64) -> Georeference {
+        Georeference::gis(shape(), [x, side, 0.0, y, 0.0, -side], None).unwrap()
+    }
+
+    #[test]
+    fn every_centre_is_in_its_own_cell() {
+        let turned = [5e5, 3.0, 2.0, 4e6, 4.0, -1.5];
+        for place in [
+            Georeference::pixels(shape()),
+            Georeference::ros(shape(), Point::new(-12.5, 3.0), 0.05, 0.7).unwrap(),
+            Georeference::gis(shape(), turned, None).unwrap(),
+        ] {
+            let copy = Georeference::gis(shape(), place.transform(), None).unwrap();
+            for cell in shape().cells().step_by(37) {
+                assert_eq!(place.cell_at(place.centre(cell)), Some(cell));
+                assert_eq!(copy.cell_at(place.centre(cell)), Some(cell));
+            }
+        }
+    }
+
+    #[test]
+    fn an_edge_typed_in_decimals_belongs_to_the_cell_farther_from_the_origin() {
+        let typed = |value: f64| format!("{value:.2}").parse().unwrap();
+        let ros = Georeference::ros(shape(), Point::new(-7.0, 0.0), 0.05, 0.0).unwrap();
+        let gis = north_up(612_345.1, 9_876_543.2, 0.05);
+        for edge in 0..300 {
+            let far = edge as f64 * 0.05;
+            let point = Point::new(typed(far - 7.0), typed(far));
+            assert_eq!(ros.cell_at(point), Some(Cell::new(399 - edge, edge)));
+            let point = Point::new(typed(612_345.1 + far), typed(9_876_543.2 - far));
+            assert_eq!(gis.cell_at(point), Some(Cell::new(edge, edge)));
+        }
+        for x in [-7.001, 8.0, f64::NAN, f64::INFINITY, -1e300] {
+            assert_eq!(ros.cell_at(Point::new(x, 1.0)), None);
+        }
+    }
+
+    #[test]
+    fn yaw_turns_a_ros_map_about_its_lower_left_corner() {
+        let place = Georeference::ros(shape(), Point::new(1.0, 2.0), 0.5, FRAC_PI_2).unwrap();
+        assert_eq!(place.extent().to_string(), "x from -199 to 1, y from 2 to 152");
+        assert_eq!(place.centre(Cell::new(399, 1)).to_string(), "(0.75, 2.75)");
+    }
+
+    #[test]
+    fn layers_line_up_to_a_hundredth_of_a_cell() {
+        let map = north_up(1000.0, 2000.0, 30.0);
+        assert_eq!(map.misalignment(&north_up(1000.29, 2000.0, 30.0)), None);
+        assert_eq!(map.misalignment(&Georeference::pixels(shape())), None);
+        let shifted = map.misalignment(&north_up(1015.0, 2000.0, 30.0)).unwrap();
+        assert!((shifted.cells() - 0.5).abs() < 1e-9 && shifted.to_string().contains("1015"));
+        let stretched = map.misalignment(&north_up(1000.0, 2000.0, 30.001)).unwrap();
+        assert!(stretched.to_string().contains("30.001"));
+    }
+
+    #[test]
+    fn a_transform_must_be_finite_and_have_area() {
+        for transform in
+            [[0.0; 6], [0.0, 1.0, 1.0, 0.0, 1.0, 1.0], [f64::NAN, 1.0, 0.0, 0.0, 0.0, 1.0]]
+        {
+            assert!(Georeference::gis(shape(), transform, None).is_err());
+        }
+        assert!(Georeference::ros(shape(), Point::default(), 0.05, f64::NAN).is_err());
+    }
+}

@@ -1,0 +1,81 @@
+//! Where a grid lies: coordinates, units and coordinate reference systems.
+
+mod crs;
+mod degrees;
+mod georeference;
+mod transform;
+
+use std::fmt;
+
+pub use crs::Crs;
+pub use georeference::{Georeference, Misalignment};
+
+/// A position in a map's own coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// East, or longitude. In an image, the column.
+    pub x: f64,
+    /// North, or latitude. In an image, the row.
+    pub y: f64,
+}
+
+impl Point {
+    /// The point at `x` and `y`.
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", tidy(self.x), tidy(self.y))
+    }
+}
+
+/// The least box with sides along the axes that holds a whole map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The least x and the least y.
+    pub min: Point,
+    /// The greatest x and the greatest y.
+    pub max: Point,
+}
+
+impl fmt::Display for Extent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [left, right, bottom, top] = [self.min.x, self.max.x, self.min.y, self.max.y].map(tidy);
+        write!(f, "x from {left} to {right}, y from {bottom} to {top}")
+    }
+}
+
+/// What a map's lengths are measured in. It displays as `cells`, `m`, `ft` or `map units`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    /// The side of a cell.
+    #[default]
+    Cells,
+    /// Metres.
+    Metres,
+    /// Feet, international or US survey.
+    Feet,
+    /// Any other unit, or one that the file does not name.
+    MapUnits,
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cells => "cells",
+            Self::Metres => "m",
+            Self::Feet => "ft",
+            Self::MapUnits => "map units",
+        })
+    }
+}
+
+/// A coordinate for people: seven decimals, a centimetre even in degrees, hide rounding noise.
+fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e8 { (value * 1e7).round() / 1e7 + 0.0 } else { value }
+}
