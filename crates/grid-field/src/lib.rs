@@ -1,1 +1,44 @@
-//! Exact distance transforms.
+//! Exact, vectorised and parallel distance transforms.
+//!
+//! ```
+//! use grid_field::{Cell, Grid, Mask, Metric, Transform};
+//!
+//! let map = Grid::from_rows([
+//!     [0, 0, 0, 1],
+//!     [0, 0, 0, 0],
+//!     [1, 0, 0, 0],
+//! ])?;
+//! let hazards = Mask::nonzero(&map)?;
+//!
+//! let distances = Transform::new(Metric::Manhattan).distances(&hazards)?;
+//! assert_eq!(distances, Grid::from_rows([
+//!     [2.0, 2.0, 1.0, 0.0],
+//!     [1.0, 2.0, 2.0, 1.0],
+//!     [0.0, 1.0, 2.0, 2.0],
+//! ])?);
+//!
+//! let field = Transform::new(Metric::Euclidean).field(&hazards)?;
+//! assert_eq!(field.get(Cell::new(1, 1)), Some(2f64.sqrt()));
+//! assert_eq!(field.at_least(2.0)?.count(), 5);
+//! # Ok::<(), grid_field::Error>(())
+//! ```
+//!
+//! A [`Transform`] says how to measure, and a [`Mask`] holds the hazards. [`Mask::matching`] packs
+//! one straight from a [`GridView`] of any buffer whose rows are contiguous, such as an `image` or
+//! an `ndarray` view.
+//!
+//! Work runs on the current rayon pool, with the widest vectors that the CPU has. No result
+//! depends on either.
+
+mod field;
+mod nearest;
+mod simple;
+mod transform;
+
+pub use field::Field;
+pub use grid_core::{
+    Border, Cell, CellSize, Error, Grid, GridView, GridViewMut, Mask, Metric, Monitor, Number,
+    Progress, Shape, Stage, Values, ValuesView,
+};
+pub use nearest::Nearest;
+pub use transform::Transform;

@@ -1,0 +1,96 @@
+//! The exact field.
+
+use grid_core::internal::TOLERANCE;
+use grid_core::{Cell, Error, Mask, Number, Shape, Values, ValuesView, with_view};
+
+/// What a stored level means in the map's unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scale {
+    /// The length of level 1.
+    pub(crate) unit: f64,
+    /// Whether levels are the squares of distances.
+    pub(crate) squared: bool,
+}
+
+impl Scale {
+    #[inline(always)]
+    pub(crate) fn length(self, level: f64) -> f64 {
+        self.unit * if self.squared { level.sqrt() } else { level }
+    }
+}
+
+/// Every cell's exact distance to the nearest hazard, from
+/// [`Transform::field`](crate::Transform::field).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    levels: Values,
+    scale: Scale,
+    /// The level that stands for infinity.
+    unreached: f64,
+}
+
+impl Field {
+    pub(crate) fn new(levels: Values, scale: Scale) -> Self {
+        fn highest<T: Number>(_: grid_core::GridView<'_, T>) -> f64 {
+            T::HIGHEST.to_f64()
+        }
+        let unreached = with_view!(levels.view(), view => highest(view));
+        Self { levels, scale, unreached }
+    }
+
+    /// The number of rows and columns.
+    pub fn shape(&self) -> Shape {
+        self.levels.shape()
+    }
+
+    /// The distance at `cell` in the map's unit, or `None` outside. It is infinite where no hazard
+    /// is in reach.
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<f64> {
+        self.levels.get(cell).map(|level| self.length_of(level))
+    }
+
+    /// The cells whose distance is at least `floor`, to a relative 10⁻⁹: three cells of 0.05 are
+    /// at least 0.15.
+    pub fn at_least(&self, floor: f64) -> Result<Mask, Error> {
+        if floor.is_nan() {
+            let problem = "needs a number, and was given NaN".into();
+            return Err(Error::BadOption { option: "at_least", problem });
+        }
+        with_view!(self.levels(), view => {
+            let lowest = self.lowest_level(floor * (1.0 - TOLERANCE));
+            Mask::matching(view, move |&level| level >= lowest)
+        })
+    }
+
+    /// The lowest level that is at least `length` long.
+    fn lowest_level<T: Number>(&self, length: f64) -> T {
+        let (mut low, mut high) = (T::default().to_key(), T::HIGHEST.to_key());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.length_of(T::from_key(middle).to_f64()) >= length {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        T::from_key(low)
+    }
+}
+
+/// For the kernels of the other `grid` crates. Not public API.
+#[doc(hidden)]
+impl Field {
+    /// The storage, with no gaps between rows: `u16`, `u32`, `u64` or `f64`. Hazards are 0, larger
+    /// is clearer, and the type's highest value is infinity.
+    #[inline]
+    pub fn levels(&self) -> ValuesView<'_> {
+        self.levels.view()
+    }
+
+    /// A stored level in the map's unit. Monotone.
+    #[inline]
+    pub fn length_of(&self, level: f64) -> f64 {
+        if level >= self.unreached { f64::INFINITY } else { self.scale.length(level) }
+    }
+}
