@@ -1,0 +1,194 @@
+//! What goes wrong, and what is worth a second look.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use grid_core::Cell;
+
+/// Why a file could not be read, used or written.
+///
+/// It prints as `file, place: cause; mend`. A mend names an option as the command line spells it:
+/// `--skip-rows` is [`Reader::skip_rows`](crate::Reader::skip_rows).
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    file: Option<PathBuf>,
+    place: Option<Place>,
+    cause: Cause,
+    mend: Option<String>,
+}
+
+/// What an [`Error`] came of.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A file's content or an option is wrong, as the text says.
+    #[error("{0}")]
+    Invalid(String),
+    /// The system refused a read or a write.
+    #[error(transparent)]
+    Io(io::Error),
+    /// Memory ran out, the monitor cancelled the call, or the values make no terrain.
+    #[error(transparent)]
+    Core(grid_core::Error),
+}
+
+/// Where in a file an [`Error`] lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// A line of text.
+    Line(
+        /// Counted from 1, as an editor does.
+        usize,
+    ),
+    /// A cell of a grid that is written as text.
+    LineAndCell(
+        /// Counted from 1.
+        usize,
+        /// Counted from 0.
+        Cell,
+    ),
+    /// A cell of the grid.
+    Cell(Cell),
+}
+
+impl Error {
+    /// Bad input. `cause` is a clause in lower case, with no full stop.
+    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+        Self::of(Cause::Invalid(cause.into()))
+    }
+
+    fn of(cause: Cause) -> Self {
+        Self(Box::new(Details { file: None, place: None, cause, mend: None }))
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.file.get_or_insert_with(|| file.as_ref().into());
+        self
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    /// Says what to do about it, as a clause in the imperative.
+    pub(crate) fn with_mend(mut self, mend: impl Into<String>) -> Self {
+        self.0.mend = Some(mend.into());
+        self
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// Where in the file.
+    pub fn place(&self) -> Option<Place> {
+        self.0.place
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    /// What would put it right.
+    pub fn mend(&self) -> Option<&str> {
+        self.0.mend.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.place()) {
+            (Some(file), Some(place)) => write!(f, "{}, {place}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, Some(place)) => write!(f, "{place}: ")?,
+            (None, None) => {}
+        }
+        write!(f, "{}", self.cause())?;
+        self.mend().map_or(Ok(()), |mend| write!(f, "; {mend}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<grid_core::Error> for Error {
+    fn from(error: grid_core::Error) -> Self {
+        Self::of(Cause::Core(error))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::of(Cause::Io(error))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::LineAndCell(line, cell) => write!(f, "line {line}, cell {cell}"),
+            Self::Cell(cell) => write!(f, "cell {cell}"),
+        }
+    }
+}
+
+/// Something that did not stop the work, but may mean that a file was not taken as it was meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    file: Option<PathBuf>,
+    message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { file: None, message: message.into() }
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.file.get_or_insert_with(|| file.as_ref().into());
+        self
+    }
+
+    /// The file that it is about.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// What was noticed, without the file's name.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.file() {
+            Some(file) => write!(f, "{}: {}", file.display(), self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+/// A piece of a file for a message: in quotes, short, and with no control characters.
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+    const MOST: usize = 40;
+    let text = text.as_ref();
+    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (MOST + 1))]);
+    let mut shown = String::from('"');
+    for character in start.chars().take(MOST) {
+        match character {
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown + if start.chars().count() > MOST { "…\"" } else { "\"" }
+}

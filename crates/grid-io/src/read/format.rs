@@ -1,0 +1,129 @@
+//! The formats, and how a file's is told.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{DECODERS, Input};
+use crate::error::quoted;
+use crate::{Error, Layer, Reader};
+
+/// A kind of file that holds a grid. It parses from, and prints as, its [name](Self::name).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Delimited numbers, or one character per cell.
+    Text,
+    /// Nested arrays, also as Python and NumPy print them.
+    Json,
+    /// A NumPy array.
+    Npy,
+    /// A PNG, PGM or BMP image.
+    Image,
+    /// The YAML file of a ROS map.
+    Ros,
+    /// A map of the Moving AI benchmarks.
+    MovingAi,
+    /// A GeoTIFF raster.
+    GeoTiff,
+    /// An ESRI or GRASS ASCII raster.
+    AsciiGrid,
+}
+
+/// How one format is recognised and read.
+pub(crate) struct Decoder {
+    pub(crate) format: Format,
+    /// In lower case. They count only if no format recognises the content.
+    pub(crate) extensions: &'static [&'static str],
+    /// Whether a file that starts with these bytes is surely of this format.
+    pub(crate) recognises: fn(&[u8]) -> bool,
+    pub(crate) read: fn(&Input<'_>, &Reader) -> Result<Layer, Error>,
+}
+
+impl Format {
+    /// Every format, whether or not its cargo feature is on.
+    pub const ALL: &[Self] = &[
+        Self::Text,
+        Self::Json,
+        Self::Npy,
+        Self::Image,
+        Self::Ros,
+        Self::MovingAi,
+        Self::GeoTiff,
+        Self::AsciiGrid,
+    ];
+
+    /// The word for it after `--format`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Npy => "npy",
+            Self::Image => "image",
+            Self::Ros => "ros",
+            Self::MovingAi => "movingai",
+            Self::GeoTiff => "geotiff",
+            Self::AsciiGrid => "ascii-grid",
+        }
+    }
+
+    /// Whether it is bare numbers: text, JSON or NPY.
+    pub const fn is_plain(self) -> bool {
+        matches!(self, Self::Text | Self::Json | Self::Npy)
+    }
+
+    /// Whether it is a GIS raster.
+    pub const fn is_gis(self) -> bool {
+        matches!(self, Self::GeoTiff | Self::AsciiGrid)
+    }
+
+    pub(super) fn decoder(self) -> Result<&'static Decoder, Error> {
+        DECODERS.iter().find(|decoder| decoder.format == self).ok_or_else(|| {
+            Error::invalid(format!("this build does not read the format {self}"))
+                .with_mend("turn on its cargo feature in grid-io")
+        })
+    }
+
+    /// Goes by the content, then by the extension. Text is what is left.
+    pub(super) fn of(input: &Input<'_>) -> Result<Self, Error> {
+        let head = input.head();
+        if let Some(decoder) = DECODERS.iter().find(|decoder| (decoder.recognises)(head)) {
+            return Ok(decoder.format);
+        }
+        if let Some((_, kind, mend)) = FOREIGN.iter().find(|(magic, ..)| head.starts_with(magic)) {
+            return Err(Error::invalid(format!("this is {kind}")).with_mend(*mend));
+        }
+        let named = DECODERS.iter().find(|decoder| input.has_extension(decoder.extensions));
+        Ok(named.map_or(Self::Text, |decoder| decoder.format))
+    }
+}
+
+/// Files that people take for maps: how they start, what they are, and what to do.
+const FOREIGN: &[(&[u8], &str, &str)] = &[
+    (b"PK\x03\x04", "a zip archive, a workbook or an NPZ", "unpack it, or save it as CSV or NPY"),
+    (b"\xD0\xCF\x11\xE0", "an old Office document", "save the sheet as CSV"),
+    (b"\x1F\x8B", "compressed with gzip", "unpack it, or pipe it through gunzip"),
+    (b"\xFF\xD8\xFF", "a JPEG image", "convert it to PNG"),
+    (b"GIF8", "a GIF image", "convert it to PNG"),
+    (b"%PDF", "a PDF document", "export the map as PNG"),
+    (b"\x89HDF", "an HDF5 or NetCDF file", "convert it to GeoTIFF or NPY"),
+    (b"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"),
+];
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let names = Vec::from_iter(Self::ALL.iter().map(|format| format.name()));
+            Error::invalid(format!("{} is not a format", quoted(name)))
+                .with_mend(format!("use one of {}", names.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! The bytes that a decoder reads: a file, or memory.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::Path;
+
+use grid_core::internal::{Buffer, Meter, for_each, reserve};
+use grid_core::{Monitor, Stage};
+
+use crate::Error;
+
+/// Enough of a file to tell its format.
+const HEAD: usize = 4096;
+/// How much is read between two reports of progress.
+const BLOCK: usize = 2 << 20;
+
+/// The bytes that a decoder reads.
+pub(crate) struct Input<'a> {
+    path: Option<&'a Path>,
+    /// With a `file`, its first bytes. Otherwise everything.
+    held: Cow<'a, [u8]>,
+    file: Option<File>,
+    len: usize,
+    monitor: &'a Monitor,
+}
+
+/// A whole input in memory.
+pub(crate) enum Bytes<'a> {
+    Borrowed(&'a [u8]),
+    Owned(Buffer<u8>),
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn open(path: &'a Path, monitor: &'a Monitor) -> Result<Self, Error> {
+        if path.is_dir() {
+            return Err(Error::invalid("this is a folder").with_mend("name a file in it"));
+        }
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() || metadata.len() <= HEAD as u64 {
+            return Ok(Self { path: Some(path), ..Self::drain(file, monitor)? });
+        }
+        let len = usize::try_from(metadata.len())
+            .map_err(|_| grid_core::Error::OutOfMemory { bytes: usize::MAX })?;
+        let mut head = vec![0; HEAD];
+        read_at(&file, 0, &mut head)?;
+        Ok(Self { path: Some(path), held: head.into(), file: Some(file), len, monitor })
+    }
+
+    pub(crate) fn of_bytes(bytes: impl Into<Cow<'a, [u8]>>, monitor: &'a Monitor) -> Self {
+        let held = bytes.into();
+        Self { path: None, len: held.len(), held, file: None, monitor }
+    }
+
+    /// Takes all of a stream, whose length cannot be known beforehand.
+    pub(crate) fn drain(mut stream: impl Read, monitor: &'a Monitor) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        loop {
+            let block = bytes.len().clamp(2 * HEAD, BLOCK);
+            reserve(&mut bytes, block)?;
+            if stream.by_ref().take(block as u64).read_to_end(&mut bytes)? < block {
+                return Ok(Self::of_bytes(bytes, monitor));
+            }
+            // No format starts so, and a device that does may never end.
+            if bytes[..HEAD].iter().all(|&byte| byte == 0) {
+                return Ok(Self::of_bytes(bytes, monitor));
+            }
+            monitor.report(Stage::Reading, 0, 1)?;
+        }
+    }
+
+    /// The path, unless the bytes came from memory or a stream.
+    pub(crate) fn path(&self) -> Option<&'a Path> {
+        self.path
+    }
+
+    /// Whether the path ends in one of `extensions`, in any letter case.
+    pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
+        let found = self.path.and_then(Path::extension);
+        found.is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The first few thousand bytes.
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.held[..self.len.min(HEAD)]
+    }
+
+    /// Fills `target` from `offset` on, in parallel and with progress.
+    pub(crate) fn read_into(&self, offset: usize, target: &mut [u8]) -> Result<(), Error> {
+        self.require(offset.saturating_add(target.len()))?;
+        let meter = Meter::new(self.monitor, Stage::Reading, target.len());
+        let work = if cfg!(any(unix, windows)) { target.len() } else { 0 };
+        for_each(work, target.chunks_mut(BLOCK).zip((offset..).step_by(BLOCK)), |(block, at)| {
+            match &self.file {
+                Some(file) => read_at(file, at, block)?,
+                None => block.copy_from_slice(&self.held[at..][..block.len()]),
+            }
+            Ok(meter.advance(block.len())?)
+        })
+    }
+
+    /// Fails unless there are at least `needed` bytes. Call it before taking memory for them.
+    pub(crate) fn require(&self, needed: usize) -> Result<(), Error> {
+        if needed <= self.len {
+            return Ok(());
+        }
+        Err(cut_short(format!("its header needs {needed} bytes, and it has {}", self.len)))
+    }
+
+    /// Everything.
+    pub(crate) fn bytes(&self) -> Result<Bytes<'_>, Error> {
+        if self.file.is_none() {
+            return Ok(Bytes::Borrowed(&self.held));
+        }
+        let mut bytes = Buffer::zeroed(self.len)?;
+        self.read_into(0, &mut bytes)?;
+        Ok(Bytes::Owned(bytes))
+    }
+}
+
+/// The error for a file that ends before it should.
+pub(crate) fn cut_short(evidence: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("the file is cut short: {evidence}"))
+        .with_mend("copy, download or save it again")
+}
+
+impl Deref for Bytes<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Borrowed(bytes) => bytes,
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, offset: usize, target: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, target, offset as u64)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, offset: usize, target: &mut [u8]) -> io::Result<()> {
+    use std::os::windows::fs::FileExt;
+
+    let mut done = 0;
+    while done < target.len() {
+        match file.seek_read(&mut target[done..], (offset + done) as u64)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => done += count,
+        }
+    }
+    Ok(())
+}
+
+/// Moves the file's one cursor, so only one thread may call it.
+#[cfg(not(any(unix, windows)))]
+fn read_at(mut file: &File, offset: usize, target: &mut [u8]) -> io::Result<()> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset as u64))?;
+    file.read_exact(target)
+}

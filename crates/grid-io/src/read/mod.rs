@@ -1,0 +1,20 @@
+//! From a file to a [`Layer`]. A format is one module and one line of [`DECODERS`].
+
+mod format;
+mod input;
+mod layer;
+#[cfg(feature = "npy")]
+mod npy;
+mod reader;
+
+use format::Decoder;
+pub use format::Format;
+pub(crate) use input::Input;
+pub use layer::Layer;
+pub use reader::{Reader, Unknown};
+
+/// The first that recognises a file reads it.
+const DECODERS: &[Decoder] = &[
+    #[cfg(feature = "npy")]
+    npy::DECODER,
+];

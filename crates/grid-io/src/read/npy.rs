@@ -1,0 +1,144 @@
+//! NumPy's `.npy` files.
+
+use grid_core::internal::{Buffer, Meter, PARALLEL_CELLS, for_each};
+use grid_core::{Grid, Monitor, Number, Shape, Stage, Values};
+
+use super::{Decoder, Input};
+use crate::error::quoted;
+use crate::{Error, Format, Layer, Reader, Warning};
+
+const MAGIC: &[u8] = b"\x93NUMPY";
+/// NumPy itself refuses a header of over 10,000 bytes.
+const LONGEST_HEADER: usize = 1 << 16;
+
+pub(super) const DECODER: Decoder = Decoder {
+    format: Format::Npy,
+    extensions: &["npy"],
+    recognises: |head| head.starts_with(MAGIC),
+    read,
+};
+
+struct Header {
+    /// Such as `u1`, without the byte order.
+    dtype: String,
+    swapped: bool,
+    fortran_order: bool,
+    shape: Shape,
+    /// Where the values start.
+    end: usize,
+}
+
+fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+    let header = Header::read(input, reader)?;
+    let read_as = match header.dtype.as_str() {
+        "u1" | "b1" => read_as::<u8>,
+        "i1" => read_as::<i8>,
+        "u2" => read_as::<u16>,
+        "i2" => read_as::<i16>,
+        "u4" => read_as::<u32>,
+        "i4" => read_as::<i32>,
+        "u8" => read_as::<u64>,
+        "i8" => read_as::<i64>,
+        "f4" => read_as::<f32>,
+        "f8" => read_as::<f64>,
+        other => return Err(bad_dtype(other)),
+    };
+    read_as(input, &header, &reader.monitor)
+}
+
+fn bad_dtype(dtype: &str) -> Error {
+    Error::invalid(format!("the dtype {} is not bool, an integer, f4 or f8", quoted(dtype)))
+        .with_mend("convert the array with astype before saving it")
+}
+
+fn read_as<T: Number>(
+    input: &Input<'_>,
+    header: &Header,
+    monitor: &Monitor,
+) -> Result<Layer, Error> {
+    let shape = header.shape;
+    let end = shape.area().saturating_mul(size_of::<T>()).saturating_add(header.end);
+    input.require(end)?;
+    let mut values = Buffer::<T>::zeroed(shape.area())?;
+    input.read_into(header.end, bytemuck::cast_slice_mut(&mut values))?;
+    if header.swapped {
+        values.iter_mut().for_each(|value| bytemuck::bytes_of_mut(value).reverse());
+    }
+    if header.fortran_order {
+        values = by_rows(&values, shape, monitor)?;
+    }
+    let mut layer = Layer::new(Format::Npy, Values::from(Grid::from_buffer(shape, values)?));
+    if end < input.len() {
+        let extra = input.len() - end;
+        layer.warnings.push(Warning::new(format!("{extra} bytes after the array were not read")));
+    }
+    Ok(layer)
+}
+
+/// Turns `columns` into rows, a band at a time so that each cache line is fetched once.
+fn by_rows<T: Number>(columns: &[T], shape: Shape, monitor: &Monitor) -> Result<Buffer<T>, Error> {
+    const TILE: usize = 32;
+    let (height, width) = (shape.rows(), shape.cols());
+    let band_rows = TILE.max(PARALLEL_CELLS / width);
+    let meter = Meter::new(monitor, Stage::Reading, shape.area());
+    let mut rows = Buffer::zeroed(shape.area())?;
+    let bands = rows.chunks_mut(band_rows.saturating_mul(width)).zip((0..).step_by(band_rows));
+    for_each(shape.area(), bands, |(band, top)| {
+        for left in (0..width).step_by(TILE) {
+            for (row, cells) in (top..).zip(band.chunks_mut(width)) {
+                for (col, cell) in (left..).zip(cells[left..].iter_mut().take(TILE)) {
+                    *cell = columns[col * height + row];
+                }
+            }
+        }
+        meter.advance(band.len())
+    })?;
+    Ok(rows)
+}
+
+impl Header {
+    fn read(input: &Input<'_>, reader: &Reader) -> Result<Self, Error> {
+        let damaged = || {
+            Error::invalid("the NPY header is damaged").with_mend("save it again with numpy.save")
+        };
+        let (start, len) = match input.head().strip_prefix(MAGIC).ok_or_else(damaged)? {
+            &[1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
+            &[2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+            _ => return Err(damaged()),
+        };
+        if len > LONGEST_HEADER {
+            return Err(damaged());
+        }
+        let mut text = vec![0; len];
+        input.read_into(start, &mut text)?;
+        let text = String::from_utf8_lossy(&text).replace('"', "'").replace(' ', "");
+        let after = |key: &str| Ok(text.split_once(&format!("'{key}':")).ok_or_else(damaged)?.1);
+        let enclosed = |key, open, close| -> Result<Option<&str>, Error> {
+            let rest: Result<&str, Error> = after(key);
+            Ok(rest?.strip_prefix(open).and_then(|rest| Some(rest.split_once(close)?.0)))
+        };
+
+        let descr = enclosed("descr", '\'', '\'')?.ok_or_else(|| bad_dtype("structured"))?;
+        let fortran_order = match after("fortran_order")? {
+            rest if rest.starts_with("True") => true,
+            rest if rest.starts_with("False") => false,
+            _ => return Err(damaged()),
+        };
+        let sides = enclosed("shape", '(', ')')?.ok_or_else(damaged)?;
+        // Python 2 wrote an L after a long integer.
+        let side = |side: &str| side.trim_end_matches('L').parse().map_err(|_| damaged());
+        let parsed: Vec<usize> = sides.split_terminator(',').map(side).collect::<Result<_, _>>()?;
+        let &[rows, cols] = parsed.as_slice() else {
+            let sides = sides.replace(',', ", ");
+            let cause = format!("the array's shape is ({sides}), and a grid has two dimensions");
+            return Err(Error::invalid(cause).with_mend("reshape it, or save one slice of it"));
+        };
+        Ok(Self {
+            dtype: descr.trim_start_matches(['<', '>', '|', '=']).into(),
+            swapped: descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
+            fortran_order,
+            shape: reader.shape(rows, cols)?,
+            end: start + len,
+        })
+    }
+}

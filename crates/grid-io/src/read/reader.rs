@@ -1,0 +1,180 @@
+//! The options that describe a file.
+
+use std::io::Read;
+use std::path::Path;
+
+use grid_core::{Monitor, Shape};
+
+use super::Input;
+use crate::{Error, Format, Layer};
+
+/// Reads a file of any [`Format`] into a [`Layer`].
+///
+/// An option that the file's format cannot honour is an error. Time and memory are in proportion
+/// to the file, or to the grid if the file is compressed.
+#[derive(Clone, Debug)]
+pub struct Reader {
+    pub(crate) format: Option<Format>,
+    pub(crate) band: Option<usize>,
+    pub(crate) nodata: Option<f64>,
+    pub(crate) skip_rows: Option<usize>,
+    pub(crate) empty: Option<f64>,
+    pub(crate) invert: bool,
+    pub(crate) unknown: Option<Unknown>,
+    pub(crate) max_cells: usize,
+    pub(crate) monitor: Monitor,
+}
+
+/// What the unexplored cells of a ROS map are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unknown {
+    /// Obstacles, as the occupied cells are.
+    #[default]
+    Obstacle,
+    /// Open ground.
+    Free,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self {
+            format: None,
+            band: None,
+            nodata: None,
+            skip_rows: None,
+            empty: None,
+            invert: false,
+            unknown: None,
+            max_cells: 1 << 30,
+            monitor: Monitor::default(),
+        }
+    }
+}
+
+impl Reader {
+    /// Tells the format from the file, and takes up to 2³⁰ cells.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the file as `format`, whatever it looks like.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Takes this band of a GeoTIFF, counted from 1.
+    #[must_use]
+    pub fn band(self, band: usize) -> Self {
+        Self { band: Some(band), ..self }
+    }
+
+    /// Makes `value` no-data, beside NaN and what the file declares.
+    #[must_use]
+    pub fn nodata(self, value: f64) -> Self {
+        Self { nodata: Some(value), ..self }
+    }
+
+    /// Passes over the first `lines` lines of a text grid.
+    #[must_use]
+    pub fn skip_rows(self, lines: usize) -> Self {
+        Self { skip_rows: Some(lines), ..self }
+    }
+
+    /// Reads an empty field of a text grid as `value`. NaN makes it no-data.
+    #[must_use]
+    pub fn empty(self, value: f64) -> Self {
+        Self { empty: Some(value), ..self }
+    }
+
+    /// Makes an image's light pixels the obstacles, and not its dark ones.
+    #[must_use]
+    pub fn invert(self, invert: bool) -> Self {
+        Self { invert, ..self }
+    }
+
+    /// Says what a ROS map's unexplored cells are.
+    #[must_use]
+    pub fn unknown(self, unknown: Unknown) -> Self {
+        Self { unknown: Some(unknown), ..self }
+    }
+
+    /// Refuses a larger grid before memory is taken. No grid exceeds [`Shape::MAX_CELLS`].
+    #[must_use]
+    pub fn max_cells(self, max_cells: usize) -> Self {
+        Self { max_cells: max_cells.min(Shape::MAX_CELLS), ..self }
+    }
+
+    /// Reports progress to `monitor`, which can cancel.
+    #[must_use]
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Reads the file at `path`.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Layer, Error> {
+        let path = path.as_ref();
+        self.decode(path, Input::open(path, &self.monitor))
+    }
+
+    /// Reads a file that is in memory. Errors and warnings call it `name`.
+    pub fn read_bytes(&self, name: &str, bytes: &[u8]) -> Result<Layer, Error> {
+        self.decode(name.as_ref(), Ok(Input::of_bytes(bytes, &self.monitor)))
+    }
+
+    /// Reads all of `stream`, such as standard input. Errors and warnings call it `name`.
+    pub fn read_stream(&self, name: &str, stream: impl Read) -> Result<Layer, Error> {
+        self.decode(name.as_ref(), Input::drain(stream, &self.monitor))
+    }
+
+    fn decode(&self, name: &Path, input: Result<Input<'_>, Error>) -> Result<Layer, Error> {
+        let layer = input.and_then(|input| {
+            if input.len() == 0 {
+                return Err(Error::invalid("the file is empty"));
+            }
+            let format = self.format.map_or_else(|| Format::of(&input), Ok)?;
+            self.check_options(format)?;
+            let mut layer = (format.decoder()?.read)(&input, self)?;
+            layer.nodata.extend(self.nodata);
+            layer.files.splice(..0, input.path().map(Path::to_path_buf));
+            Ok(layer.named(name))
+        });
+        layer.map_err(|error| error.in_file(name))
+    }
+
+    fn check_options(&self, format: Format) -> Result<(), Error> {
+        let options = [
+            ("--band", self.band.is_some_and(|band| band != 1), Format::GeoTiff),
+            ("--skip-rows", self.skip_rows.is_some(), Format::Text),
+            ("--empty", self.empty.is_some(), Format::Text),
+            ("--invert", self.invert, Format::Image),
+            ("--unknown", self.unknown.is_some(), Format::Ros),
+        ];
+        match options.into_iter().find(|&(_, given, only)| given && format != only) {
+            None => Ok(()),
+            Some((flag, _, only)) => Err(Error::invalid(format!(
+                "{flag} is for the format {only}, and this file's is {format}"
+            ))
+            .with_mend(format!("leave {flag} out"))),
+        }
+    }
+
+    /// The shape that a file claims, if it is within the limit. Call it before taking memory.
+    pub(crate) fn shape(&self, rows: usize, cols: usize) -> Result<Shape, Error> {
+        let cells = rows.saturating_mul(cols);
+        if cells == 0 {
+            return Err(Error::invalid(format!("the grid is empty: it is {rows}×{cols}")));
+        }
+        if cells > self.max_cells {
+            let cause =
+                format!("the grid is {rows}×{cols}, over the limit of {} cells", self.max_cells);
+            return Err(Error::invalid(cause).with_mend(if cells <= Shape::MAX_CELLS {
+                format!("raise it with --max-cells {cells}")
+            } else {
+                format!("crop or resample it, as --max-cells stops at {}", Shape::MAX_CELLS)
+            }));
+        }
+        Ok(Shape::new(rows, cols)?)
+    }
+}
