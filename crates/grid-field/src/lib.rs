@@ -19,7 +19,7 @@
 //!
 //! let field = Transform::new(Metric::Euclidean).field(&hazards)?;
 //! assert_eq!(field.get(Cell::new(1, 1)), Some(2f64.sqrt()));
-//! assert_eq!(field.at_least(2.0)?.count(), 5);
+//! assert_eq!(field.at_least(2.0)?.count(), 4);
 //! # Ok::<(), grid_field::Error>(())
 //! ```
 //!
@@ -31,8 +31,13 @@
 //! depends on either.
 
 mod field;
+mod kernel;
+mod level;
 mod nearest;
-mod simple;
+mod ruler;
+mod target;
+#[cfg(test)]
+mod tests;
 mod transform;
 
 pub use field::Field;

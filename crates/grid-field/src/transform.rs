@@ -1,20 +1,52 @@
 //! The options of a transform, and the answers that it gives.
 
-use grid_core::{Border, CellSize, Error, Grid, GridViewMut, Mask, Metric, Monitor, Values};
+use grid_core::{Border, CellSize, Error, Grid, GridViewMut, Mask, Metric, Monitor, Shape, Values};
 
-use crate::{Field, Nearest, simple};
+use crate::field::Scale;
+use crate::kernel::{Job, LevelType};
+use crate::target::{Blend, Encoding, Output, Target};
+use crate::{Field, Nearest};
 
 /// How to measure each cell's distance to the nearest hazard, from centre to centre.
+///
+/// ```
+/// use grid_field::{Border, CellSize, Grid, Mask, Metric, Transform};
+///
+/// let hazards = Mask::nonzero(&Grid::from_rows([[1, 1, 0, 0, 0, 0]])?)?;
+/// let metres = Transform::new(Metric::Euclidean).cell_size(CellSize::new(0.5, 4.0)?);
+///
+/// let signed = metres.clone().signed(true).distances(&hazards)?;
+/// assert_eq!(signed.as_slice(), [-1.0, -0.5, 0.5, 1.0, 1.5, 2.0]);
+///
+/// let fenced = metres.border(Border::Hazard).distances(&hazards)?;
+/// assert_eq!(fenced.as_slice(), [0.0, 0.0, 0.5, 1.0, 1.0, 0.5]);
+/// # Ok::<(), grid_field::Error>(())
+/// ```
+///
+/// # Time and memory
+///
+/// Every answer takes time in proportion to the number of cells, whatever the hazards are. Beside
+/// the answer itself, each thread needs about 2 MiB, or some 70 rows of a very wide grid.
+///
+/// [`Metric::Walking`] around a wall that is no hazard is a breadth-first search on one thread. It
+/// needs a bit per cell, 4 bytes for each cell of two successive fronts, and for
+/// [`nearest`](Self::nearest) 4 more per cell.
+///
+/// # Errors
+///
+/// [`Error::BadOption`] if two options cannot be honoured together, [`Error::ShapeMismatch`] if the
+/// walls or the target differ in shape from the hazards, [`Error::OutOfMemory`] and
+/// [`Error::Cancelled`].
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Transform<'a> {
-    pub(crate) metric: Metric,
-    pub(crate) cell_size: CellSize,
-    pub(crate) border: Border,
-    pub(crate) walls: Option<&'a Mask>,
-    pub(crate) squared: bool,
-    pub(crate) signed: bool,
-    pub(crate) monitor: Monitor,
+    metric: Metric,
+    cell_size: CellSize,
+    border: Border,
+    walls: Option<&'a Mask>,
+    squared: bool,
+    signed: bool,
+    monitor: Monitor,
 }
 
 impl<'a> Transform<'a> {
@@ -55,8 +87,22 @@ impl<'a> Transform<'a> {
     }
 
     /// The exact field, to look up and to threshold. It cannot be `squared` or `signed`.
+    ///
+    /// It takes 2 bytes per cell for Manhattan and chessboard and 4 for Euclidean, or twice that if
+    /// rows and columns add up to more than 65,536. It takes 4 for walking around walls, and 8 if
+    /// cells are not square.
     pub fn field(&self, hazards: &Mask) -> Result<Field, Error> {
-        simple::field(self, hazards)
+        for (option, set) in [("squared", self.squared), ("signed", self.signed)] {
+            require(!set, option, "does not apply to `field`; call `distances` or `values`")?;
+        }
+        let job = self.job(hazards)?;
+        let levels = match job.level_type() {
+            LevelType::U16 => self.collect::<u16>(job)?,
+            LevelType::U32 => self.collect::<u32>(job)?,
+            LevelType::U64 => self.collect::<u64>(job)?,
+            LevelType::F64 => self.collect::<f64>(job)?,
+        };
+        Ok(Field::new(levels, self.scale()))
     }
 
     /// The distances as `f32`, infinite where no hazard is in reach.
@@ -67,17 +113,24 @@ impl<'a> Transform<'a> {
     }
 
     /// Writes [`distances`](Self::distances) into a buffer of the same shape, whose rows may lie
-    /// apart. After an error, some of its cells may have been written.
+    /// apart. After an error, its cells may hold anything.
+    ///
+    /// ```
+    /// use grid_field::{Grid, GridViewMut, Mask, Metric, Transform};
+    ///
+    /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0], [0, 0]])?)?;
+    /// let mut buffer = [9.0; 6];
+    /// let target = GridViewMut::with_stride(hazards.shape(), 3, &mut buffer)?;
+    /// Transform::new(Metric::Manhattan).distances_into(&hazards, target)?;
+    /// assert_eq!(buffer, [0.0, 1.0, 9.0, 1.0, 2.0, 9.0]);
+    /// # Ok::<(), grid_field::Error>(())
+    /// ```
     pub fn distances_into<'b>(
         &self,
         hazards: &Mask,
         target: impl Into<GridViewMut<'b, f32>>,
     ) -> Result<(), Error> {
-        let target = target.into();
-        hazards.shape().check_same(target.shape())?;
-        let all = simple::distances(self, hazards)?;
-        target.into_rows().flatten().zip(all.as_slice()).for_each(|(to, &d)| *to = d as f32);
-        Ok(())
+        self.write_floats(hazards, target.into())
     }
 
     /// The distances as exact integers if they are all whole, or else as
@@ -86,20 +139,129 @@ impl<'a> Transform<'a> {
     /// They are whole when cells are 1×1, none is infinite, and the metric is not Euclidean or is
     /// `squared`. The type is then the narrowest of `i16`, `i32` and `i64` that holds any distance
     /// in a grid of this shape.
+    ///
+    /// ```
+    /// use grid_field::{Grid, Mask, Metric, Transform};
+    ///
+    /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0, 0]])?)?;
+    /// let squares = Transform::new(Metric::Euclidean).squared(true).values(&hazards)?;
+    /// assert_eq!(squares, Grid::from_rows([[0i16, 1, 4]])?.into());
+    /// # Ok::<(), grid_field::Error>(())
+    /// ```
     pub fn values(&self, hazards: &Mask) -> Result<Values, Error> {
-        let all = simple::distances(self, hazards)?;
+        let job = self.job(hazards)?;
         let whole = self.cell_size == CellSize::UNIT
             && (self.metric != Metric::Euclidean || self.squared)
-            && all.as_slice().iter().all(|d| d.is_finite());
-        if whole {
-            all.view().map(|&d| d as i64).map(Values::from)
-        } else {
-            all.view().map(|&d| d as f32).map(Values::from)
+            && self.is_finite(job);
+        match whole.then(|| highest_level(job.metric, job.shape())) {
+            Some(highest) if i16::try_from(highest).is_ok() => self.collect::<i16>(job),
+            Some(highest) if i32::try_from(highest).is_ok() => self.collect::<i32>(job),
+            Some(highest) if i64::try_from(highest).is_ok() => self.collect::<i64>(job),
+            _ => self.collect::<f32>(job),
         }
     }
 
     /// A nearest hazard of every cell. `squared` and `signed` make no difference to it.
+    ///
+    /// Of several that are as near, the same one is given on any CPU and any number of threads.
+    ///
+    /// ```
+    /// use grid_field::{Cell, Grid, Mask, Metric, Transform};
+    ///
+    /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0, 0, 1]])?)?;
+    /// let nearest = Transform::new(Metric::Euclidean).nearest(&hazards)?;
+    /// assert_eq!(nearest.get(Cell::new(0, 2)), Some(Cell::new(0, 3)));
+    /// # Ok::<(), grid_field::Error>(())
+    /// ```
     pub fn nearest(&self, hazards: &Mask) -> Result<Nearest, Error> {
-        Ok(Nearest { indices: simple::measure(self, hazards)?.view().map(|x| x.1)?.into() })
+        fn locate<T: Output>(job: Job) -> Result<Values, Error> {
+            let mut indices = Grid::<T>::zeros(job.shape())?;
+            job.locate(Target::new(indices.view_mut(), Encoding::PLAIN))?;
+            Ok(indices.into())
+        }
+
+        let job = self.job(hazards)?;
+        let narrow = i32::try_from(job.shape().area() - 1).is_ok();
+        Ok(Nearest { indices: if narrow { locate::<i32>(job)? } else { locate::<i64>(job)? } })
+    }
+
+    /// Checks the options.
+    fn job<'b>(&'b self, hazards: &'b Mask) -> Result<Job<'b>, Error> {
+        let Self { metric, cell_size, border, .. } = *self;
+        require(
+            !self.squared || metric == Metric::Euclidean,
+            "squared",
+            "needs the Euclidean metric",
+        )?;
+        if let Some(walls) = self.walls {
+            hazards.shape().check_same(walls.shape())?;
+        }
+        let job = Job { hazards, walls: None, metric, cell_size, border, monitor: &self.monitor };
+        if metric != Metric::Walking {
+            return Ok(job);
+        }
+        require(cell_size.is_square(), "cell_size", "must be square for the walking metric")?;
+        require(!self.signed, "signed", "cannot be used with the walking metric")?;
+        Ok(match self.walls.filter(|walls| !is_subset(walls, hazards)) {
+            None => Job { metric: Metric::Manhattan, ..job },
+            walls => Job { walls, ..job },
+        })
+    }
+
+    fn is_finite(&self, job: Job) -> bool {
+        let outside =
+            job.walls.is_none() && (job.border == Border::Hazard || !job.hazards.is_empty());
+        outside && !(self.signed && job.hazards.count() == job.shape().area())
+    }
+
+    fn scale(&self) -> Scale {
+        let unit = if self.cell_size.is_square() { self.cell_size.width() } else { 1.0 };
+        if self.squared {
+            Scale { unit: unit * unit, squared: false }
+        } else {
+            Scale { unit, squared: self.metric == Metric::Euclidean }
+        }
+    }
+
+    fn collect<T: Output>(&self, job: Job) -> Result<Values, Error> {
+        let mut values = Grid::<T>::zeros(job.shape())?;
+        self.write(job, values.view_mut())?;
+        Ok(values.into())
+    }
+
+    /// Not generic, so that the caller's crate compiles none of the kernels.
+    fn write_floats(&self, hazards: &Mask, target: GridViewMut<f32>) -> Result<(), Error> {
+        hazards.shape().check_same(target.shape())?;
+        self.write(self.job(hazards)?, target)
+    }
+
+    fn write<T: Output>(&self, job: Job, cells: GridViewMut<T>) -> Result<(), Error> {
+        let mut target = Target::new(cells, Encoding { scale: self.scale(), ..Encoding::PLAIN });
+        job.measure(target.blended(Blend::Replace))?;
+        if self.signed {
+            let open = job.hazards.try_clone()?.complement()?;
+            let inside = Job { hazards: &open, border: Border::Open, ..job };
+            inside.measure(target.blended(Blend::Subtract))?;
+        }
+        Ok(())
+    }
+}
+
+fn require(holds: bool, option: &'static str, problem: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::BadOption { option, problem: problem.into() }) }
+}
+
+fn is_subset(part: &Mask, whole: &Mask) -> bool {
+    let whole = whole.words().iter().chain(std::iter::repeat(&0));
+    part.words().iter().zip(whole).all(|(part, whole)| part & !whole == 0)
+}
+
+/// The level between opposite corners.
+fn highest_level(metric: Metric, shape: Shape) -> u64 {
+    let (rows, cols) = (shape.rows() as u64 - 1, shape.cols() as u64 - 1);
+    match metric {
+        Metric::Euclidean => rows * rows + cols * cols,
+        Metric::Chessboard => rows.max(cols),
+        _ => rows + cols,
     }
 }

@@ -1,0 +1,195 @@
+//! Splits a grid into bands of rows, each of which one thread finishes while it is in the cache.
+//!
+//! All that a band needs of the rest of the grid is the gap to the nearest hazard above it and below
+//! it in each column. A first pass over the bits finds these: each band notes its first and last
+//! hazard in every column, and the notes are then passed down and up from band to band.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use fearless_simd::dispatch;
+use grid_core::internal::{Buffer, Meter, for_each, low_bits, simd};
+use grid_core::{Error, Mask, Number, Shape};
+
+use super::Job;
+use crate::level::{Gap, Level, WORD};
+use crate::target::Target;
+
+/// A band's working memory fits one huge page, which is cheaper to fault in than many small ones.
+const SCRATCH_BYTES: usize = 2 << 20;
+/// A smaller band spends too much of its time on its two edges. Tests cross many edges.
+const FEWEST_ROWS: usize = if cfg!(test) { 3 } else { 32 };
+const FEWEST_CELLS: usize = if cfg!(test) { 1 } else { 1 << 18 };
+/// Progress is reported after about so many cells.
+const REPORT_CELLS: usize = 1 << 16;
+
+/// How a grid is cut. It depends on the shape alone.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// The rows in each band but the last.
+    pub(super) rows: usize,
+    /// The length of a row, padded to whole words.
+    pub(super) width: usize,
+}
+
+impl Layout {
+    fn new<G>(shape: Shape) -> Self {
+        let width = shape.cols().next_multiple_of(WORD);
+        let most = (SCRATCH_BYTES / size_of::<G>() / (width + WORD)).saturating_sub(2).max(1);
+        let count = shape.rows().div_ceil(most).next_multiple_of(4);
+        let fewest = FEWEST_ROWS.max(FEWEST_CELLS / width);
+        let count = count.min(shape.rows() / fewest).max(1);
+        Self { rows: shape.rows().div_ceil(count), width }
+    }
+}
+
+/// At least `len` zeros, on a huge page if that is cheaper.
+pub(super) fn scratch<T: Number>(len: usize) -> Result<Buffer<T>, Error> {
+    let page = SCRATCH_BYTES / size_of::<T>();
+    Buffer::zeroed(if len > page / 8 { len.max(page) } else { len })
+}
+
+pub(super) fn filled<T: Number>(len: usize, value: T) -> Result<Buffer<T>, Error> {
+    let mut buffer = Buffer::zeroed(len)?;
+    buffer.fill(value);
+    Ok(buffer)
+}
+
+/// Some rows of a job, and where their levels go.
+pub(super) struct Band<'a, G> {
+    pub(super) rows: Range<usize>,
+    /// For each column, the gap from the row before the band up to a hazard.
+    pub(super) above: &'a [G],
+    /// For each column, the gap from the row after the band down to a hazard.
+    pub(super) below: &'a [G],
+    target: Target<'a>,
+    meter: &'a Meter<'a>,
+    unreported: usize,
+}
+
+impl<G> Band<'_, G> {
+    /// Writes a finished row, and fails if the call must stop.
+    #[inline(always)]
+    pub(super) fn put<L: Level>(&mut self, row: usize, levels: &[L]) -> Result<(), Error> {
+        self.target.put(row - self.rows.start, levels);
+        self.unreported += levels.len();
+        if self.unreported < REPORT_CELLS {
+            return Ok(());
+        }
+        self.meter.advance(std::mem::take(&mut self.unreported))
+    }
+}
+
+/// Runs `work` on every band, with working memory that is made about once for each thread.
+pub(super) fn run<G: Gap, W: Send>(
+    job: Job,
+    target: Target,
+    new_worker: impl Fn(Layout) -> Result<W, Error> + Sync,
+    work: impl Fn(&mut W, &mut Band<G>) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let (shape, meter) = (job.shape(), job.meter());
+    let layout = Layout::new::<G>(shape);
+    let edges = edges::<G>(job.hazards, layout)?;
+    let bands = target.bands(layout.rows).zip(edges.chunks(2 * layout.width)).enumerate();
+    let bands = bands.map(|(index, (target, edges))| {
+        let (above, below) = edges.split_at(layout.width);
+        let rows = rows_of(index, layout, shape);
+        Band { rows, above, below, target, meter: &meter, unreported: 0 }
+    });
+    let idle = Mutex::new(Vec::new());
+    let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+    for_each(shape.area(), bands, |mut band| {
+        let worker = idle().pop();
+        let mut worker = worker.map_or_else(|| new_worker(layout), Ok)?;
+        work(&mut worker, &mut band)?;
+        if layout.rows < shape.rows() {
+            idle().push(worker);
+        }
+        meter.advance(band.unreported)
+    })
+}
+
+fn rows_of(band: usize, layout: Layout, shape: Shape) -> Range<usize> {
+    band * layout.rows..shape.rows().min((band + 1) * layout.rows)
+}
+
+/// For each band, a row for [`Band::above`] and then one for [`Band::below`].
+fn edges<G: Gap>(hazards: &Mask, layout: Layout) -> Result<Buffer<G>, Error> {
+    let (shape, width) = (hazards.shape(), layout.width);
+    let count = shape.rows().div_ceil(layout.rows);
+    let mut edges = filled(2 * count * width, G::HIGHEST)?;
+    // The two rows at a seam: `below` of the band before it, and `above` of the band after it.
+    let seams = &mut edges[width..(2 * count - 1) * width];
+    for_each(shape.area(), seams.chunks_mut(2 * width).enumerate(), |(seam, gaps)| {
+        let (below, above) = gaps.split_at_mut(width);
+        first_hazards(hazards, &mut rows_of(seam + 1, layout, shape), below)?;
+        first_hazards(hazards, &mut rows_of(seam, layout, shape).rev(), above)
+    })?;
+    let height = G::saturate(layout.rows as u64);
+    pass_on(seams.chunks_mut(width).skip(1).step_by(2), height);
+    pass_on(seams.chunks_mut(width).step_by(2).rev(), height);
+    Ok(edges)
+}
+
+/// For each column with a hazard in `rows`, notes how many of them come before the first.
+fn first_hazards<G: Gap>(
+    hazards: &Mask,
+    rows: &mut dyn Iterator<Item = usize>,
+    gaps: &mut [G],
+) -> Result<(), Error> {
+    let mut words = Buffer::zeroed(gaps.len() / WORD)?;
+    let mut unseen = filled(words.len(), u64::MAX)?;
+    let mut missing = hazards.shape().cols();
+    dispatch!(simd::level(), _ => {
+        for (gap, row) in rows.enumerate() {
+            read_row(hazards, row, &mut words);
+            if words.iter().zip(&*unseen).fold(0, |any, (word, unseen)| any | word & unseen) == 0 {
+                continue;
+            }
+            let columns = gaps.as_chunks_mut::<WORD>().0;
+            for ((word, unseen), gaps) in words.iter().zip(&mut *unseen).zip(columns) {
+                for lane in ones(word & *unseen) {
+                    gaps[lane] = G::from_u64(gap as u64);
+                    missing -= 1;
+                }
+                *unseen &= !word;
+            }
+            if missing == 0 {
+                break;
+            }
+        }
+    });
+    Ok(())
+}
+
+/// Lets each edge see past its own band, to the edge that is `height` rows farther.
+fn pass_on<'a, G: Gap>(edges: impl Iterator<Item = &'a mut [G]>, height: G) {
+    edges.reduce(|farther, edge| {
+        edge.iter_mut().zip(farther).for_each(|(gap, far)| *gap = far.plus(height).min(*gap));
+        edge
+    });
+}
+
+/// The positions of the set bits of `word`, from the lowest.
+#[inline(always)]
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Copies the bits of `row` so that they start on a word, with zeros after the last column.
+#[inline(always)]
+pub(super) fn read_row(mask: &Mask, row: usize, words: &mut [u64]) {
+    let cols = mask.shape().cols();
+    let (first, shift) = (row * cols / WORD, row * cols % WORD);
+    let Some(source) = mask.words().get(first..=first + words.len()) else {
+        return words.iter_mut().enumerate().for_each(|(at, word)| *word = mask.row_word(row, at));
+    };
+    for ((word, low), high) in words.iter_mut().zip(source).zip(&source[1..]) {
+        *word = low >> shift | high << 1 << (WORD - 1 - shift);
+    }
+    words[(cols - 1) / WORD] &= low_bits((cols - 1) % WORD + 1);
+}

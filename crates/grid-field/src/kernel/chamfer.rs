@@ -1,0 +1,153 @@
+//! Manhattan and chessboard distances on square cells, in O(cells) time.
+//!
+//! Some shortest way from a hazard runs along the hazard's row first, and then changes row with
+//! every step. So each row starts as its [gaps](super::row_gaps), and a sweep down and a sweep up
+//! let each cell take one more than its neighbour in the row before: the one straight across for
+//! Manhattan, the least of three for chessboard. No sweep has a branch or a dependence within a row.
+//!
+//! A band's sweeps start from the rows just outside it, which follow from its two edges.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use grid_core::internal::{Buffer, simd};
+use grid_core::{Error, Metric};
+
+use super::Job;
+use super::bands::{self, Band, Layout, read_row, scratch};
+use super::row_gaps::{Flanks, RowGaps};
+use crate::level::{Gap, LANES, WORD};
+use crate::ruler::Steps;
+use crate::target::Target;
+
+/// The infinite cells on each side of a row, which spare the first and last columns a special case.
+const MARGIN: usize = LANES;
+
+pub(super) fn measure<G: Gap>(job: Job, target: Target) -> Result<(), Error> {
+    bands::run(
+        job,
+        target,
+        Chamfer::<G>::new,
+        |chamfer, band| dispatch!(simd::level(), simd => chamfer.measure(simd, job, band)),
+    )
+}
+
+struct Chamfer<G> {
+    width: usize,
+    /// The rows of a band and one on either side, each with its margins.
+    rows: Buffer<G>,
+    row_gaps: RowGaps,
+}
+
+impl<G: Gap> Chamfer<G> {
+    fn new(Layout { rows, width }: Layout) -> Result<Self, Error> {
+        let rows = scratch((rows + 2) * (width + 2 * MARGIN))?;
+        Ok(Self { width, rows, row_gaps: RowGaps::new(width)? })
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, job: Job, band: &mut Band<G>) -> Result<(), Error> {
+        let (shape, stride) = (job.shape(), self.width + 2 * MARGIN);
+        let (above, rest) = self.rows.split_at_mut(stride);
+        let (below, rest) = rest.split_at_mut(stride);
+        let rows = &mut rest[..band.rows.len() * stride];
+
+        let mut before = outer_row(job.metric, band.above, band.rows.start > 0, above)?;
+        for (row, levels) in band.rows.clone().zip(rows.chunks_exact_mut(stride)) {
+            read_row(job.hazards, row, self.row_gaps.words());
+            self.row_gaps.write(simd, Flanks::OPEN, inside_margins(levels));
+            relax(simd, job.metric, before, levels);
+            before = levels;
+        }
+
+        let mut before = outer_row(job.metric, band.below, band.rows.end < shape.rows(), below)?;
+        for (row, levels) in band.rows.clone().rev().zip(rows.rchunks_exact_mut(stride)) {
+            relax(simd, job.metric, before, levels);
+            let cells = &mut levels[MARGIN..MARGIN + shape.cols()];
+            job.fence(Steps::default(), row, cells);
+            band.put(row, cells)?;
+            before = levels;
+        }
+        Ok(())
+    }
+}
+
+/// Sets the margins of `row`, and returns what lies between them.
+#[inline(always)]
+fn inside_margins<G: Gap>(row: &mut [G]) -> &mut [G] {
+    let end = row.len() - MARGIN;
+    (row[MARGIN - 1], row[end]) = (G::HIGHEST, G::HIGHEST);
+    &mut row[MARGIN..end]
+}
+
+/// Lowers each cell of `row` to one more than its nearest neighbour in the row `before`.
+#[inline(always)]
+fn relax<S: Simd, G: Gap>(simd: S, metric: Metric, before: &[G], row: &mut [G]) {
+    let words = row[MARGIN..].as_chunks_mut::<WORD>().0;
+    for (word, levels) in words.iter_mut().enumerate() {
+        let before = &before[MARGIN - 1 + word * WORD..][..WORD + 2];
+        for start in [0, LANES, 2 * LANES, 3 * LANES] {
+            let mut nearest = G::Vector::<S>::from_slice(simd, &before[start + 1..][..LANES]);
+            if metric == Metric::Chessboard {
+                nearest = nearest
+                    .min(G::Vector::<S>::from_slice(simd, &before[start..][..LANES]))
+                    .min(G::Vector::<S>::from_slice(simd, &before[start + 2..][..LANES]));
+            }
+            let levels = &mut levels[start..start + LANES];
+            let own = G::Vector::<S>::from_slice(simd, levels);
+            nearest.saturating_add(G::from(1)).min(own).store_slice(levels);
+        }
+    }
+}
+
+/// Fills `row` with the distances to the hazards that lie `gaps` beyond it, if it is in the grid.
+fn outer_row<'a, G: Gap>(
+    metric: Metric,
+    gaps: &[G],
+    in_grid: bool,
+    row: &'a mut [G],
+) -> Result<&'a [G], Error> {
+    let levels = inside_margins(row);
+    levels.copy_from_slice(gaps);
+    if in_grid && metric == Metric::Chessboard {
+        let least_gap = gaps.iter().copied().fold(G::HIGHEST, G::min).to_u64();
+        spread_squares(gaps.iter().zip(levels.iter_mut()), least_gap)?;
+        spread_squares(gaps.iter().zip(levels.iter_mut()).rev(), least_gap)?;
+    } else if in_grid {
+        spread_diamonds(levels.iter_mut());
+        spread_diamonds(levels.iter_mut().rev());
+    }
+    Ok(row)
+}
+
+/// Lowers each level to the Manhattan distance of any column before it.
+fn spread_diamonds<'a, G: Gap>(levels: impl Iterator<Item = &'a mut G>) {
+    let mut nearest = G::HIGHEST.to_u64();
+    for level in levels {
+        nearest = level.to_u64().min(nearest + 1);
+        *level = G::from_u64(nearest);
+    }
+}
+
+/// Lowers each level to the chessboard distance of any column before it.
+///
+/// From one column to the next, a distance of `d` stays `d` only if a column with a gap of exactly
+/// `d` is at most `d` back.
+fn spread_squares<'a, G: Gap>(
+    columns: impl ExactSizeIterator<Item = (&'a G, &'a mut G)>,
+    least_gap: u64,
+) -> Result<(), Error> {
+    // By gap, from the least: the first column that it no longer holds for. A gap that exceeds the
+    // least by the row's length is never the nearest.
+    let mut ends = Buffer::<u64>::zeroed(columns.len())?;
+    let mut nearest = G::HIGHEST.to_u64();
+    for (col, (gap, level)) in (0..).zip(columns) {
+        let gap = gap.to_u64();
+        let holds = ends.get((nearest - least_gap) as usize).is_some_and(|&end| col < end);
+        nearest = gap.min(nearest + u64::from(!holds));
+        *level = G::from_u64(nearest).min(*level);
+        if let Some(end) = ends.get_mut((gap - least_gap) as usize) {
+            *end = col + gap + 1;
+        }
+    }
+    Ok(())
+}

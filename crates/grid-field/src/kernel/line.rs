@@ -1,0 +1,93 @@
+//! A single row or column, in O(cells) time and with no working memory to speak of.
+//!
+//! Its bits lie side by side either way, and every metric is a function of the
+//! [gap](super::row_gaps) along it. It is cut into pieces that are measured in parallel, once each
+//! knows how far the nearest hazard is on either side.
+
+use fearless_simd::{Simd, dispatch};
+use grid_core::internal::{Buffer, Element, for_each, simd};
+use grid_core::{Border, Error, Shape};
+
+use super::row_gaps::{Flanks, RowGaps, open_at_end, open_at_start};
+use super::{Job, to_outside};
+use crate::level::{Level, WORD};
+use crate::ruler::Ruler;
+use crate::target::Target;
+
+/// The cells that are measured at once. Tests cross many pieces.
+const PIECE: usize = if cfg!(test) { 2 * WORD } else { 2048 };
+/// The pieces that a thread takes at once.
+const BAND: usize = 128;
+
+/// Whether the grid is a line, and its cells lie side by side in `target`.
+pub(super) fn fits(shape: Shape, target: &Target) -> bool {
+    shape.rows().min(shape.cols()) == 1 && target.span() == shape.area()
+}
+
+pub(super) fn measure<R: Ruler>(job: Job, ruler: R, target: Target) -> Result<(), Error> {
+    let (len, meter) = (job.shape().area(), job.meter());
+    let flanks = flanks(job.hazards.words(), len.div_ceil(PIECE));
+    let bands = target.with_stride(PIECE).bands(BAND).zip(flanks.chunks(BAND)).enumerate();
+    for_each(len, bands, |(band, (mut target, flanks))| {
+        let width = PIECE.min(len.next_multiple_of(WORD));
+        let (mut row_gaps, mut gaps) = (RowGaps::new(width)?, Buffer::zeroed(width)?);
+        let mut levels = Buffer::zeroed(width)?;
+        for (piece, &flanks) in flanks.iter().enumerate() {
+            let start = (band * BAND + piece) * PIECE;
+            let levels = &mut levels[..PIECE.min(len - start)];
+            dispatch!(simd::level(), simd => {
+                read_gaps(simd, job, start, flanks, &mut row_gaps, &mut gaps);
+                convert(job, ruler, start, &gaps, levels);
+            });
+            target.put(piece, levels);
+        }
+        meter.advance((BAND * PIECE).min(len - band * BAND * PIECE))
+    })
+}
+
+fn flanks(words: &[u64], pieces: usize) -> Vec<Flanks> {
+    let mut flanks = vec![Flanks::OPEN; pieces];
+    let Flanks { mut before, mut after } = Flanks::OPEN;
+    for (flanks, words) in flanks.iter_mut().zip(words.chunks(PIECE / WORD)) {
+        flanks.before = before;
+        before = words.iter().fold(before, |open, &word| open_at_end(word, open));
+    }
+    for (flanks, words) in flanks.iter_mut().zip(words.chunks(PIECE / WORD)).rev() {
+        flanks.after = after;
+        after = words.iter().rfold(after, |open, &word| open_at_start(word, open));
+    }
+    flanks
+}
+
+#[inline(always)]
+fn read_gaps<S: Simd>(
+    simd: S,
+    job: Job,
+    start: usize,
+    flanks: Flanks,
+    row_gaps: &mut RowGaps,
+    gaps: &mut [u32],
+) {
+    for (position, word) in (start / WORD..).zip(row_gaps.words()) {
+        *word = job.hazards.words().get(position).copied().unwrap_or(0);
+    }
+    row_gaps.write(simd, flanks, gaps);
+}
+
+/// Turns the gaps of the cells from `start` on into their levels.
+#[inline(always)]
+fn convert<R: Ruler>(job: Job, ruler: R, start: usize, gaps: &[u32], levels: &mut [R::Level]) {
+    let is_row = job.shape().rows() == 1;
+    let level = |along, across| {
+        if is_row { ruler.level(across, along) } else { ruler.level(along, across) }
+    };
+    for (slot, &gap) in levels.iter_mut().zip(gaps) {
+        *slot = if gap == u32::MAX { R::Level::HIGHEST } else { level(gap, 0) };
+    }
+    if job.border == Border::Hazard {
+        for (at, slot) in (start..).zip(levels) {
+            let to_end = level(to_outside(at, job.shape().area()), 0);
+            *slot = slot.lesser(to_end).lesser(level(0, 1));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The transforms, and the choice among them. Only the options and the shape choose a kernel.
+//!
+//! | Kernel | Serves |
+//! |---|---|
+//! | [`chamfer`] | Manhattan and chessboard, on square cells |
+//! | [`euclidean`] | Euclidean on square cells, by [`window`] or [`envelope`] |
+//! | [`separable`] | Cells that are not square, and the nearest hazard, by [`envelope`] |
+//! | [`line`](mod@line) | A single row or column |
+//! | [`walking`] | Walking around walls |
+//!
+//! The first three work on [`bands`] of rows in parallel. They start from the gaps to a hazard
+//! along one axis: [`row_gaps`] or [`column_gaps`].
+
+mod bands;
+mod chamfer;
+mod column_gaps;
+mod envelope;
+mod euclidean;
+mod line;
+mod row_gaps;
+mod separable;
+mod walking;
+mod window;
+
+use grid_core::internal::Meter;
+use grid_core::{Border, CellSize, Error, Mask, Metric, Monitor, Shape, Stage};
+
+use crate::level::{Gap, Level, is_compact};
+use crate::ruler::{Lengths, Ruler, Squares, Steps};
+use crate::target::Target;
+
+/// One transform, with its options checked.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) hazards: &'a Mask,
+    /// The walls, if the metric is walking and one of them is no hazard. Otherwise no wall makes a
+    /// walk longer, and `metric` is Manhattan in place of walking.
+    pub(crate) walls: Option<&'a Mask>,
+    pub(crate) metric: Metric,
+    pub(crate) cell_size: CellSize,
+    pub(crate) border: Border,
+    pub(crate) monitor: &'a Monitor,
+}
+
+/// The type of the levels that a job gives.
+pub(crate) enum LevelType {
+    U16,
+    U32,
+    U64,
+    F64,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn level_type(self) -> LevelType {
+        match (self.metric, is_compact(self.shape())) {
+            _ if !self.cell_size.is_square() => LevelType::F64,
+            (Metric::Euclidean, false) => LevelType::U64,
+            (Metric::Manhattan | Metric::Chessboard, true) => LevelType::U16,
+            _ => LevelType::U32,
+        }
+    }
+
+    /// Writes every cell's level.
+    pub(crate) fn measure(self, target: Target) -> Result<(), Error> {
+        if let Some(walls) = self.walls {
+            return walking::measure(self, walls, target);
+        }
+        let lengths = Lengths { metric: self.metric, cell_size: self.cell_size };
+        let is_line = line::fits(self.shape(), &target);
+        match (self.level_type(), self.metric) {
+            (LevelType::F64, _) if is_line => line::measure(self, lengths, target),
+            (LevelType::F64, _) => separable::measure(self, lengths, target),
+            (LevelType::U64, _) => self.squares::<u32, u64>(is_line, target),
+            (LevelType::U32, Metric::Euclidean) => self.squares::<u16, u32>(is_line, target),
+            (LevelType::U32, _) => self.steps::<u32>(is_line, target),
+            (LevelType::U16, _) => self.steps::<u16>(is_line, target),
+        }
+    }
+
+    fn steps<G: Gap>(self, is_line: bool, target: Target) -> Result<(), Error> {
+        if is_line {
+            line::measure(self, Steps::<G>::default(), target)
+        } else {
+            chamfer::measure::<G>(self, target)
+        }
+    }
+
+    fn squares<G: Gap, L: Level>(self, is_line: bool, target: Target) -> Result<(), Error> {
+        if is_line {
+            line::measure(self, Squares::<L>::default(), target)
+        } else {
+            euclidean::measure::<G, L>(self, target)
+        }
+    }
+
+    /// Writes the index of a hazard nearest to each cell as a `u32` level, infinite for none.
+    pub(crate) fn locate(self, target: Target) -> Result<(), Error> {
+        let metric = self.metric;
+        match (self.walls, self.cell_size) {
+            (Some(walls), _) => walking::locate(self, walls, target),
+            (_, cell_size) if !cell_size.is_square() => {
+                separable::locate(self, Lengths { metric, cell_size }, target)
+            }
+            _ if metric == Metric::Euclidean => {
+                separable::locate(self, Squares::<u64>::default(), target)
+            }
+            _ => separable::locate(self, Lengths { metric, cell_size: CellSize::UNIT }, target),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape(self) -> Shape {
+        self.hazards.shape()
+    }
+
+    fn meter(self) -> Meter<'a> {
+        Meter::new(self.monitor, Stage::Measuring, self.shape().area())
+    }
+
+    /// Lowers the levels of `row` wherever the border is a nearer hazard.
+    #[inline(always)]
+    fn fence<R: Ruler>(self, ruler: R, row: usize, levels: &mut [R::Level]) {
+        if self.border == Border::Hazard {
+            for (col, level) in levels.iter_mut().enumerate() {
+                *level = level.lesser(to_border(ruler, self.shape(), row, col));
+            }
+        }
+    }
+}
+
+/// The gap from position `at` of `len` to the nearer of the two positions just outside.
+#[inline(always)]
+fn to_outside(at: usize, len: usize) -> u32 {
+    (at as u32 + 1).min(len as u32 - at as u32)
+}
+
+/// The level of the way from a cell to the ring just outside the grid.
+#[inline(always)]
+fn to_border<R: Ruler>(ruler: R, shape: Shape, row: usize, col: usize) -> R::Level {
+    let vertical = ruler.level(to_outside(row, shape.rows()), 0);
+    vertical.lesser(ruler.level(0, to_outside(col, shape.cols())))
+}

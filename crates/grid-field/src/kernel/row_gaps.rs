@@ -1,0 +1,151 @@
+//! Each cell's gap to the nearest hazard in its own row, straight from the bits.
+//!
+//! Sixteen cells take the least of four vectors: a ramp from the last hazard before them, a ramp to
+//! the first one after them, and a table's entry for each of their two bytes. No cell waits for its
+//! neighbour, as it would in a scan.
+
+use fearless_simd::prelude::*;
+use grid_core::Error;
+use grid_core::internal::Buffer;
+
+use crate::level::{Gap, LANES, WORD};
+
+/// Farther than any type of gap can hold, and still safe to add to.
+const FAR: u64 = 1 << 40;
+
+/// For each byte, the gap to its nearest set bit from the 8 cells before it, its own and the 8 after.
+const BYTE_GAPS: [[u8; 24]; 256] = {
+    let mut table = [[u8::MAX; 24]; 256];
+    let mut index = 0usize;
+    while index < 256 * 24 * 8 {
+        let (byte, cell, bit) = (index / (24 * 8), index / 8 % 24, index % 8);
+        let gap = cell.abs_diff(8 + bit) as u8;
+        if byte >> bit & 1 == 1 && gap < table[byte][cell] {
+            table[byte][cell] = gap;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// [`BYTE_GAPS`] in each type of gap, with infinity for the byte 0.
+macro_rules! byte_gaps {
+    ($type:ty) => {{
+        let mut table = [[<$type>::MAX; 24]; 256];
+        let mut index = 24;
+        while index < 256 * 24 {
+            table[index / 24][index % 24] = BYTE_GAPS[index / 24][index % 24] as $type;
+            index += 1;
+        }
+        table
+    }};
+}
+static SHORT_GAPS: [[u16; 24]; 256] = byte_gaps!(u16);
+static LONG_GAPS: [[u32; 24]; 256] = byte_gaps!(u32);
+
+#[inline(always)]
+fn byte_gaps<G: Gap>(byte: u8) -> &'static [G] {
+    if size_of::<G>() == size_of::<u16>() {
+        bytemuck::cast_slice(&SHORT_GAPS[usize::from(byte)])
+    } else {
+        bytemuck::cast_slice(&LONG_GAPS[usize::from(byte)])
+    }
+}
+
+/// The numbers of open cells between some cells and the nearest hazard on each side.
+#[derive(Clone, Copy)]
+pub(super) struct Flanks {
+    pub(super) before: u64,
+    pub(super) after: u64,
+}
+
+impl Flanks {
+    pub(super) const OPEN: Self = Self { before: FAR, after: FAR };
+}
+
+/// The open cells that follow the last hazard of `word`, given those `before` the word.
+#[inline(always)]
+pub(super) fn open_at_end(word: u64, before: u64) -> u64 {
+    if word == 0 { before + WORD as u64 } else { word.leading_zeros().into() }
+}
+
+/// The open cells that precede the first hazard of `word`, given those `after` the word.
+#[inline(always)]
+pub(super) fn open_at_start(word: u64, after: u64) -> u64 {
+    if word == 0 { after + WORD as u64 } else { word.trailing_zeros().into() }
+}
+
+/// A row of bits, and the memory to turn it into gaps.
+pub(super) struct RowGaps(Buffer<u64>);
+
+impl RowGaps {
+    pub(super) fn new(width: usize) -> Result<Self, Error> {
+        Buffer::zeroed(2 * (width / WORD)).map(Self)
+    }
+
+    /// The bits, for the caller to fill.
+    #[inline(always)]
+    pub(super) fn words(&mut self) -> &mut [u64] {
+        let count = self.0.len() / 2;
+        &mut self.0[..count]
+    }
+
+    /// Writes a gap for each bit.
+    #[inline(always)]
+    pub(super) fn write<S: Simd, G: Gap>(&mut self, simd: S, flanks: Flanks, gaps: &mut [G]) {
+        let count = self.0.len() / 2;
+        let (words, afters) = self.0.split_at_mut(count);
+        let Flanks { mut before, mut after } = flanks;
+        for (&word, slot) in words.iter().zip(&mut *afters).rev() {
+            *slot = after;
+            after = open_at_start(word, after);
+        }
+        for ((&word, &after), gaps) in words.iter().zip(&*afters).zip(gaps.as_chunks_mut().0) {
+            if word == 0 {
+                open_word(simd, Flanks { before, after }, gaps);
+            } else {
+                mixed_word(simd, word, Flanks { before, after }, gaps);
+            }
+            before = open_at_end(word, before);
+        }
+    }
+}
+
+/// The gaps of the [`LANES`] cells from `start` on, among `len` open cells with these flanks.
+#[inline(always)]
+fn ramps<S: Simd, G: Gap>(simd: S, flanks: Flanks, start: usize, len: usize) -> G::Vector<S> {
+    let rising = G::Vector::<S>::from_fn(simd, |lane| G::from((start + lane + 1) as u8));
+    let falling = G::Vector::<S>::from_fn(simd, |lane| G::from((len - start - lane) as u8));
+    let from_before = rising.saturating_add(G::saturate(flanks.before));
+    from_before.min(falling.saturating_add(G::saturate(flanks.after)))
+}
+
+#[inline(always)]
+fn open_word<S: Simd, G: Gap>(simd: S, flanks: Flanks, gaps: &mut [G; WORD]) {
+    for start in [0, LANES, 2 * LANES, 3 * LANES] {
+        ramps::<S, G>(simd, flanks, start, WORD).store_slice(&mut gaps[start..start + LANES]);
+    }
+}
+
+#[inline(always)]
+fn mixed_word<S: Simd, G: Gap>(simd: S, word: u64, flanks: Flanks, gaps: &mut [G; WORD]) {
+    for start in [0, LANES, 2 * LANES, 3 * LANES] {
+        let (end, rest) = (start + LANES, WORD - start - LANES);
+        let (earlier, later) =
+            (word.unbounded_shl((WORD - start) as u32), word.unbounded_shr(end as u32));
+        let select = std::hint::select_unpredictable;
+        let flanks = Flanks {
+            before: select(
+                earlier == 0,
+                flanks.before + start as u64,
+                earlier.leading_zeros().into(),
+            ),
+            after: select(later == 0, flanks.after + rest as u64, later.trailing_zeros().into()),
+        };
+        let [low, high] = ((word >> start) as u16).to_le_bytes();
+        ramps::<S, G>(simd, flanks, 0, LANES)
+            .min(G::Vector::<S>::from_slice(simd, &byte_gaps(low)[8..]))
+            .min(G::Vector::<S>::from_slice(simd, &byte_gaps(high)[..LANES]))
+            .store_slice(&mut gaps[start..end]);
+    }
+}

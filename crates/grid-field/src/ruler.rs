@@ -1,0 +1,125 @@
+//! The arithmetic of each metric.
+
+use std::marker::PhantomData;
+
+use grid_core::{CellSize, Metric};
+
+use crate::level::Level;
+
+/// Gives a level to the way across so many rows and columns.
+pub(crate) trait Ruler: Copy + Send + Sync {
+    type Level: Level;
+
+    fn level(self, rows: u32, cols: u32) -> Self::Level;
+}
+
+/// A column's nearest hazard, as one row sees it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Site {
+    pub(crate) col: u32,
+    /// The rows to the hazard.
+    pub(crate) gap: u32,
+}
+
+/// A ruler that can divide a row among sites.
+pub(crate) trait Divider: Ruler {
+    /// The last column that is at least as near to `left` as to `right`, given that one is.
+    fn last_col(self, left: Site, right: Site) -> u64;
+
+    /// The most rows that lie between a cell and its hazard, if the cell above it has `level`.
+    fn reach_below(self, level: Self::Level) -> u64;
+}
+
+/// Counts cells. Along one axis, this serves the Manhattan and chessboard metrics alike.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Steps<L>(PhantomData<L>);
+
+impl<L: Level> Ruler for Steps<L> {
+    type Level = L;
+
+    #[inline(always)]
+    fn level(self, rows: u32, cols: u32) -> L {
+        L::from_u64(u64::from(rows) + u64::from(cols))
+    }
+}
+
+/// The squared Euclidean distance in cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Squares<L>(PhantomData<L>);
+
+#[inline(always)]
+fn sum_of_squares(rows: u32, cols: u32) -> u64 {
+    // Only the padding past the end of a row can wrap.
+    u64::from(rows).pow(2).wrapping_add(u64::from(cols).pow(2))
+}
+
+impl<L: Level> Ruler for Squares<L> {
+    type Level = L;
+
+    #[inline(always)]
+    fn level(self, rows: u32, cols: u32) -> L {
+        L::from_u64(sum_of_squares(rows, cols))
+    }
+}
+
+impl<L: Level> Divider for Squares<L> {
+    #[inline(always)]
+    fn last_col(self, left: Site, right: Site) -> u64 {
+        let lead = sum_of_squares(right.gap, right.col) - sum_of_squares(left.gap, left.col);
+        lead / (2 * u64::from(right.col - left.col))
+    }
+
+    #[inline(always)]
+    fn reach_below(self, level: L) -> u64 {
+        if level == L::HIGHEST { u64::MAX } else { level.to_f64().sqrt() as u64 + 1 }
+    }
+}
+
+/// Any straight metric on cells of any size, in the map's unit. Euclidean levels are squared.
+#[derive(Clone, Copy)]
+pub(crate) struct Lengths {
+    pub(crate) metric: Metric,
+    pub(crate) cell_size: CellSize,
+}
+
+impl Ruler for Lengths {
+    type Level = f64;
+
+    #[inline(always)]
+    fn level(self, rows: u32, cols: u32) -> f64 {
+        let down = f64::from(rows) * self.cell_size.height();
+        let across = f64::from(cols) * self.cell_size.width();
+        match self.metric {
+            Metric::Euclidean => down * down + across * across,
+            Metric::Chessboard => down.greater(across),
+            _ => down + across,
+        }
+    }
+}
+
+impl Divider for Lengths {
+    #[inline(always)]
+    fn last_col(self, left: Site, right: Site) -> u64 {
+        let (left_col, right_col) = (f64::from(left.col), f64::from(right.col));
+        let (middle, apart) = ((left_col + right_col) / 2.0, right_col - left_col);
+        // The two gaps, in widths of a cell.
+        let aspect = self.cell_size.height() / self.cell_size.width();
+        let (left_gap, right_gap) = (f64::from(left.gap) * aspect, f64::from(right.gap) * aspect);
+        let lead = right_gap - left_gap;
+        let last = match self.metric {
+            Metric::Euclidean => middle + lead * (left_gap + right_gap) / (2.0 * apart),
+            Metric::Chessboard if lead >= 0.0 => middle.greater(left_col + right_gap),
+            Metric::Chessboard => middle.lesser(right_col - left_gap),
+            _ if lead >= apart => f64::INFINITY,
+            _ => middle + lead / 2.0,
+        };
+        last as u64
+    }
+
+    #[inline(always)]
+    fn reach_below(self, level: f64) -> u64 {
+        let length = if self.metric == Metric::Euclidean { level.sqrt() } else { level };
+        // One row for the step down, and one for rounding.
+        (length / self.cell_size.height() + 2.0) as u64
+    }
+}

@@ -1,0 +1,16 @@
+//! Unit tests, because they run with tiny bands so that small grids cross many seams.
+
+mod known;
+mod options;
+mod properties;
+mod reference;
+
+use crate::{Cell, Mask, Metric, Shape};
+
+const STRAIGHT: [Metric; 3] = [Metric::Manhattan, Metric::Chessboard, Metric::Euclidean];
+
+fn mask(rows: usize, cols: usize, cells: &[(usize, usize)]) -> Mask {
+    let mut mask = Mask::empty(Shape::new(rows, cols).unwrap());
+    cells.iter().for_each(|&(row, col)| mask.set(Cell::new(row, col), true).unwrap());
+    mask
+}

@@ -1,0 +1,184 @@
+//! Every answer equals the reference's, on every SIMD level and thread count.
+
+use grid_core::internal::testing::{Dice, config, on_every_backend};
+use proptest::prelude::*;
+
+use super::STRAIGHT;
+use super::reference::{Case, neighbours};
+use crate::{Border, Cell, CellSize, Grid, GridViewMut, Mask, Metric, Shape};
+
+/// Noise of some density, a few discs, or a few straight walls.
+fn hazards(dice: &mut Dice, shape: Shape) -> Mask {
+    let centres: Vec<_> =
+        (0..1 + dice.below(6)).map(|_| (dice.cell(shape), dice.below(60))).collect();
+    let offsets = |cell: Cell| {
+        let offset = move |&(centre, size): &(Cell, usize)| {
+            (centre.row.abs_diff(cell.row), centre.col.abs_diff(cell.col), size)
+        };
+        centres.iter().map(offset)
+    };
+    match dice.below(5) {
+        0 => Mask::from_fn(shape, |cell| {
+            offsets(cell).any(|(y, x, size)| y * y + x * x <= size * size / 4)
+        }),
+        1 => Mask::from_fn(shape, |cell| {
+            offsets(cell).any(|(y, x, size)| [y, x][size % 2] == 0 && x + y <= 9 * size)
+        }),
+        2 => Mask::from_fn(shape, |cell| offsets(cell).any(|(y, x, _)| x + y == 0)),
+        _ => {
+            let share = dice.pick(&[0.0, 0.0002, 0.002, 0.02, 0.3, 0.95, 1.0]);
+            Ok(dice.mask(shape, share))
+        }
+    }
+    .unwrap()
+}
+
+fn case(dice: &mut Dice, shape: Shape) -> Case {
+    let metric = if dice.chance(0.15) { Metric::Walking } else { dice.pick(&STRAIGHT) };
+    let sizes = [(1.0, 1.0), (1.0, 1.0), (0.05, 0.05), (30.0, 20.0), (0.1, 0.7), (1e-9, 1e9)];
+    let (width, height) = dice.pick(&sizes[..if metric == Metric::Walking { 3 } else { 6 }]);
+    let wall_share = dice.pick(&[0.0, 0.2, 0.4]);
+    Case {
+        hazards: hazards(dice, shape),
+        walls: dice.mask(shape, wall_share),
+        metric,
+        cell_size: CellSize::new(width, height).unwrap(),
+        border: dice.pick(&[Border::Open, Border::Open, Border::Hazard]),
+    }
+}
+
+fn is_close(found: f64, expected: f64, tolerance: f64) -> bool {
+    found == expected || (found / expected - 1.0).abs() <= tolerance
+}
+
+#[track_caller]
+fn assert_close(found: impl Fn(Cell) -> f64, expected: &Grid<f64>, tolerance: f64, case: &Case) {
+    for cell in expected.shape().cells() {
+        let (found, expected) = (found(cell), expected[cell]);
+        assert!(
+            is_close(found, expected, tolerance),
+            "{found}, not {expected}, at {cell} of {case:?}"
+        );
+    }
+}
+
+fn check_field(case: &Case) {
+    let field = on_every_backend(|| case.transform().field(&case.hazards).unwrap());
+    assert_close(|cell| field.get(cell).unwrap(), &case.distances(), 1e-13, case);
+}
+
+fn check_nearest(case: &Case) {
+    let nearest = on_every_backend(|| case.transform().nearest(&case.hazards).unwrap());
+    let (all, unfenced) =
+        (case.distances(), Case { border: Border::Open, ..case.clone() }.distances());
+    for cell in all.shape().cells() {
+        let holds = match nearest.get(cell) {
+            None => all[cell].is_infinite() || all[cell] < unfenced[cell],
+            Some(hazard) if !case.hazards.contains(hazard) => false,
+            Some(hazard) if case.metric == Metric::Walking && hazard != cell => neighbours(cell)
+                .any(|next| nearest.get(next) == Some(hazard) && all[next] < all[cell]),
+            Some(hazard) => {
+                let length =
+                    case.length(hazard.row.abs_diff(cell.row), hazard.col.abs_diff(cell.col));
+                is_close(length, all[cell], 1e-13)
+            }
+        };
+        assert!(holds, "{:?} is not nearest to {cell} in {case:?}", nearest.get(cell));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn fields_are_exact(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = dice.shape(130);
+        check_field(&case(&mut dice, shape));
+    }
+
+    #[test]
+    fn nearest_hazards_are_nearest(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = dice.shape(65);
+        check_nearest(&case(&mut dice, shape));
+    }
+
+    #[test]
+    fn a_threshold_keeps_the_cells_at_or_above_it(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = dice.shape(33);
+        let case = case(&mut dice, shape);
+        let (field, distances) = (case.transform().field(&case.hazards).unwrap(), case.distances());
+        let floor = distances[dice.cell(shape)] * dice.pick(&[-1.0, 1.0, 1.0 + 1e-10, 1.0 + 1e-8]);
+        let expected = Mask::matching(&distances, |&distance| distance >= floor * (1.0 - 1e-9));
+        prop_assert_eq!(field.at_least(floor), expected);
+    }
+
+    #[test]
+    fn written_distances_follow_the_options(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = dice.shape(65);
+        let case = case(&mut dice, shape);
+        let squared = case.metric == Metric::Euclidean && dice.chance(0.5);
+        let signed = case.metric != Metric::Walking && dice.chance(0.5);
+        let transform = case.transform().squared(squared).signed(signed);
+
+        let hazards = case.hazards.clone().complement().unwrap();
+        let (outside, inside) = (case.distances(), Case { hazards, border: Border::Open, ..case.clone() }.distances());
+        let expected = Grid::from_fn(shape, |cell| {
+            let distance = outside[cell] - if signed { inside[cell] } else { 0.0 };
+            if squared { distance * distance.abs() } else { distance }
+        }).unwrap();
+
+        let stride = shape.cols() + dice.below(3);
+        let buffer = on_every_backend(|| {
+            let mut buffer = vec![-7.5; shape.rows() * stride];
+            let target = GridViewMut::with_stride(shape, stride, &mut buffer).unwrap();
+            transform.distances_into(&case.hazards, target).map(|()| buffer).unwrap()
+        });
+        assert_close(|cell| buffer[cell.row * stride + cell.col].into(), &expected, 1e-7, &case);
+        prop_assert!(buffer.chunks(stride).flat_map(|row| &row[shape.cols()..]).all(|&gap| gap == -7.5));
+
+        let values = on_every_backend(|| transform.values(&case.hazards).unwrap());
+        let whole = case.cell_size == CellSize::UNIT
+            && (case.metric != Metric::Euclidean || squared)
+            && expected.as_slice().iter().all(|distance| distance.is_finite());
+        prop_assert_eq!(values.type_name(), if whole { "i16" } else { "f32" });
+        assert_close(|cell| values.get(cell).unwrap(), &expected, 1e-7, &case);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    /// Wide enough for a row to be shared between the window and the envelope.
+    #[test]
+    fn wide_euclidean_fields_are_exact(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = Shape::new(2 + dice.below(40), 600 + dice.below(900)).unwrap();
+        let (period, open) = (300 + dice.below(600), dice.below(700));
+        let crowds = Mask::from_fn(shape, |cell| cell.col % period > open && dice.chance(0.3));
+        let border = dice.pick(&[Border::Open, Border::Open, Border::Hazard]);
+        check_field(&Case { border, ..Case::new(Metric::Euclidean, crowds.unwrap()) });
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    /// Large enough for several threads, or long enough for the wide types.
+    #[test]
+    fn large_fields_are_exact(seed: u64) {
+        let mut dice = Dice(seed);
+        let (rows, cols) = dice.pick(&[(530, 500), (300, 900), (4, 66_000), (66_000, 4), (270_000, 1)]);
+        let shape = Shape::new(rows, cols).unwrap();
+        let (width, height) = dice.pick(&[(1.0, 1.0), (1.0, 1.0), (3.0, 2.0)]);
+        let cell_size = CellSize::new(width, height).unwrap();
+        let case = Case { cell_size, ..Case::new(dice.pick(&STRAIGHT), hazards(&mut dice, shape)) };
+        check_field(&case);
+        if dice.chance(0.3) {
+            check_nearest(&case);
+        }
+    }
+}
