@@ -8,8 +8,16 @@ mod error;
 mod geo;
 mod map;
 mod read;
+mod sample;
+#[cfg(feature = "gis")]
+mod tiff;
+#[cfg_attr(not(feature = "gis"), expect(dead_code, reason = "some options serve only GIS formats"))]
+mod write;
 
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::{Crs, Extent, Georeference, Misalignment, Point, Unit};
 pub use map::{CostTable, Map, MapBuilder, Obstacles, Purpose, ValueList};
 pub use read::{Format, Layer, Reader, Unknown};
+pub use write::{
+    Compression, Destination, Figure, OutputFormat, Outputs, RasterWriter, RouteWriter,
+};

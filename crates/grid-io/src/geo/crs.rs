@@ -5,12 +5,27 @@ use std::fmt;
 use super::Unit;
 
 /// A coordinate reference system, as a file declared it. It displays as its name.
+///
+/// With the `gis` feature it also parses from `EPSG:N`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crs {
-    name: String,
-    epsg: Option<u16>,
-    unit: Unit,
-    in_degrees: bool,
+    pub(super) name: String,
+    pub(super) epsg: Option<u16>,
+    pub(super) axes: Axes,
+    /// What a `.prj` file would hold: well-known text, or whatever such a file held.
+    pub(super) prj: Option<String>,
+    /// As a GeoTIFF held them.
+    #[cfg(feature = "gis")]
+    pub(super) keys: Option<super::GeoKeys>,
+}
+
+/// What x and y count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "gis"), expect(dead_code))]
+pub(super) enum Axes {
+    Degrees,
+    Lengths { metres: f64 },
+    Unknown,
 }
 
 impl Crs {
@@ -20,16 +35,23 @@ impl Crs {
     }
 
     pub(super) fn unit(&self) -> Unit {
-        self.unit
-    }
-
-    pub(super) fn in_degrees(&self) -> bool {
-        self.in_degrees
+        match self.axes {
+            Axes::Degrees | Axes::Lengths { metres: 1.0 } => Unit::Metres,
+            Axes::Lengths { metres: 0.30479..0.30481 } => Unit::Feet,
+            _ => Unit::MapUnits,
+        }
     }
 }
 
 impl fmt::Display for Crs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
+        // The name comes from a file, and may be shown on a terminal.
+        let name: String = self.name.chars().filter(|c| !c.is_control()).take(100).collect();
+        match (name.trim(), self.epsg) {
+            ("", None) => f.write_str("an unnamed CRS"),
+            ("", Some(code)) => write!(f, "EPSG:{code}"),
+            (name, None) => f.write_str(name),
+            (name, Some(code)) => write!(f, "{name} (EPSG:{code})"),
+        }
     }
 }

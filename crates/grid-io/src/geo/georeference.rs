@@ -5,8 +5,9 @@ use std::fmt;
 use grid_core::internal::TOLERANCE;
 use grid_core::{Cell, CellSize, Error, Shape};
 
+use super::crs::Axes;
 use super::transform::{Offset, Transform, length};
-use super::{Crs, Extent, Point, Unit, degrees, tidy};
+use super::{Crs, Extent, Point, Unit, degrees, rounded, tidy};
 
 /// Two layers line up if no corner of one is more cells than this from the other's.
 const ALIGNMENT: f64 = 0.01;
@@ -132,6 +133,14 @@ impl Georeference {
         self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
     }
 
+    /// The centre of `cell` to a millionth of a cell, which prints without rounding noise.
+    pub(crate) fn rounded_centre(&self, cell: Cell) -> Point {
+        let side = length(self.transform.col_step).min(length(self.transform.row_step));
+        let scale = libm::exp10((6.0 - libm::floor(libm::log10(side))).clamp(0.0, 15.0));
+        let Point { x, y } = self.centre(cell);
+        Point::new(rounded(x, scale), rounded(y, scale))
+    }
+
     /// The cell that holds `point`, or `None` outside the map.
     ///
     /// A point on an edge, give or take rounding, belongs to the cell farther from the origin.
@@ -219,7 +228,7 @@ impl Georeference {
 
     /// The southern and northern edges of a raster in degrees.
     fn latitudes(&self) -> Option<[f64; 2]> {
-        self.crs().filter(|crs| crs.in_degrees())?;
+        self.crs().filter(|crs| crs.axes == Axes::Degrees)?;
         let Extent { min, max } = self.extent();
         Some([min.y, max.y])
     }

@@ -3,12 +3,16 @@
 mod crs;
 mod degrees;
 mod georeference;
+#[cfg(feature = "gis")]
+mod gis;
 mod transform;
 
 use std::fmt;
 
 pub use crs::Crs;
 pub use georeference::{Georeference, Misalignment};
+#[cfg(feature = "gis")]
+pub(crate) use gis::{GeoKeys, LonLat};
 
 /// A position in a map's own coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,5 +81,10 @@ impl fmt::Display for Unit {
 
 /// A coordinate for people: seven decimals, a centimetre even in degrees, hide rounding noise.
 fn tidy(value: f64) -> f64 {
-    if value.abs() < 1e8 { (value * 1e7).round() / 1e7 + 0.0 } else { value }
+    rounded(value, 1e7)
+}
+
+/// To the nearest 1/`scale`, if the value has digits as fine as that, and never minus zero.
+fn rounded(value: f64, scale: f64) -> f64 {
+    if value.abs() * scale < 1e15 { (value * scale).round() / scale + 0.0 } else { value }
 }

@@ -1,0 +1,99 @@
+//! The common projections and their parameters, as GeoTIFF, well-known text and PROJ name them.
+
+use super::wkt::{Wkt, same_name};
+
+pub(super) struct Method {
+    /// The value of `ProjMethodGeoKey`.
+    pub geotiff: Option<u16>,
+    /// GDAL's first, then its variants and ESRI's.
+    pub names: &'static [&'static str],
+    pub proj: &'static str,
+}
+
+const fn method(
+    geotiff: Option<u16>,
+    proj: &'static str,
+    names: &'static [&'static str],
+) -> Method {
+    Method { geotiff, names, proj }
+}
+
+pub(super) const METHODS: &[Method] = &[
+    method(Some(1), "tmerc", &["Transverse_Mercator", "Gauss_Kruger"]),
+    method(Some(7), "merc", &["Mercator_1SP", "Mercator_2SP", "Mercator"]),
+    method(Some(8), "lcc", &["Lambert_Conformal_Conic_2SP", "Lambert_Conformal_Conic"]),
+    method(Some(9), "lcc", &["Lambert_Conformal_Conic_1SP"]),
+    method(Some(10), "laea", &["Lambert_Azimuthal_Equal_Area"]),
+    method(Some(11), "aea", &["Albers_Conic_Equal_Area", "Albers"]),
+    method(
+        Some(15),
+        "stere",
+        &["Polar_Stereographic", "Stereographic_North_Pole", "Stereographic_South_Pole"],
+    ),
+    method(Some(16), "sterea", &["Oblique_Stereographic", "Double_Stereographic"]),
+    method(None, "somerc", &["Hotine_Oblique_Mercator_Azimuth_Center"]),
+    method(None, "webmerc", &["Mercator_Auxiliary_Sphere"]),
+];
+
+pub(super) struct Parameter {
+    /// The GeoKeys that may hold it, whatever the method.
+    pub keys: &'static [u16],
+    /// The usual one first.
+    pub names: &'static [&'static str],
+}
+
+pub(super) const ORIGIN_LATITUDE: Parameter =
+    Parameter { keys: &[3081, 3085, 3089], names: &["latitude_of_origin", "latitude_of_center"] };
+pub(super) const ORIGIN_LONGITUDE: Parameter = Parameter {
+    keys: &[3095, 3080, 3084, 3088],
+    names: &["central_meridian", "longitude_of_center", "longitude_of_origin"],
+};
+pub(super) const FIRST_PARALLEL: Parameter =
+    Parameter { keys: &[3078], names: &["standard_parallel_1"] };
+pub(super) const SECOND_PARALLEL: Parameter =
+    Parameter { keys: &[3079], names: &["standard_parallel_2"] };
+pub(super) const SCALE: Parameter = Parameter { keys: &[3092, 3093], names: &["scale_factor"] };
+pub(super) const EASTING: Parameter =
+    Parameter { keys: &[3082, 3086, 3090], names: &["false_easting"] };
+pub(super) const NORTHING: Parameter =
+    Parameter { keys: &[3083, 3087, 3091], names: &["false_northing"] };
+const AZIMUTH: Parameter = Parameter { keys: &[], names: &["azimuth"] };
+
+/// The projection of a `PROJCS` whose unit is so many `metres`, in PROJ's words.
+pub(super) fn to_proj(system: &Wkt<'_>, metres: f64) -> Option<String> {
+    let is_among =
+        |names: &[&str], node: &Wkt<'_>| names.iter().any(|name| same_name(name, node.name()));
+    let value = |parameter: Parameter| {
+        system.children(&["PARAMETER"]).find(|node| is_among(parameter.names, node))?.number(1)
+    };
+    let named = system.child(&["PROJECTION"])?;
+    let mut proj = METHODS.iter().find(|method| is_among(method.names, named))?.proj;
+    // The first edition of the text cannot say that a projection is on a sphere.
+    if system
+        .child(&["EXTENSION"])
+        .is_some_and(|node| node.values().concat().contains("+nadgrids=@null"))
+    {
+        proj = "webmerc";
+    }
+
+    let mut latitude = value(ORIGIN_LATITUDE).unwrap_or(0.0);
+    let first = value(FIRST_PARALLEL).unwrap_or(latitude);
+    let second = value(SECOND_PARALLEL).unwrap_or(first);
+    let parallels = match proj {
+        "lcc" | "aea" => format!("+lat_1={first} +lat_2={second}"),
+        "merc" if first != 0.0 => format!("+lat_ts={first}"),
+        "stere" => {
+            latitude = 90f64.copysign(first);
+            format!("+lat_ts={first}")
+        }
+        // Only Switzerland's case of the oblique Mercator.
+        "somerc" if value(AZIMUTH) != Some(90.0) => return None,
+        _ => String::new(),
+    };
+    let (longitude, scale) = (value(ORIGIN_LONGITUDE)?, value(SCALE).unwrap_or(1.0));
+    let [x, y] = [EASTING, NORTHING].map(|offset| value(offset).unwrap_or(0.0) * metres);
+    Some(format!(
+        "+proj={proj} +lat_0={latitude} +lon_0={longitude} {parallels} +k_0={scale} \
+         +x_0={x} +y_0={y} +to_meter={metres}"
+    ))
+}

@@ -1,0 +1,21 @@
+//! From rasters and routes to files, each written whole or not at all.
+
+#[cfg(feature = "gis")]
+mod ascii_grid;
+mod destination;
+mod draft;
+mod format;
+#[cfg(feature = "gis")]
+mod geojson;
+#[cfg(feature = "gis")]
+mod geotiff;
+mod npy;
+mod raster;
+mod route;
+mod samples;
+mod text;
+
+pub use destination::{Destination, Outputs};
+pub use format::{Compression, OutputFormat};
+pub use raster::RasterWriter;
+pub use route::{Figure, RouteWriter};

@@ -1,0 +1,35 @@
+//! NumPy arrays.
+
+use std::io::Write;
+
+use super::samples::{PIECE_CELLS, Piece, Samples};
+use crate::Error;
+use crate::sample::{Kind, Sample, call_as};
+
+const MAGIC_AND_VERSION: &[u8] = b"\x93NUMPY\x01\x00";
+/// Holds any shape, and is a multiple of 64 as the format asks.
+const HEADER_BYTES: usize = 128;
+
+pub(super) fn write(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Error> {
+    // The format's only no-data is NaN.
+    let stored_as = samples.nodata.map_or(samples.stored_as, |_| samples.stored_as.as_float());
+    let order = if stored_as.bytes == 1 { '|' } else { '<' };
+    let kind = match stored_as.kind {
+        Kind::Unsigned => 'u',
+        Kind::Signed => 'i',
+        Kind::Float => 'f',
+    };
+    let (bytes, rows, cols) = (stored_as.bytes, samples.shape().rows(), samples.shape().cols());
+    let fields = format!(
+        "{{'descr': '{order}{kind}{bytes}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
+    );
+    let length = HEADER_BYTES - MAGIC_AND_VERSION.len() - size_of::<u16>();
+    out.write_all(MAGIC_AND_VERSION)?;
+    out.write_all(&(length as u16).to_le_bytes())?;
+    writeln!(out, "{fields:width$}", width = length - 1)?;
+    call_as!(stored_as, write_values(samples, out))
+}
+
+fn write_values<T: Sample>(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Error> {
+    samples.stream(out, PIECE_CELLS, T::from_f64(f64::NAN), &Piece::keep_raw).map(drop)
+}

@@ -1,0 +1,154 @@
+//! Routes, to CSV or GeoJSON.
+
+use std::io::{self, Write};
+
+use grid_core::Cell;
+
+use super::{Destination, OutputFormat};
+use crate::{Error, Georeference, Point, Warning};
+
+/// Writes a route, in the format that the destination's extension names.
+///
+/// - `.csv` has a header, then `row,col` and, on a georeferenced map, `x,y`.
+/// - `.geojson` has a line through the cells' centres, with the figures as its properties, and a
+///   point at the pinch. It is in longitude and latitude where the map's CRS can be converted, and
+///   otherwise in the map's coordinates, with a warning.
+///
+/// ```
+/// use grid_core::Cell;
+/// use grid_io::{Destination, RouteWriter};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("route.csv");
+/// let destination = Destination::new(&path, RouteWriter::FORMATS)?;
+/// let cells = [Cell::new(0, 0), Cell::new(0, 1)];
+/// RouteWriter::new(&cells).figure("length", 1.0).write(&destination)?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "row,col\n0,0\n0,1\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct RouteWriter<'a> {
+    earlier: Vec<Line<'a>>,
+    latest: Line<'a>,
+    georeference: Option<&'a Georeference>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line<'a> {
+    pub cells: &'a [Cell],
+    pub figures: Vec<(String, Figure)>,
+    pub pinch: Option<Cell>,
+}
+
+/// A fact about a route: a number, a count, a word or a flag. An infinite number is `null`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure(pub(super) Fact);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Fact {
+    Number(f64),
+    Integer(i64),
+    Count(u64),
+    Flag(bool),
+    Word(String),
+}
+
+macro_rules! figures {
+    ($($type:ty => $fact:expr),*) => {
+        $(impl From<$type> for Figure {
+            fn from(value: $type) -> Self {
+                Self($fact(value))
+            }
+        })*
+    };
+}
+
+figures! {
+    f64 => Fact::Number,
+    i64 => Fact::Integer,
+    u64 => Fact::Count,
+    usize => |count| Fact::Count(count as u64),
+    bool => Fact::Flag,
+    String => Fact::Word,
+    &str => |word: &str| Fact::Word(word.into())
+}
+
+impl<'a> RouteWriter<'a> {
+    /// The formats that [`write`](Self::write) knows.
+    pub const FORMATS: &'static [OutputFormat] = &[
+        OutputFormat::Csv,
+        #[cfg(feature = "gis")]
+        OutputFormat::GeoJson,
+    ];
+
+    /// Writes the route through `cells`, start first. They need not be neighbours.
+    pub fn new(cells: &'a [Cell]) -> Self {
+        Self { earlier: Vec::new(), latest: Line { cells, ..Line::default() }, georeference: None }
+    }
+
+    /// Adds another route, to which the figures and the pinch that follow belong. A CSV file of
+    /// several routes numbers them from 0 in a last column, `route`.
+    pub fn and_route(mut self, cells: &'a [Cell]) -> Self {
+        self.earlier.push(std::mem::replace(&mut self.latest, Line { cells, ..Line::default() }));
+        self
+    }
+
+    /// Sets a property of the route's line.
+    pub fn figure(mut self, name: &str, value: impl Into<Figure>) -> Self {
+        self.latest.figures.retain(|(other, _)| other != name);
+        self.latest.figures.push((name.into(), value.into()));
+        self
+    }
+
+    /// The cell where the route is tightest.
+    pub fn pinch(mut self, cell: impl Into<Option<Cell>>) -> Self {
+        self.latest.pinch = cell.into();
+        self
+    }
+
+    /// Where the cells lie.
+    pub fn georeference(mut self, georeference: impl Into<Option<&'a Georeference>>) -> Self {
+        self.georeference = georeference.into();
+        self
+    }
+
+    /// Writes the file, whole or not at all. The warnings say what the format could not hold.
+    pub fn write(&self, destination: &Destination) -> Result<Vec<Warning>, Error> {
+        let lines: Vec<_> = self.earlier.iter().chain([&self.latest]).collect();
+        let georeference = self.georeference.filter(|georeference| !georeference.is_pixels());
+        match destination.format() {
+            OutputFormat::Csv => {
+                destination.write_with(|out| write_csv(&lines, georeference, out))?;
+                Ok(Vec::new())
+            }
+            #[cfg(feature = "gis")]
+            OutputFormat::GeoJson => super::geojson::write(&lines, georeference, destination),
+            _ => Err(destination.is_none_of(Self::FORMATS)),
+        }
+    }
+}
+
+fn write_csv(
+    lines: &[&Line<'_>],
+    georeference: Option<&Georeference>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let several = lines.len() > 1;
+    let coordinates = if georeference.is_some() { ",x,y" } else { "" };
+    writeln!(out, "row,col{coordinates}{}", if several { ",route" } else { "" })?;
+    for (number, line) in lines.iter().enumerate() {
+        for &cell in line.cells {
+            write!(out, "{},{}", cell.row, cell.col)?;
+            if let Some(georeference) = georeference {
+                let Point { x, y } = georeference.rounded_centre(cell);
+                write!(out, ",{x},{y}")?;
+            }
+            if several {
+                write!(out, ",{number}")?;
+            }
+            writeln!(out)?;
+        }
+    }
+    Ok(())
+}
