@@ -30,10 +30,23 @@ pub(crate) mod tag {
 }
 
 pub(crate) mod field_type {
-    pub(crate) const BYTE: u16 = 1;
+
     pub(crate) const ASCII: u16 = 2;
     pub(crate) const SHORT: u16 = 3;
     pub(crate) const LONG: u16 = 4;
+    pub(crate) const FLOAT: u16 = 11;
     pub(crate) const DOUBLE: u16 = 12;
     pub(crate) const LONG8: u16 = 16;
+
+    /// The size of one value, for the types that the tags above can have.
+    pub(crate) fn bytes(field_type: u16) -> Option<usize> {
+        match field_type {
+            // Bytes, signed bytes and undefined ones too.
+            ASCII | 1 | 6 | 7 => Some(1),
+            SHORT | 8 => Some(2),
+            LONG | FLOAT | 9 => Some(4),
+            LONG8 | DOUBLE | 17 => Some(8),
+            _ => None,
+        }
+    }
 }

@@ -97,12 +97,18 @@ impl<'a> Input<'a> {
         let meter = Meter::new(self.monitor, Stage::Reading, target.len());
         let work = if cfg!(any(unix, windows)) { target.len() } else { 0 };
         for_each(work, target.chunks_mut(BLOCK).zip((offset..).step_by(BLOCK)), |(block, at)| {
-            match &self.file {
-                Some(file) => read_at(file, at, block)?,
-                None => block.copy_from_slice(&self.held[at..][..block.len()]),
-            }
+            self.read_quietly(at, block)?;
             Ok(meter.advance(block.len())?)
         })
+    }
+
+    /// Fills `target` from `offset` on, for a decoder that reports its own progress. The bytes must
+    /// have been [required](Self::require).
+    pub(crate) fn read_quietly(&self, offset: usize, target: &mut [u8]) -> io::Result<()> {
+        match &self.file {
+            Some(file) => read_at(file, offset, target),
+            None => self.held.get(offset..).unwrap_or_default().read_exact(target),
+        }
     }
 
     /// Fails unless there are at least `needed` bytes. Call it before taking memory for them.

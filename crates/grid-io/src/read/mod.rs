@@ -1,6 +1,10 @@
 //! From a file to a [`Layer`]. A format is one module and one line of [`DECODERS`].
 
 mod format;
+#[cfg(feature = "gis")]
+mod geotiff;
+#[cfg(feature = "gis")]
+mod gis;
 mod input;
 mod layer;
 #[cfg(feature = "npy")]
@@ -17,4 +21,6 @@ pub use reader::{Reader, Unknown};
 const DECODERS: &[Decoder] = &[
     #[cfg(feature = "npy")]
     npy::DECODER,
+    #[cfg(feature = "gis")]
+    geotiff::DECODER,
 ];

@@ -1,0 +1,157 @@
+//! The compressions, each as a stream, so that a block of any size needs little memory.
+
+use std::io::{self, BufRead, Cursor, Read};
+
+use flate2::bufread::ZlibDecoder;
+use ruzstd::decoding::StreamingDecoder;
+use weezl::{BitOrder, LzwStatus};
+
+use super::directory::Directory;
+use super::layout::Layout;
+use super::{lerc, unreadable};
+use crate::Error;
+use crate::tiff::tag;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Codec {
+    packing: Packing,
+    /// Whether what `packing` yields is a LERC blob.
+    is_lerc: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Packing {
+    None,
+    Lzw,
+    Deflate,
+    PackBits,
+    Zstd,
+}
+
+impl Codec {
+    pub(super) const NONE: Self = Self { packing: Packing::None, is_lerc: false };
+
+    pub(super) fn new(directory: &Directory<'_>) -> Result<Self, Error> {
+        const LERC: usize = 34887;
+        let code = directory.integer(tag::COMPRESSION)?.unwrap_or(1);
+        let packing = match code {
+            1 => Packing::None,
+            5 => Packing::Lzw,
+            8 | 32946 => Packing::Deflate,
+            32773 => Packing::PackBits,
+            50000 => Packing::Zstd,
+            LERC => match directory.integers(tag::LERC_PARAMETERS)?.get(1) {
+                Some(1) => Packing::Deflate,
+                Some(2) => Packing::Zstd,
+                _ => Packing::None,
+            },
+            _ => return Err(unreadable(format!("{} compression (code {code})", name_of(code)))),
+        };
+        Ok(Self { packing, is_lerc: code == LERC })
+    }
+
+    pub(super) fn takes_predictor(self) -> bool {
+        !self.is_lerc && matches!(self.packing, Packing::Lzw | Packing::Deflate | Packing::Zstd)
+    }
+
+    /// Whether damage shows in a checksum at the end of a block.
+    pub(super) fn has_checksum(self) -> bool {
+        self.packing == Packing::Deflate
+    }
+
+    /// The most bytes that one can unpack to.
+    pub(super) fn most_expansion(self) -> usize {
+        match self.packing {
+            _ if self.is_lerc => usize::MAX,
+            Packing::None => 1,
+            Packing::PackBits => 64,
+            Packing::Deflate => 1032,
+            Packing::Lzw => 4096,
+            Packing::Zstd => 1 << 15,
+        }
+    }
+
+    /// The rows of one block of `layout`.
+    pub(super) fn open<'a>(
+        self,
+        packed: impl BufRead + 'a,
+        layout: &Layout,
+    ) -> Result<Box<dyn Read + 'a>, Error> {
+        let stream: Box<dyn Read> = match self.packing {
+            Packing::None => Box::new(packed),
+            Packing::Deflate => Box::new(ZlibDecoder::new(packed)),
+            Packing::Zstd => Box::new(StreamingDecoder::new(packed).map_err(invalid)?),
+            Packing::PackBits => Box::new(PackBits { packed, run: Vec::new(), taken: 0 }),
+            Packing::Lzw => {
+                let options = weezl::decode::Configuration::with_tiff_size_switch(BitOrder::Msb, 8);
+                Box::new(Lzw { packed, decoder: options.with_yield_on_full_buffer(true).build() })
+            }
+        };
+        Ok(if self.is_lerc { Box::new(Cursor::new(lerc::unpack(stream, layout)?)) } else { stream })
+    }
+}
+
+fn name_of(code: usize) -> &'static str {
+    match code {
+        2..=4 => "CCITT fax",
+        6 | 7 => "JPEG",
+        34712 => "JPEG 2000",
+        34925 => "LZMA",
+        50001 => "WebP",
+        50002 | 52546 => "JPEG XL",
+        _ => "an unknown",
+    }
+}
+
+pub(super) fn invalid(cause: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
+}
+
+struct Lzw<R> {
+    packed: R,
+    decoder: weezl::decode::Decoder,
+}
+
+impl<R: BufRead> Read for Lzw<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let step = self.decoder.decode_bytes(self.packed.fill_buf()?, out);
+            self.packed.consume(step.consumed_in);
+            let is_done = matches!(step.status.map_err(invalid)?, LzwStatus::Done);
+            if is_done || step.consumed_out > 0 || step.consumed_in == 0 {
+                return Ok(step.consumed_out);
+            }
+        }
+    }
+}
+
+struct PackBits<R> {
+    packed: R,
+    run: Vec<u8>,
+    taken: usize,
+}
+
+impl<R: BufRead> Read for PackBits<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while self.taken == self.run.len() {
+            let mut byte = [0];
+            self.packed.read_exact(&mut byte)?;
+            self.taken = 0;
+            self.run.clear();
+            match usize::from(byte[0]) {
+                128 => {}
+                literal @ ..128 => {
+                    self.run.resize(literal + 1, 0);
+                    self.packed.read_exact(&mut self.run)?;
+                }
+                repeat => {
+                    self.packed.read_exact(&mut byte)?;
+                    self.run.resize(257 - repeat, byte[0]);
+                }
+            }
+        }
+        let count = (&self.run[self.taken..]).read(out)?;
+        self.taken += count;
+        Ok(count)
+    }
+}

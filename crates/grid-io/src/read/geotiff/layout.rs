@@ -1,0 +1,191 @@
+//! How one band of an image is stored, checked against the file before any memory is taken.
+
+use std::ops::Range;
+
+use grid_core::Shape;
+
+use super::codec::Codec;
+use super::directory::Directory;
+use super::rows::{Predictor, RowFormat};
+use super::{damaged, unreadable};
+use crate::sample::{Kind, SampleType};
+use crate::tiff::tag;
+use crate::{Error, Reader};
+
+/// A tile may reach this far past the image.
+pub(super) const WIDEST_PADDING: usize = 1 << 14;
+
+/// A band as a grid of blocks: tiles, or strips, which are blocks as wide as the image.
+pub(super) struct Layout {
+    pub shape: Shape,
+    pub sample_type: SampleType,
+    pub row: RowFormat,
+    pub codec: Codec,
+    pub is_tiled: bool,
+    pub block_rows: usize,
+    pub block_cols: usize,
+    /// Where each block is in the file, row by row. An absent one is empty.
+    pub blocks: Vec<Range<usize>>,
+}
+
+pub(super) fn band_count(directory: &Directory<'_>) -> Result<usize, Error> {
+    Ok(directory.shorts(tag::SAMPLES_PER_PIXEL)?.first().map_or(1, |&bands| bands.into()))
+}
+
+impl Layout {
+    /// `band` counts from 0, and must be below [`band_count`].
+    pub(super) fn new(
+        directory: &Directory<'_>,
+        band: usize,
+        reader: &Reader,
+    ) -> Result<Self, Error> {
+        let required = |tag, name| {
+            directory.integer(tag)?.ok_or_else(|| damaged(format!("it does not give its {name}")))
+        };
+        let shape =
+            reader.shape(required(tag::HEIGHT, "height")?, required(tag::WIDTH, "width")?)?;
+        let codec = Codec::new(directory)?;
+        let (sample_type, bits) = sample_type(directory)?;
+
+        let tile_cols = directory.integer(tag::TILE_WIDTH)?;
+        let (block_rows, block_cols) = match tile_cols {
+            Some(cols) => (required(tag::TILE_HEIGHT, "tiles' height")?, cols),
+            None => {
+                let rows = directory.integer(tag::ROWS_PER_STRIP)?.filter(|&rows| rows > 0);
+                (rows.unwrap_or(usize::MAX).min(shape.rows()), shape.cols())
+            }
+        };
+        if block_rows == 0 || !(1..shape.cols() + WIDEST_PADDING).contains(&block_cols) {
+            return Err(damaged(format!(
+                "it claims tiles of {block_rows}×{block_cols} for a grid of {shape}"
+            )));
+        }
+
+        let is_interleaved = directory.integer(tag::PLANAR_CONFIGURATION)? != Some(2);
+        let (bands, position, plane) =
+            if is_interleaved { (band_count(directory)?, band, 0) } else { (1, 0, band) };
+        let predictor =
+            if codec.takes_predictor() { directory.integer(tag::PREDICTOR)? } else { None };
+        let row = RowFormat {
+            bytes: block_cols.saturating_mul(bands * bits).div_ceil(8),
+            bits,
+            bands,
+            position,
+            sample_type,
+            is_big_endian: directory.is_big_endian(),
+            predictor: Predictor::new(predictor.unwrap_or(1), bits, sample_type.kind)?,
+        };
+        let is_tiled = tile_cols.is_some();
+        let mut layout = Self {
+            shape,
+            sample_type,
+            row,
+            codec,
+            is_tiled,
+            block_rows,
+            block_cols,
+            blocks: Vec::new(),
+        };
+        layout.locate_blocks(directory, plane)?;
+        layout.check_expansion(directory.input().len(), reader)?;
+        Ok(layout)
+    }
+
+    pub(super) fn blocks_across(&self) -> usize {
+        self.shape.cols().div_ceil(self.block_cols)
+    }
+
+    /// Such as "tile 7", for a message.
+    pub(super) fn block_name(&self, index: usize) -> String {
+        format!("{} {index}", if self.is_tiled { "tile" } else { "strip" })
+    }
+
+    /// The bytes of a block's rows that are inside the image.
+    fn needed_bytes(&self, index: usize) -> usize {
+        let top = index / self.blocks_across() * self.block_rows;
+        self.row.bytes.saturating_mul(self.block_rows.min(self.shape.rows() - top))
+    }
+
+    fn locate_blocks(&mut self, directory: &Directory<'_>, plane: usize) -> Result<(), Error> {
+        // Some writers list tiles under the tags for strips.
+        let either = |tiles, strips| match directory.integers(tiles)? {
+            none if none.is_empty() => directory.integers(strips),
+            some => Ok(some),
+        };
+        let offsets = either(tag::TILE_OFFSETS, tag::STRIP_OFFSETS)?;
+        let lengths = either(tag::TILE_BYTE_COUNTS, tag::STRIP_BYTE_COUNTS)?;
+        let count = self.blocks_across() * self.shape.rows().div_ceil(self.block_rows);
+        let (needed, listed) = (count.saturating_mul(plane + 1), offsets.len().min(lengths.len()));
+        if listed < needed {
+            let shape = self.shape;
+            return Err(damaged(format!(
+                "a grid of {shape} needs {needed} blocks, and it lists {listed}"
+            )));
+        }
+        grid_core::internal::reserve(&mut self.blocks, count)?;
+        for (&offset, &length) in offsets.iter().zip(&lengths).take(needed).skip(needed - count) {
+            let block = if length == 0 { 0..0 } else { offset..offset.saturating_add(length) };
+            directory.input().require(block.end)?;
+            self.blocks.push(block);
+        }
+        Ok(())
+    }
+
+    /// Refuses blocks too short for their cells, and padding or other bands that would make the
+    /// work far more than the limit on cells allows.
+    fn check_expansion(&self, file_bytes: usize, reader: &Reader) -> Result<(), Error> {
+        let mut total = 0usize;
+        for (index, block) in self.blocks.iter().enumerate().filter(|(_, block)| !block.is_empty())
+        {
+            let needed = self.needed_bytes(index);
+            if needed > block.len().saturating_mul(self.codec.most_expansion()) {
+                let (name, held) = (self.block_name(index), block.len());
+                return Err(damaged(format!(
+                    "{name} should unpack to {needed} bytes, which its {held} cannot"
+                )));
+            }
+            total = total.saturating_add(needed);
+        }
+        let allowed = reader.max_cells.saturating_mul(16).max(file_bytes).max(1 << 28);
+        if total > allowed {
+            return Err(Error::invalid(format!(
+                "it would unpack to {total} bytes, over the limit of {allowed}"
+            ))
+            .with_mend("save the one band alone, or raise --max-cells"));
+        }
+        Ok(())
+    }
+}
+
+/// The type to hold the values in, and their width in the file.
+fn sample_type(directory: &Directory<'_>) -> Result<(SampleType, usize), Error> {
+    let of_every_band = |tag| match directory.shorts(tag)?[..] {
+        [] => Ok(1),
+        [first, ref others @ ..] if others.iter().all(|&other| other == first) => {
+            Ok(usize::from(first))
+        }
+        _ => Err(unreadable("bands of different types")),
+    };
+    let bits = of_every_band(tag::BITS_PER_SAMPLE)?;
+    let kind = match (of_every_band(tag::SAMPLE_FORMAT)?, bits) {
+        (1 | 4, 1..=64) => Kind::Unsigned,
+        (2, 1..=64) => Kind::Signed,
+        (3, 16 | 32 | 64) => Kind::Float,
+        (3, _) => return Err(unreadable(format!("floats of {bits} bits"))),
+        (5 | 6, _) => return Err(unreadable("complex numbers")),
+        (format, _) => {
+            return Err(unreadable(format!("values of {bits} bits in the sample format {format}")));
+        }
+    };
+    if directory.integer(tag::FILL_ORDER)? == Some(2) {
+        return Err(unreadable("bytes whose bits are in reverse order"));
+    }
+    const YCBCR: usize = 6;
+    if directory.integer(tag::PHOTOMETRIC)? == Some(YCBCR)
+        && directory.shorts(tag::YCBCR_SUBSAMPLING)? != [1, 1]
+    {
+        return Err(unreadable("subsampled colours"));
+    }
+    let least_bytes = if kind == Kind::Float { 4 } else { 1 };
+    Ok((SampleType { kind, bytes: bits.div_ceil(8).next_power_of_two().max(least_bytes) }, bits))
+}
