@@ -17,7 +17,7 @@ mod write;
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::{Crs, Extent, Georeference, Misalignment, Point, Unit};
 pub use map::{CostTable, Map, MapBuilder, Obstacles, Purpose, ValueList};
-pub use read::{Format, Layer, Reader, Unknown};
+pub use read::{Format, Layer, Queries, Query, Reader, Unknown};
 pub use write::{
     Compression, Destination, Figure, OutputFormat, Outputs, RasterWriter, RouteWriter,
 };

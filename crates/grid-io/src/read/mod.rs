@@ -5,17 +5,28 @@ mod format;
 mod geotiff;
 #[cfg(feature = "gis")]
 mod gis;
+#[cfg(feature = "image")]
+mod image;
 mod input;
 mod layer;
+#[cfg(feature = "movingai")]
+mod movingai;
 #[cfg(feature = "npy")]
 mod npy;
+#[cfg(feature = "text")]
+mod plain;
 mod reader;
+#[cfg(feature = "ros")]
+mod ros;
+mod side;
+mod text;
 
 use format::Decoder;
 pub use format::Format;
 pub(crate) use input::Input;
 pub use layer::Layer;
 pub use reader::{Reader, Unknown};
+pub use side::{Queries, Query};
 
 /// The first that recognises a file reads it.
 const DECODERS: &[Decoder] = &[
@@ -23,4 +34,14 @@ const DECODERS: &[Decoder] = &[
     npy::DECODER,
     #[cfg(feature = "gis")]
     geotiff::DECODER,
+    #[cfg(feature = "image")]
+    image::DECODER,
+    #[cfg(feature = "movingai")]
+    movingai::DECODER,
+    #[cfg(feature = "ros")]
+    ros::DECODER,
+    #[cfg(feature = "text")]
+    plain::json::DECODER,
+    #[cfg(feature = "text")]
+    plain::DECODER,
 ];

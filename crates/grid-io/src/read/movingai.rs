@@ -1,0 +1,93 @@
+//! The maps of the Moving AI pathfinding benchmarks.
+
+use grid_core::internal::{Buffer, Meter};
+use grid_core::{Cell, Grid, GridView, Mask, Stage};
+
+use super::input::cut_short;
+use super::text::{Text, is_blank, lines};
+use super::{Decoder, Input};
+use crate::error::quoted;
+use crate::{Error, Format, Georeference, Layer, Place, Reader};
+
+pub(super) const DECODER: Decoder = Decoder {
+    format: Format::MovingAi,
+    // Character grids are called .map too, so only the header tells.
+    extensions: &[],
+    recognises: |head| {
+        let head = Text::of_head(head).to_ascii_lowercase();
+        let start = lines(&head).filter(|line| !is_blank(line) && !line.starts_with('#')).take(4);
+        let keys = Vec::from_iter(start.filter_map(|line| line.split_whitespace().next()));
+        head.trim_start().starts_with("type octile")
+            || ["height", "width", "map"].iter().all(|key| keys.contains(key))
+    },
+    read,
+};
+
+fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+    let bytes = input.bytes()?;
+    let text = Text::decode(&bytes)?;
+    let mut lines = lines(text.as_str()).map(str::trim).filter(|line| !is_blank(line));
+    let [height, width] = read_header(&mut lines, &text)?;
+    let shape = reader.shape(height, width)?;
+    input.require(shape.area())?;
+
+    let meter = Meter::new(&reader.monitor, Stage::Reading, height);
+    let mut marks = Buffer::<u8>::zeroed(shape.area())?;
+    for (row, marks) in marks.chunks_mut(width).enumerate() {
+        let line =
+            lines.next().ok_or_else(|| cut_short(format!("it has {row} of its {height} rows")))?;
+        if !line.is_ascii() {
+            let (col, stray) =
+                line.char_indices().find(|(_, mark)| !mark.is_ascii()).unwrap_or_default();
+            return Err(Error::invalid(format!("{} is not a cell", quoted(stray.to_string())))
+                .at(Place::LineAndCell(text.line_of(line), Cell::new(row, col)))
+                .with_mend("use . for open ground and @ for an obstacle"));
+        }
+        if line.len() != width {
+            return Err(Error::invalid(format!(
+                "this row's width is {}, and the header says {width}",
+                line.len()
+            ))
+            .at(text.place_of(line))
+            .with_mend("correct the header, or download the map again"));
+        }
+        marks.copy_from_slice(line.as_bytes());
+        meter.advance(1)?;
+    }
+    if let Some(extra) = lines.next() {
+        return Err(Error::invalid(format!("there are more rows than the header's {height}"))
+            .at(text.place_of(extra))
+            .with_mend("correct the height"));
+    }
+
+    let mut layer = Layer::new(Format::MovingAi, Grid::<u8>::zeros(shape)?);
+    let is_obstacle = |&mark: &u8| (mark != b'.') & (mark != b'G') & (mark != b'S');
+    layer.obstacles = Mask::matching(GridView::new(shape, &marks)?, is_obstacle)?;
+    layer.georeference = Some(Georeference::pixels(shape));
+    layer.guesses.extend(text.guess());
+    Ok(layer)
+}
+
+/// The height and the width. This takes the lines up to `map`.
+fn read_header<'a>(
+    lines: &mut impl Iterator<Item = &'a str>,
+    text: &Text<'_>,
+) -> Result<[usize; 2], Error> {
+    let mend = "start the file with the lines type octile, height N, width N and map";
+    let (mut height, mut width) = (None, None);
+    for line in lines.filter(|line| !line.starts_with('#')) {
+        let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let is = |word: &str| key.eq_ignore_ascii_case(word);
+        match (value.trim().parse().ok(), height.zip(width)) {
+            (_, Some((height, width))) if is("map") => return Ok([height, width]),
+            (side @ Some(_), _) if is("height") => height = side,
+            (side @ Some(_), _) if is("width") => width = side,
+            _ if is("type") => {}
+            _ => {
+                let cause = format!("{} does not belong here in the header", quoted(line));
+                return Err(Error::invalid(cause).at(text.place_of(line)).with_mend(mend));
+            }
+        }
+    }
+    Err(cut_short("it ends in the header"))
+}

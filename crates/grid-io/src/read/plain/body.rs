@@ -1,0 +1,135 @@
+//! Parses the rows of a text grid, a block of lines on each thread.
+
+use grid_core::internal::{Meter, for_each};
+use grid_core::{Cell, Stage};
+
+use super::cells::Cells;
+use crate::read::text::{Decimals, Skipped, Text, lines};
+use crate::{Error, Place, Reader};
+
+/// The bytes of text that one thread takes at a time.
+const BLOCK: usize = 1 << 18;
+
+/// What some lines came to.
+#[derive(Default)]
+pub(super) struct Body<'a> {
+    pub(super) cells: Cells,
+    pub(super) comments: Skipped<'a>,
+    pub(super) decimals: Decimals<'a>,
+}
+
+/// Why a line is not a row.
+pub(super) enum Fault {
+    /// The next cell is wrong.
+    Cell(Error),
+    /// It has this many cells.
+    Width(usize),
+    Core(grid_core::Error),
+}
+
+impl From<grid_core::Error> for Fault {
+    fn from(error: grid_core::Error) -> Self {
+        Self::Core(error)
+    }
+}
+
+/// One way to write a row as a line.
+pub(super) trait Spelling: Sync {
+    /// The number of cells in a row.
+    fn cols(&self) -> usize;
+
+    /// Adds the cells of `line`, and says whether it was a row.
+    fn parse<'a>(&self, line: &'a str, body: &mut Body<'a>) -> Result<bool, Fault>;
+
+    /// What to do about rows of two widths.
+    fn ragged_mend(&self) -> &'static str;
+}
+
+#[derive(Default)]
+struct Block<'a> {
+    text: &'a str,
+    body: Body<'a>,
+    /// With the line, and how many cells came before it.
+    fault: Option<(Fault, &'a str, usize)>,
+}
+
+impl<'a> Block<'a> {
+    fn parse(&mut self, spelling: &dyn Spelling) {
+        for line in lines(self.text) {
+            let before = self.body.cells.len();
+            let fault = match (spelling.parse(line, &mut self.body), self.body.cells.len() - before)
+            {
+                (Ok(true), found) if found != spelling.cols() => Fault::Width(found),
+                (Ok(_), _) => continue,
+                (Err(fault), _) => fault,
+            };
+            self.fault = Some((fault, line, before));
+            return;
+        }
+    }
+
+    /// Cuts `text` after line ends. A CRLF that is cut in two only adds a blank line.
+    fn split(mut text: &'a str) -> Vec<Self> {
+        let mut blocks = Vec::new();
+        while !text.is_empty() {
+            let tail = text.as_bytes().get(BLOCK..).unwrap_or_default();
+            let end = memchr::memchr2(b'\n', b'\r', tail).map_or(text.len(), |at| BLOCK + at + 1);
+            blocks.push(Self { text: &text[..end], ..Self::default() });
+            text = &text[end..];
+        }
+        blocks
+    }
+}
+
+/// Parses `rows`, the part of `text` that starts with the first row. Of several faults, the first
+/// is reported.
+pub(super) fn parse<'a>(
+    text: &Text<'_>,
+    rows: &'a str,
+    spelling: &dyn Spelling,
+    reader: &Reader,
+) -> Result<Body<'a>, Error> {
+    let meter = Meter::new(&reader.monitor, Stage::Reading, rows.len());
+    let mut blocks = Block::split(rows);
+    for_each(rows.len(), &mut blocks, |block| {
+        block.parse(spelling);
+        block.body.cells.close()?;
+        meter.advance(block.text.len())
+    })?;
+
+    let (mut whole, cols) = (Body::default(), spelling.cols());
+    for Block { body, fault, .. } in blocks {
+        if let Some((fault, line, before)) = fault {
+            let cell =
+                Cell::new((whole.cells.len() + before) / cols.max(1), body.cells.len() - before);
+            let (first, line) = (text.line_of(rows), text.line_of(line));
+            let or_skip = |mend: &str| {
+                format!("{mend}, or if line {first} is not a row, add --skip-rows {first}")
+            };
+            return Err(match fault {
+                Fault::Cell(error) if cell.row == 0 => {
+                    let mend = or_skip(error.mend().unwrap_or("correct it"));
+                    error.at(Place::LineAndCell(line, cell)).with_mend(mend)
+                }
+                Fault::Cell(error) => error.at(Place::LineAndCell(line, cell)),
+                Fault::Width(found) => {
+                    let mend = spelling.ragged_mend();
+                    Error::invalid(format!(
+                        "this row's width is {found}, and line {first}'s is {cols}"
+                    ))
+                    .at(Place::Line(line))
+                    .with_mend(if cell.row == 1 {
+                        or_skip(mend)
+                    } else {
+                        mend.into()
+                    })
+                }
+                Fault::Core(error) => error.into(),
+            });
+        }
+        whole.cells.append(body.cells)?;
+        whole.comments.append(body.comments);
+        whole.decimals.append(body.decimals);
+    }
+    Ok(whole)
+}

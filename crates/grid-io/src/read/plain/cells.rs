@@ -1,0 +1,161 @@
+//! The cells of a plain grid, as they are parsed.
+
+use grid_core::internal::{push, reserve};
+use grid_core::{Cell, Mask};
+
+use super::numbers::Numbers;
+use crate::read::text::parse_value;
+use crate::{Error, Format, Layer, Reader, Warning};
+
+/// What one cell is written as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token {
+    Value(f64),
+    Obstacle,
+    Start,
+    Goal,
+}
+
+impl Token {
+    /// The mend for a character that is no cell.
+    pub(super) const CHARACTERS: &str =
+        "use digits, . for 0, # for an obstacle, S and G for the ends, or the arrows ><v^";
+
+    #[inline]
+    pub(super) fn of_character(character: char) -> Option<Self> {
+        Some(match character {
+            '0'..='9' => Self::Value(f64::from(character as u8 - b'0')),
+            '.' => Self::Value(0.0),
+            '>' | '→' | 'R' => Self::Value(1.0),
+            '<' | '←' | 'L' => Self::Value(2.0),
+            'v' | '↓' | 'D' => Self::Value(3.0),
+            '^' | '↑' | 'U' => Self::Value(4.0),
+            '#' => Self::Obstacle,
+            'S' => Self::Start,
+            'G' | 'E' => Self::Goal,
+            _ => return None,
+        })
+    }
+
+    /// A number, or one cell character.
+    pub(super) fn of_field(field: &str) -> Option<Self> {
+        parse_value(field).map(Self::Value).or_else(|| Self::of_character(field.parse().ok()?))
+    }
+}
+
+/// The whole number of up to nine digits that `bytes` starts with, and its length.
+#[inline(always)]
+pub(super) fn leading_integer(bytes: &[u8]) -> Option<(f64, usize)> {
+    let sign = usize::from(bytes.first() == Some(&b'-'));
+    let (mut whole, mut len) = (0, sign);
+    while let Some(digit @ 0..=9) = bytes.get(len).map(|byte| byte.wrapping_sub(b'0')) {
+        whole = i32::wrapping_mul(whole, 10).wrapping_add(digit.into());
+        len += 1;
+    }
+    let digits = len - sign;
+    (1..=9).contains(&digits).then(|| (f64::from(if sign == 1 { -whole } else { whole }), len))
+}
+
+/// A run of cells, row by row.
+#[derive(Default)]
+pub(super) struct Cells {
+    numbers: Numbers,
+    /// A bit for each cell, up to the last obstacle.
+    obstacles: Vec<u64>,
+    start: End,
+    goal: End,
+}
+
+/// The cells that are marked as one end.
+#[derive(Clone, Copy, Default)]
+struct End {
+    first: Option<usize>,
+    count: usize,
+}
+
+impl End {
+    fn add(&mut self, later: Self, offset: usize) {
+        self.first = self.first.or(later.first.map(|index| index + offset));
+        self.count += later.count;
+    }
+}
+
+impl Cells {
+    pub(super) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, token: Token) -> Result<(), grid_core::Error> {
+        const HERE: End = End { first: Some(0), count: 1 };
+        match token {
+            Token::Value(value) => return self.numbers.push(value),
+            Token::Obstacle => self.add_obstacles(self.len(), 1)?,
+            Token::Start => self.start.add(HERE, self.numbers.len()),
+            Token::Goal => self.goal.add(HERE, self.numbers.len()),
+        }
+        self.numbers.push(0.0)
+    }
+
+    /// Adds the set `bits` of the 64 cells from `index` on.
+    #[inline]
+    fn add_obstacles(&mut self, index: usize, bits: u64) -> Result<(), grid_core::Error> {
+        let word = index / 64;
+        while self.obstacles.len() < word + 2 {
+            push(&mut self.obstacles, 0)?;
+        }
+        let spread = u128::from(bits) << (index % 64);
+        self.obstacles[word] |= spread as u64;
+        self.obstacles[word + 1] |= (spread >> 64) as u64;
+        Ok(())
+    }
+
+    /// Frees the room for more cells.
+    pub(super) fn close(&mut self) -> Result<(), grid_core::Error> {
+        self.numbers.close()
+    }
+
+    pub(super) fn append(&mut self, later: Self) -> Result<(), grid_core::Error> {
+        let offset = self.len();
+        reserve(&mut self.obstacles, later.obstacles.len())?;
+        for (word, &bits) in later.obstacles.iter().enumerate() {
+            self.add_obstacles(offset + 64 * word, bits)?;
+        }
+        self.start.add(later.start, offset);
+        self.goal.add(later.goal, offset);
+        self.numbers.append(later.numbers)
+    }
+
+    /// The cell that the next one would be, in rows of `cols`.
+    pub(super) fn next_cell(&self, cols: usize) -> Cell {
+        Cell::new(self.len() / cols.max(1), self.len() % cols.max(1))
+    }
+
+    pub(super) fn into_layer(
+        self,
+        format: Format,
+        cols: usize,
+        reader: &Reader,
+    ) -> Result<Layer, Error> {
+        let shape = reader.shape(self.next_cell(cols).row, cols)?;
+        let mut layer = Layer::new(format, self.numbers.into_values(shape)?);
+        if !self.obstacles.is_empty() {
+            let mut obstacles = Mask::empty(shape);
+            let words = obstacles.words_mut()?.iter_mut();
+            words.zip(self.obstacles).for_each(|(word, bits)| *word = bits);
+            layer.obstacles = obstacles;
+        }
+        [layer.start, layer.goal] =
+            [(self.start, "start"), (self.goal, "goal")].map(|(end, name)| {
+                let cell = shape.cell_at(end.first?);
+                layer.warnings.extend((end.count > 1).then(|| {
+                    let count = end.count;
+                    Warning::new(format!(
+                        "{count} cells are marked as the {name}; {cell} is the default"
+                    ))
+                }));
+                Some(cell)
+            });
+        Ok(layer)
+    }
+}

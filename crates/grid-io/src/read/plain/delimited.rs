@@ -1,0 +1,163 @@
+//! Numbers between commas, semicolons, tabs, pipes or spaces.
+
+use super::body::{self, Body, Fault, Spelling};
+use super::cells::{Token, leading_integer};
+use super::heading::Pattern;
+use crate::error::quoted;
+use crate::read::text::{Separator, Text, is_blank, lines};
+use crate::{Error, Format, Layer, Reader, Warning};
+
+struct Delimited {
+    pattern: Pattern,
+    cols: usize,
+    /// How many fields at the start of a line are not cells.
+    leading: usize,
+    /// Whether every line ends in a separator.
+    trailing: bool,
+    empty: Option<f64>,
+}
+
+/// Reads `content`, a part of `text`.
+pub(super) fn read(
+    text: &Text<'_>,
+    content: &str,
+    separator: Separator,
+    reader: &Reader,
+) -> Result<Layer, Error> {
+    let pattern = Pattern::of(content, separator);
+    let mut heading =
+        pattern.heading(text, content, reader.empty.is_some()).ok_or_else(super::no_rows)?;
+    let mut rows = text.from(heading.first_row);
+    if reader.empty.is_none() {
+        rows = without_empty_rows(rows, separator);
+    }
+    let filled = || lines(rows).filter(|line| !is_blank(line) && !pattern.is_comment(line));
+    let trailing = filled().all(|line| without_last_separator(line, separator).is_some());
+    let is_framed = separator == Separator::PIPE
+        && trailing
+        && filled().all(|line| line.trim_start().starts_with('|'));
+    let leading = usize::from(is_framed || heading.drops_column);
+    let cols =
+        separator.split(heading.first_row).count().saturating_sub(leading + usize::from(trailing));
+    if cols == 0 {
+        return Err(super::no_rows());
+    }
+
+    let spelling = Delimited { pattern, cols, leading, trailing, empty: reader.empty };
+    let body = body::parse(text, rows, &spelling, reader)?;
+    heading.warnings.extend(body.decimals.check(text, separator)?);
+    heading.skipped.append(body.comments);
+    let mut layer = body.cells.into_layer(Format::Text, cols, reader)?;
+    layer.warnings.extend(heading.skipped.warning(text).into_iter().chain(heading.warnings));
+    if trailing && reader.empty.is_some() {
+        let message = "every line ends in a separator, which was not read as an empty column";
+        layer.warnings.push(Warning::new(message));
+    }
+    layer.guesses.push(match cols + leading {
+        1 => "each line is one number".into(),
+        _ => format!("cells are separated by {separator}"),
+    });
+    layer
+        .guesses
+        .extend(body.decimals.has_commas().then(|| "a comma in a number is decimal".into()));
+    Ok(layer)
+}
+
+/// `rows` without the blank lines and the rows of only separators at its end.
+fn without_empty_rows(mut rows: &str, separator: Separator) -> &str {
+    while let Some(end) = memchr::memrchr2(b'\n', b'\r', rows.as_bytes())
+        && let last = &rows[end + 1..]
+        && (is_blank(last) || separator.is_all_of(last))
+    {
+        rows = &rows[..end];
+    }
+    rows
+}
+
+fn without_last_separator(line: &str, separator: Separator) -> Option<&str> {
+    let mark = char::from(separator.byte());
+    let line = line.trim_end_matches(|c: char| c.is_whitespace() && c != mark);
+    line.strip_suffix(mark).filter(|_| separator != Separator::SPACES)
+}
+
+impl Delimited {
+    /// Takes the plain integers at the start of `line`, each with its separator, which is nearly
+    /// all of most large files. Returns the rest.
+    #[inline]
+    fn parse_integers<'a>(&self, line: &'a str, body: &mut Body<'a>) -> Result<&'a str, Fault> {
+        let (mut rest, separator) = (line.as_bytes(), self.pattern.separator.byte());
+        loop {
+            let mut field = rest;
+            while let [b' ', after @ ..] = field {
+                field = after;
+            }
+            match leading_integer(field) {
+                Some((value, len)) if field.get(len) == Some(&separator) => {
+                    body.cells.push(Token::Value(value))?;
+                    rest = &field[len + 1..];
+                }
+                _ => return Ok(&line[line.len() - rest.len()..]),
+            }
+        }
+    }
+
+    fn token<'a>(&self, field: &'a str, body: &mut Body<'a>) -> Result<Token, Error> {
+        if field.is_empty() {
+            return self.empty.map(Token::Value).ok_or_else(|| {
+                Error::invalid("the field is empty")
+                    .with_mend("say what that means with --empty V, such as 0, or nan for no data")
+            });
+        }
+        let token = Token::of_field(field).ok_or_else(|| {
+            Error::invalid(format!("{} is not a number", quoted(field)))
+                .with_mend("write a plain number there, or nan for no data")
+        })?;
+        if field.len() > 1 {
+            body.decimals.note(field);
+        }
+        Ok(token)
+    }
+}
+
+impl Spelling for Delimited {
+    fn cols(&self) -> usize {
+        self.cols
+    }
+
+    fn parse<'a>(&self, mut line: &'a str, body: &mut Body<'a>) -> Result<bool, Fault> {
+        let separator = self.pattern.separator;
+        let is_empty_row =
+            || self.empty.is_some() && separator != Separator::SPACES && separator.is_all_of(line);
+        if is_blank(line) && !is_empty_row() {
+            return Ok(false);
+        }
+        if self.pattern.is_comment(line) {
+            body.comments.add(line);
+            return Ok(false);
+        }
+        if self.trailing {
+            line = without_last_separator(line, separator).unwrap_or(line);
+        }
+        let mut rest = separator.start(line);
+        for _ in 0..self.leading {
+            rest = rest.and_then(|rest| separator.first_field(rest).1);
+        }
+        let before = body.cells.len();
+        while let Some(unread) = rest {
+            let field;
+            (field, rest) = separator.first_field(self.parse_integers(unread, body)?);
+            match self.token(field, body) {
+                Ok(token) => body.cells.push(token)?,
+                Err(error) if body.cells.len() - before < self.cols => {
+                    return Err(Fault::Cell(error));
+                }
+                Err(_) => return Err(Fault::Width(separator.split(line).count() - self.leading)),
+            }
+        }
+        Ok(true)
+    }
+
+    fn ragged_mend(&self) -> &'static str {
+        "give every row as many cells"
+    }
+}

@@ -1,0 +1,227 @@
+//! Tells the rows of delimited text from the titles, headers and labels around them.
+
+use super::SAMPLE_ROWS;
+use super::cells::Token;
+use super::characters::is_cell;
+use crate::Warning;
+use crate::error::quoted;
+use crate::read::text::{Separator, Skipped, Text, is_blank, lines, parse_value};
+
+/// What most of the first rows of a file look like.
+pub(super) struct Pattern {
+    pub(super) separator: Separator,
+    /// The number of fields, label included.
+    width: usize,
+    /// Whether each starts with a word.
+    labelled: bool,
+    /// Whether any holds a cell character that is not a digit.
+    symbolic: bool,
+}
+
+/// What precedes the cells.
+pub(super) struct Heading<'a> {
+    pub(super) first_row: &'a str,
+    /// Whether the first field of each row is a label or an index.
+    pub(super) drops_column: bool,
+    pub(super) skipped: Skipped<'a>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+fn is_word(field: &str) -> bool {
+    !field.is_empty() && Token::of_field(field).is_none()
+}
+
+/// Whether there are `fields`, and they count up from 0 or from 1.
+fn count_up<'a>(fields: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let from =
+        |first: usize| fields.clone().zip(first..).all(|(field, at)| field.parse() == Ok(at));
+    fields.clone().next().is_some() && (from(0) || from(1))
+}
+
+impl Pattern {
+    pub(super) fn of(content: &str, separator: Separator) -> Self {
+        let is_row = |line: &&str| {
+            let mut fields = separator.split(line);
+            let first = fields.next().unwrap_or_default();
+            let mut others = fields.filter(|field| !field.is_empty()).peekable();
+            let has_cell = others.peek().is_some() || Token::of_field(first).is_some();
+            has_cell && !others.any(is_word)
+        };
+        let sample = |commented: bool| {
+            let alike =
+                lines(content).filter(|line| line.trim_start().starts_with('#') == commented);
+            // Wide rows are many cells' worth of evidence each.
+            let mut bytes = 0;
+            let rows = alike.filter(is_row).enumerate().take_while(|(at, line)| {
+                bytes += line.len();
+                *at < 4 || (*at < SAMPLE_ROWS && bytes < 1 << 16)
+            });
+            Vec::from_iter(rows.map(|(_, line)| (line, separator.split(line).count())))
+        };
+        let mut rows =
+            Some(sample(false)).filter(|rows| !rows.is_empty()).unwrap_or_else(|| sample(true));
+        let votes = |width: &usize| rows.iter().filter(|row| row.1 == *width).count();
+        let width = rows.iter().map(|row| row.1).max_by_key(votes).unwrap_or(0);
+        rows.retain(|row| row.1 == width);
+
+        let starts = || rows.iter().filter_map(|row| separator.split(row.0).next());
+        let labelled = starts().any(is_word) && starts().all(|field| parse_value(field).is_none());
+        let fields =
+            rows.iter().flat_map(|row| separator.split(row.0).take(256).skip(labelled.into()));
+        let symbolic = { fields }
+            .any(|field| parse_value(field).is_none() && Token::of_field(field).is_some());
+        Self { separator, width, labelled, symbolic }
+    }
+
+    /// Whether `line` starts with `#` and is not a row.
+    pub(super) fn is_comment(&self, line: &str) -> bool {
+        if !line.trim_start().starts_with('#') {
+            return false;
+        }
+        let fields = self.separator.split(line);
+        let first = fields.clone().next().unwrap_or_default();
+        let is_spreadsheet_error = first.ends_with(['!', '?'])
+            && first.len() <= "#DIV/0!".len()
+            && !first.contains(|c: char| c.is_lowercase() || c == ' ');
+        let is_row = if self.symbolic {
+            fields.clone().all(|field| !is_word(field) || field.chars().all(is_cell))
+        } else {
+            let count = fields.clone().count();
+            !fields.clone().any(is_word)
+                && (count == self.width || self.separator != Separator::SPACES && count > 1)
+        };
+        !(is_row || is_spreadsheet_error || first.eq_ignore_ascii_case("#n/a"))
+    }
+
+    /// Whether `line` is words, and not a row with a slip in it.
+    fn is_title(&self, line: &str) -> bool {
+        let fields = self.separator.split(line);
+        let fits = fields.clone().count() == self.width;
+        let cells = fields.clone().skip(usize::from(self.labelled && fits));
+        let filled = cells.filter(|field| !field.is_empty());
+        if !filled.clone().any(is_word) {
+            return filled.count() == 0 && fields.clone().any(is_word);
+        }
+        let is_text = |field: &&str| {
+            parse_value(field).is_none() && field.contains(|c: char| c.is_alphabetic())
+        };
+        let is_rule =
+            |field: &&str| field.len() > 2 && field.bytes().all(|byte| b"-=:_*".contains(&byte));
+        let is_letter_cell = |field: &&str| self.symbolic && !is_word(field);
+        let words = filled
+            .clone()
+            .filter(|field| is_text(field) && !is_letter_cell(field) || is_rule(field))
+            .count();
+        let others = filled.count() - words;
+        let is_padded = || self.separator.split(line).last() == Some("");
+        words > others
+            || (words == others && (!fits || is_padded() && words + others + 1 < self.width))
+    }
+
+    /// Whether `line` names the columns and leaves room for an index before them.
+    fn is_index_header(&self, line: &str, indexed: bool, has_empty_cells: bool) -> bool {
+        let fields = self.separator.split(line);
+        let count = fields.clone().count();
+        let filled = count - usize::from(count > 2 && fields.clone().last() == Some(""));
+        let (corner, names) = (fields.clone().next(), fields.clone().take(filled).skip(1));
+        fn are_words<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> bool {
+            names.clone().any(is_word)
+                && names.all(|name| !name.is_empty() && parse_value(name).is_none())
+        }
+        match corner {
+            Some("") if self.separator == Separator::PIPE && !indexed => false,
+            Some("") => {
+                are_words(names.clone()) || count_up(names) && (indexed || !has_empty_cells)
+            }
+            // As R's write.table and a printed data frame have it.
+            _ if count + 1 == self.width => {
+                indexed
+                    && (count > 1 && are_words(fields.clone())
+                        || line.starts_with(' ') && count_up(fields))
+            }
+            Some(corner) => {
+                is_word(corner)
+                    && count == self.width
+                    && filled > 2
+                    && (indexed || self.labelled && filled > 3)
+                    && count_up(names)
+            }
+            None => false,
+        }
+    }
+
+    /// Finds the first row. Rows of only separators count if the grid `has_empty_cells`.
+    pub(super) fn heading<'a>(
+        &self,
+        text: &'a Text<'_>,
+        content: &'a str,
+        has_empty_cells: bool,
+    ) -> Option<Heading<'a>> {
+        let separator = self.separator;
+        let mut heading = Heading {
+            first_row: content,
+            drops_column: self.labelled,
+            skipped: Skipped::default(),
+            warnings: Vec::new(),
+        };
+        let mut rest = lines(content);
+        let mut has_header = false;
+        heading.first_row = loop {
+            let line = rest.next()?;
+            if separator != Separator::SPACES && separator.is_all_of(line) {
+                if has_empty_cells {
+                    break line;
+                }
+            } else if is_blank(line) {
+            } else if self.is_comment(line) {
+                heading.skipped.add(line);
+            } else if !has_header
+                && self.is_index_header(line, self.is_indexed(rest.clone()), has_empty_cells)
+            {
+                (heading.drops_column, has_header) = (true, true);
+                heading.skipped.add(line);
+            } else if self.is_title(line) {
+                heading.skipped.add(line);
+            } else {
+                break line;
+            }
+        };
+
+        let first = separator.split(heading.first_row);
+        let line = text.line_of(heading.first_row);
+        if heading.drops_column {
+            let label = quoted(first.clone().next().unwrap_or_default());
+            heading.warn(format!(
+                "the first column was skipped as labels or an index, from {label} down"
+            ));
+        } else if first.clone().next() == Some("0")
+            && first.clone().nth(2).is_some_and(|third| !third.is_empty())
+            && count_up(first.filter(|field| !field.is_empty()))
+        {
+            heading.warn(format!(
+                "line {line} counts 0, 1, 2 as the header of pandas does, and was read as a row; \
+                 if it is a header, add --skip-rows {line}"
+            ));
+        } else if heading.skipped.any()
+            && rest.nth(1).is_some()
+            && self.is_indexed(lines(text.from(heading.first_row)))
+        {
+            heading.warn("the first column counts up as an index does, and was read as cells; if it is an index, empty its header".into());
+        }
+        Some(heading)
+    }
+
+    /// Whether the first fields of `rows` count up.
+    fn is_indexed<'a>(&self, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+        let rows = rows
+            .take(SAMPLE_ROWS)
+            .filter(|line| !is_blank(line) && !self.separator.is_all_of(line));
+        count_up(rows.filter_map(|line| self.separator.split(line).next()))
+    }
+}
+
+impl Heading<'_> {
+    fn warn(&mut self, message: String) {
+        self.warnings.push(Warning::new(message));
+    }
+}

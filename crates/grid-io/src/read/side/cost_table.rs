@@ -1,0 +1,107 @@
+//! Rows of `value,cost`.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use grid_core::internal::Element;
+
+use super::read_text;
+use super::sheet::{Schema, Sheet};
+use crate::read::text::{Text, parse_value};
+use crate::{CostTable, Error, Place};
+
+/// No legend is longer, and a raster that is given by mistake is refused before memory runs out.
+const MOST_CLASSES: usize = 1 << 20;
+
+const SCHEMA: Schema = Schema {
+    values: 2,
+    is_value: |field| is_wall(field) || parse_value(field).is_some(),
+    layout: "write rows of value,cost under a header of those two words",
+};
+
+fn is_wall(field: &str) -> bool {
+    field.eq_ignore_ascii_case("wall")
+}
+
+impl CostTable {
+    /// Reads rows of `value,cost`, where a cost may be `wall`.
+    ///
+    /// Any separator and encoding that a text grid may have will do. A header that names the two
+    /// columns lets them stand in any order among others.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let mut table = read_text(path, |text| parse(text, path))?;
+        table.file = Some(path.into());
+        Ok(table)
+    }
+
+    /// Reads a file that is in memory. Errors and warnings call it `name`.
+    pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let table = Text::decode(bytes).and_then(|text| parse(&text, name.as_ref()));
+        table.map_err(|error| error.in_file(name))
+    }
+}
+
+/// The columns of the class and the cost.
+fn columns(sheet: &Sheet<'_>) -> Result<[usize; 2], Error> {
+    let find = |names: &[String], words: &[&str]| {
+        let exact = |word: &&str| names.iter().position(|name| name == word);
+        let loose = |word: &&str| names.iter().position(|name| name.starts_with(word));
+        words.iter().find_map(exact).or_else(|| words.iter().find_map(loose))
+    };
+    let named =
+        sheet.headers().filter(|names| names.iter().filter(|name| !name.is_empty()).count() > 1);
+    let named = named.filter_map(|names| {
+        let cost = find(&names, &["cost", "rate", "resistance", "friction", "weight"])?;
+        Some((find(&names, &["value", "code", "id", "class"]).filter(|&class| class != cost), cost))
+    });
+    match (named.last(), sheet.value_columns()) {
+        (Some((_, cost)), Ok([first, class])) if cost == first => Ok([class, cost]),
+        (Some((_, cost)), Ok([class, second])) if cost == second => Ok([class, cost]),
+        (Some((Some(class), cost)), _) => Ok([class, cost]),
+        (_, by_position) => by_position,
+    }
+}
+
+fn parse(text: &Text<'_>, path: &Path) -> Result<CostTable, Error> {
+    let sheet = Sheet::new(text, &SCHEMA)?;
+    let [class_column, cost_column] = columns(&sheet)?;
+    let mut table = CostTable::new();
+    let mut seen = HashMap::new();
+    let warnings = sheet.read(&[class_column, cost_column], |row| {
+        let class = parse_value(row.field(class_column)).filter(|class| !class.is_nan());
+        let class = class.ok_or_else(|| row.wrong(class_column, "a class (a number)"))?;
+        let rate = match row.field(cost_column) {
+            field if is_wall(field) => None,
+            field => {
+                Some((parse_value(field).filter(|rate| (0.0..=1e100).contains(rate))).ok_or_else(
+                    || {
+                        row.wrong(cost_column, "a cost")
+                            .with_mend("write a number from 0 to 1e100, or wall")
+                    },
+                )?)
+            }
+        };
+        let (line, earlier) = *seen.entry(class.to_key()).or_insert((row.line, rate));
+        if earlier != rate {
+            let cause = format!("the class {class} has another cost on line {line}");
+            return Err(Error::invalid(cause)
+                .at(Place::Line(row.line))
+                .with_mend("keep one of the two"));
+        }
+        if seen.len() > MOST_CLASSES {
+            return Err(Error::invalid(format!("there are over {MOST_CLASSES} classes"))
+                .with_mend("give a raster of rates as --costs"));
+        }
+        if line == row.line {
+            let known = std::mem::take(&mut table);
+            table = match rate {
+                Some(rate) => known.rate(class, rate),
+                None => known.wall(class),
+            };
+        }
+        Ok(())
+    })?;
+    table.warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
+    Ok(table)
+}

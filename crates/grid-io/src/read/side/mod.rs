@@ -1,0 +1,23 @@
+//! The files that go beside a map.
+
+mod cost_table;
+mod queries;
+mod sheet;
+
+use std::path::Path;
+
+use grid_core::Monitor;
+pub use queries::{Queries, Query};
+
+use super::Input;
+use super::text::Text;
+use crate::Error;
+
+/// Hands the text of the file at `path` to `parse`.
+fn read_text<T>(
+    path: &Path,
+    parse: impl FnOnce(&Text<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let read = || parse(&Text::decode(&Input::open(path, &Monitor::default())?.bytes()?)?);
+    read().map_err(|error| error.in_file(path))
+}
