@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Input;
+use super::text::Text;
 use crate::{Crs, Error, Georeference, Layer, Warning};
 
 /// No `.prj` or world file comes near this.
@@ -61,9 +62,7 @@ pub(super) fn sidecar(
             return Err(Error::invalid("the file is too long to describe the raster beside it")
                 .with_mend("move it away"));
         }
-        Ok(String::from_utf8_lossy(&std::fs::read(&path)?)
-            .trim_start_matches('\u{feff}')
-            .to_owned())
+        Ok(Text::decode(&std::fs::read(&path)?)?.as_str().to_owned())
     };
     let text = text().map_err(|error| error.in_file(&path))?;
     layer.files.push(path.clone());

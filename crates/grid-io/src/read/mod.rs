@@ -1,5 +1,7 @@
 //! From a file to a [`Layer`]. A format is one module and one line of [`DECODERS`].
 
+#[cfg(feature = "gis")]
+mod ascii_grid;
 mod format;
 #[cfg(feature = "gis")]
 mod geotiff;
@@ -34,6 +36,8 @@ const DECODERS: &[Decoder] = &[
     npy::DECODER,
     #[cfg(feature = "gis")]
     geotiff::DECODER,
+    #[cfg(feature = "gis")]
+    ascii_grid::DECODER,
     #[cfg(feature = "image")]
     image::DECODER,
     #[cfg(feature = "movingai")]

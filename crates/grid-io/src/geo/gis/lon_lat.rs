@@ -1,5 +1,7 @@
 //! From a map's coordinates to longitude and latitude on WGS 84.
 
+use std::ops::RangeInclusive;
+
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_xy;
 
@@ -33,9 +35,25 @@ const DATUMS: &[(u16, &str)] = &[
     (4612, "D_JGD_2000"),
     (6668, "D_JGD_2011"),
     (4737, "D_Korea_2000"),
+    (4737, "D_Korea_Geodetic_Datum_2002"),
     (4283, "D_GDA_1994"),
     (7844, "GDA2020"),
     (4167, "D_NZGD_2000"),
+];
+
+/// Codes that EPSG withdrew for their mistakes. PROJ reads them as their corrections, far away.
+const WITHDRAWN: &[RangeInclusive<u16>] = &[
+    2156..=2156,
+    2244..=2245,
+    2889..=2890,
+    3073..=3073,
+    3076..=3076,
+    3349..=3349,
+    3454..=3454,
+    4855..=4880,
+    6871..=6871,
+    26814..=26846,
+    26979..=26979,
 ];
 
 /// Eight decimals of a degree are a millimetre.
@@ -50,6 +68,9 @@ pub(crate) struct LonLat {
 impl LonLat {
     /// `None` unless both the datum and the projection are known to convert well.
     pub(crate) fn new(crs: &Crs) -> Option<Self> {
+        if crs.epsg.is_some_and(|code| WITHDRAWN.iter().any(|codes| codes.contains(&code))) {
+            return None;
+        }
         let text = Wkt::parse(crs.prj()?)?;
         let system = text.horizontal();
         if let Some(known) =
@@ -112,4 +133,91 @@ fn datum_to_proj(datum: &Wkt<'_>) -> Option<String> {
         (is_this && has_its_ellipsoid)
             .then(|| format!("+a={radius} +rf={inverse_flattening} +towgs84={shift}"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An EPSG code, a point, and its longitude and latitude by PROJ 9.7.
+    const PROJ_FIGURES: &[(u16, [f64; 2], [f64; 2])] = &[
+        (32633, [577830.18, 7454802.98], [16.8000000, 67.2000000]),
+        (32755, [692611.88, 8230230.47], [148.8000000, -16.0000000]),
+        (3857, [12022505.01, 6627664.18], [108.0000000, 51.0360000]),
+        (3395, [12022505.01, 6623426.82], [108.0000000, 51.2000000]),
+        (3031, [2515475.31, -817327.47], [108.0000000, -66.0000000]),
+        (3413, [295336.50, 579630.51], [108.0000000, 84.0000000]),
+        (4326, [108.000000, 54.000000], [108.0000000, 54.0000000]),
+        (5070, [1383843.94, 2505227.34], [-78.4860000, 44.3860000]),
+        (2263, [1454732.67, 357017.32], [-72.2920000, 41.1340000]),
+        (2926, [2186445.36, 612092.81], [-118.5740000, 48.6560000]),
+        (3724, [649851.63, 4614258.76], [-79.2000000, 41.6660000]),
+        (6350, [1383843.94, 2505227.34], [-78.4860000, 44.3860000]),
+        (2958, [550185.73, 8383950.69], [-79.2000000, 75.5340000]),
+        (3979, [829512.65, 3263738.24], [-60.7860000, 76.8100000]),
+        (31983, [700123.76, 9712919.61], [-43.2000000, -2.5960000]),
+        (3116, [1098484.48, 1482049.95], [-73.1820000, 8.9540000]),
+        (3035, [4944288.94, 5591038.63], [28.7480000, 72.7040000]),
+        (25832, [553877.11, 8270202.43], [10.8080000, 74.5140000]),
+        (2154, [941493.07, 6936053.55], [6.3320000, 49.4780000]),
+        (3006, [784649.99, 7361992.21], [21.3420000, 66.2480000]),
+        (2157, [704361.10, 876063.10], [-6.3840000, 54.6220000]),
+        (27700, [504580.75, 987003.92], [-0.1940000, 58.7580000]),
+        (28992, [223891.57, 569737.29], [6.4160000, 53.1100000]),
+        (31370, [237625.90, 200507.07], [5.6200000, 51.1080000]),
+        (2056, [2762355.34, 1253246.37], [9.5900000, 47.4100000]),
+        (4148, [36.946000, -27.768000], [36.9460000, -27.7680000]),
+        (4547, [576105.37, 4503649.78], [114.9000000, 40.6640000]),
+        (2451, [66027.87, 27544.04], [140.5680000, 36.2460000]),
+        (6677, [66027.87, 27544.04], [140.5680000, 36.2460000]),
+        (5186, [253202.34, 521588.01], [127.6000000, 37.2920000]),
+        (3577, [1445387.16, -1847183.61], [145.5220000, -16.6280000]),
+        (7855, [691892.80, 8057358.22], [148.8080000, -17.5620000]),
+        (2193, [1883745.41, 5928593.40], [176.1780000, -36.7460000]),
+        (6794, [162542.53, 138233.30], [-120.2080000, 44.7360000]),
+        (4277, [-0.192029, 58.758348], [-0.1940000, 58.7580000]),
+    ];
+
+    fn assert_agrees(crs: &Crs, [x, y]: [f64; 2], [longitude, latitude]: [f64; 2]) {
+        let found = LonLat::new(crs).and_then(|to| to.convert(Point::new(x, y))).expect(&crs.name);
+        let step = Point::new(found.x - longitude, found.y - latitude);
+        let metres = crate::geo::degrees::metres(step, latitude);
+        assert!(metres < 2.0, "{crs} is {metres} m out");
+    }
+
+    #[test]
+    fn every_datum_and_projection_is_within_two_metres_of_proj() {
+        let mut tested = String::new();
+        for &(code, point, expected) in PROJ_FIGURES {
+            let crs = Crs::from_epsg(code).unwrap();
+            assert_agrees(&crs, point, expected);
+            tested += crs.prj().unwrap();
+        }
+        for (code, name) in DATUMS {
+            assert!(tested.contains(&format!(r#""EPSG","{code}""#)), "no figure for {name}");
+        }
+        for method in projections::METHODS.iter().filter(|method| method.proj != "webmerc") {
+            assert!(tested.contains(method.names[0]), "no figure for {}", method.names[0]);
+        }
+    }
+
+    #[test]
+    fn esri_names_and_no_codes_convert_too() {
+        let crs = Crs::from_prj(
+            r#"PROJCS["Web",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",
+            SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],
+            UNIT["Degree",0.0174532925199433]],PROJECTION["Mercator_Auxiliary_Sphere"],
+            PARAMETER["Central_Meridian",0.0],UNIT["Meter",1.0]]"#,
+        );
+        let (_, point, expected) = *PROJ_FIGURES.iter().find(|row| row.0 == 3857).unwrap();
+        assert_agrees(&crs, point, expected);
+    }
+
+    #[test]
+    fn what_is_not_known_to_convert_well_is_left_alone() {
+        // NAD27, a meridian through Paris, axes to the south and west, and a withdrawn code.
+        for code in [26717, 27572, 2046, 2244] {
+            assert!(LonLat::new(&Crs::from_epsg(code).unwrap()).is_none(), "{code}");
+        }
+    }
 }

@@ -3,8 +3,7 @@
 use grid_core::internal::{push, reserve};
 use grid_core::{Cell, Mask};
 
-use super::numbers::Numbers;
-use crate::read::text::parse_value;
+use crate::read::text::{Numbers, parse_value};
 use crate::{Error, Format, Layer, Reader, Warning};
 
 /// What one cell is written as.
@@ -41,19 +40,6 @@ impl Token {
     pub(super) fn of_field(field: &str) -> Option<Self> {
         parse_value(field).map(Self::Value).or_else(|| Self::of_character(field.parse().ok()?))
     }
-}
-
-/// The whole number of up to nine digits that `bytes` starts with, and its length.
-#[inline(always)]
-pub(super) fn leading_integer(bytes: &[u8]) -> Option<(f64, usize)> {
-    let sign = usize::from(bytes.first() == Some(&b'-'));
-    let (mut whole, mut len) = (0, sign);
-    while let Some(digit @ 0..=9) = bytes.get(len).map(|byte| byte.wrapping_sub(b'0')) {
-        whole = i32::wrapping_mul(whole, 10).wrapping_add(digit.into());
-        len += 1;
-    }
-    let digits = len - sign;
-    (1..=9).contains(&digits).then(|| (f64::from(if sign == 1 { -whole } else { whole }), len))
 }
 
 /// A run of cells, row by row.

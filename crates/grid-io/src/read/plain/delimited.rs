@@ -1,10 +1,10 @@
 //! Numbers between commas, semicolons, tabs, pipes or spaces.
 
 use super::body::{self, Body, Fault, Spelling};
-use super::cells::{Token, leading_integer};
+use super::cells::Token;
 use super::heading::Pattern;
 use crate::error::quoted;
-use crate::read::text::{Separator, Text, is_blank, lines};
+use crate::read::text::{Separator, Text, is_blank, leading_integer, lines};
 use crate::{Error, Format, Layer, Reader, Warning};
 
 struct Delimited {

@@ -6,7 +6,7 @@ mod characters;
 mod delimited;
 mod heading;
 pub(super) mod json;
-mod numbers;
+
 mod tokens;
 
 use cells::Token;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::leading_integer;
+use crate::read::text::leading_integer;
 
 /// One piece, with its text.
 #[derive(Clone, Copy, PartialEq)]

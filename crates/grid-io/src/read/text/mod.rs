@@ -2,12 +2,14 @@
 
 mod fields;
 mod number;
+mod numbers;
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 pub(crate) use fields::Separator;
-pub(crate) use number::{Decimals, parse_value};
+pub(crate) use number::{Decimals, leading_integer, parse_value};
+pub(crate) use numbers::Numbers;
 
 use crate::error::quoted;
 use crate::{Error, Place, Warning};

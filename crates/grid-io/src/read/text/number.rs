@@ -33,6 +33,19 @@ pub(crate) fn parse_value(field: &str) -> Option<f64> {
         .then(|| parse_value(&field.replace(',', ".").replace('−', "-")))?
 }
 
+/// The whole number of up to nine digits that `bytes` starts with, and its length.
+#[inline(always)]
+pub(crate) fn leading_integer(bytes: &[u8]) -> Option<(f64, usize)> {
+    let sign = usize::from(bytes.first() == Some(&b'-'));
+    let (mut whole, mut len) = (0, sign);
+    while let Some(digit @ 0..=9) = bytes.get(len).map(|byte| byte.wrapping_sub(b'0')) {
+        whole = i32::wrapping_mul(whole, 10).wrapping_add(digit.into());
+        len += 1;
+    }
+    let digits = len - sign;
+    (1..=9).contains(&digits).then(|| (f64::from(if sign == 1 { -whole } else { whole }), len))
+}
+
 /// The points and commas seen in a file's numbers. `1,250` alone could be 1.25 or 1250.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decimals<'a> {

@@ -8,7 +8,7 @@ const BATCH: usize = 1 << 13;
 
 /// A sequence of numbers, which takes about the memory of its final type.
 #[derive(Default)]
-pub(super) struct Numbers {
+pub(crate) struct Numbers {
     waiting: Vec<f64>,
     batches: Vec<Batch>,
     packed: usize,
@@ -53,12 +53,12 @@ fn as_integer(value: f64) -> i32 {
 }
 
 impl Numbers {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.packed + self.waiting.len()
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, value: f64) -> Result<(), Error> {
+    pub(crate) fn push(&mut self, value: f64) -> Result<(), Error> {
         if self.waiting.len() == BATCH {
             self.pack()?;
         }
@@ -67,7 +67,7 @@ impl Numbers {
     }
 
     /// Packs what is waiting, and frees its room.
-    pub(super) fn close(&mut self) -> Result<(), Error> {
+    pub(crate) fn close(&mut self) -> Result<(), Error> {
         self.pack()?;
         self.waiting = Vec::new();
         Ok(())
@@ -107,7 +107,7 @@ impl Numbers {
         Ok(())
     }
 
-    pub(super) fn append(&mut self, mut later: Self) -> Result<(), Error> {
+    pub(crate) fn append(&mut self, mut later: Self) -> Result<(), Error> {
         self.pack()?;
         later.pack()?;
         reserve(&mut self.batches, later.batches.len())?;
@@ -117,7 +117,7 @@ impl Numbers {
         Ok(())
     }
 
-    pub(super) fn into_values(mut self, shape: Shape) -> Result<Values, Error> {
+    pub(crate) fn into_values(mut self, shape: Shape) -> Result<Values, Error> {
         self.pack()?;
         match self.span {
             span if span.fits::<u8>() => self.join(shape, |whole| whole as u8),

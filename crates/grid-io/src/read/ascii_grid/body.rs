@@ -1,0 +1,135 @@
+//! The values, parsed a block of text on each thread.
+
+use grid_core::internal::{Meter, for_each};
+use grid_core::{Monitor, Shape, Stage};
+
+use crate::error::quoted;
+use crate::read::input::cut_short;
+use crate::read::text::{Decimals, Numbers, Separator, Text, leading_integer, parse_value};
+use crate::{Error, Format, Layer, Place};
+
+/// The bytes of text that one thread takes at a time.
+const BLOCK: usize = 1 << 18;
+
+/// What the header says of the values.
+pub(super) struct Spelling<'a> {
+    pub commas_separate: bool,
+    pub nodata: Option<f64>,
+    pub nodata_word: &'a str,
+    pub multiplier: f64,
+}
+
+impl Spelling<'_> {
+    #[inline(always)]
+    fn separates(&self, byte: u8) -> bool {
+        byte <= b' ' || matches!(byte, b';' | b'|') || (byte == b',' && self.commas_separate)
+    }
+
+    /// Any word but a short integer.
+    fn value(&self, word: &str) -> Option<f64> {
+        if word == self.nodata_word {
+            return Some(f64::NAN);
+        }
+        let value = parse_value(word)?;
+        // The extreme of `f32` is often printed to fewer digits here than in the header.
+        let is_rounded = |&nodata: &f64| nodata.abs() > 1e30 && (value / nodata - 1.0).abs() < 2e-6;
+        Some(self.nodata.filter(is_rounded).unwrap_or(value))
+    }
+}
+
+#[derive(Default)]
+struct Block<'a> {
+    text: &'a str,
+    numbers: Numbers,
+    decimals: Decimals<'a>,
+    /// What ended the parse, if it is no number.
+    fault: Option<&'a str>,
+}
+
+impl<'a> Block<'a> {
+    fn split(mut text: &'a str) -> Vec<Self> {
+        let mut blocks = Vec::new();
+        while !text.is_empty() {
+            let gap = text.bytes().skip(BLOCK).position(|byte| byte <= b' ');
+            let (block, rest) = text.split_at(gap.map_or(text.len(), |gap| BLOCK + gap));
+            blocks.push(Self { text: block, ..Self::default() });
+            text = rest;
+        }
+        blocks
+    }
+
+    fn parse(&mut self, spelling: &Spelling<'_>) -> Result<(), grid_core::Error> {
+        let (bytes, mut at) = (self.text.as_bytes(), 0);
+        while let Some(gap) = bytes[at..].iter().position(|&byte| !spelling.separates(byte)) {
+            let rest = &bytes[at + gap..];
+            let is_whole_word = |&(_, len): &(f64, usize)| {
+                rest.get(len).is_none_or(|&next| spelling.separates(next))
+            };
+            if let Some((value, len)) = leading_integer(rest).filter(is_whole_word) {
+                self.numbers.push(value * spelling.multiplier)?;
+                at += gap + len;
+                continue;
+            }
+            let len = rest.iter().position(|&byte| spelling.separates(byte)).unwrap_or(rest.len());
+            let word = self.text[at + gap..][..len].trim_matches(['"', '`', '\u{a0}']);
+            at += gap + len;
+            match spelling.value(word) {
+                Some(value) => self.numbers.push(value * spelling.multiplier)?,
+                None if word.is_empty() => {}
+                None => {
+                    self.fault = Some(word);
+                    break;
+                }
+            }
+            self.decimals.note(word);
+        }
+        self.numbers.close()
+    }
+}
+
+/// `values` is the part of `text` below the header.
+pub(super) fn parse(
+    text: &Text<'_>,
+    values: &str,
+    shape: Shape,
+    spelling: &Spelling<'_>,
+    monitor: &Monitor,
+) -> Result<Layer, Error> {
+    let meter = Meter::new(monitor, Stage::Reading, values.len());
+    let mut blocks = Block::split(values);
+    for_each(values.len(), &mut blocks, |block| {
+        block.parse(spelling)?;
+        meter.advance(block.text.len())
+    })?;
+
+    let (mut numbers, mut decimals) = (Numbers::default(), Decimals::default());
+    for block in blocks {
+        numbers.append(block.numbers)?;
+        decimals.append(block.decimals);
+        if let Some(word) = block.fault {
+            let place = Place::LineAndCell(text.line_of(word), shape.cell_at(numbers.len()));
+            let mend = "correct it, or write the header's no-data value there";
+            return Err(Error::invalid(format!("{} is not a number", quoted(word)))
+                .at(place)
+                .with_mend(mend));
+        }
+    }
+    let (found, needed) = (numbers.len(), shape.area());
+    if found != needed {
+        let evidence =
+            format!("its header's {shape} cells need {needed} values, and it has {found}");
+        return Err(if found < needed {
+            cut_short(evidence)
+        } else {
+            Error::invalid(evidence).with_mend("correct the header")
+        });
+    }
+
+    let mut layer = Layer::new(Format::AsciiGrid, numbers.into_values(shape)?);
+    if decimals.has_commas() {
+        // No GIS marks thousands, so a comma is doubted only beside a point.
+        layer.warnings.extend(decimals.check(text, Separator::SEMICOLON)?);
+        layer.guesses.push("commas are decimal marks".into());
+    }
+    Ok(layer)
+}
