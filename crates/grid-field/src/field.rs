@@ -13,8 +13,11 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    #[inline(always)]
-    pub(crate) fn length(self, level: f64) -> f64 {
+    /// Levels that are lengths already.
+    pub(crate) const PLAIN: Self = Self { unit: 1.0, squared: false };
+
+    #[inline]
+    fn length(self, level: f64) -> f64 {
         self.unit * if self.squared { level.sqrt() } else { level }
     }
 }

@@ -3,7 +3,9 @@
 //! A *gap* counts cells along one axis. A *level* stands for a distance: a number of cells, its
 //! square, or a float where cells are not square. In both, the type's highest value is infinity.
 
-use fearless_simd::{Simd, SimdInt, SimdIntElement, u16x16, u32x16};
+use std::ops::Range;
+
+use fearless_simd::{Simd, SimdInt, SimdIntElement, u16x16, u32x8, u32x16, u64x4};
 use grid_core::{Number, Shape};
 
 /// The cells in a [`Gap::Vector`].
@@ -39,6 +41,12 @@ macro_rules! with_levels {
     };
 }
 pub(crate) use with_levels;
+
+impl Levels<'_> {
+    pub(crate) fn slice(self, range: Range<usize>) -> Self {
+        with_levels!(self, levels => Level::levels(&levels[range]))
+    }
+}
 
 /// The conversions are those of `as`.
 pub(crate) trait Level: Number {
@@ -111,3 +119,16 @@ macro_rules! gaps {
     )*};
 }
 gaps!(u16: u16x16, u32: u32x16);
+
+/// A squared distance in cells.
+pub(crate) trait Square: Level + SimdIntElement {
+    type Vector<S: Simd>: SimdInt<S, Element = Self>;
+}
+
+impl Square for u32 {
+    type Vector<S: Simd> = u32x8<S>;
+}
+
+impl Square for u64 {
+    type Vector<S: Simd> = u64x4<S>;
+}

@@ -34,6 +34,7 @@ mod field;
 mod kernel;
 mod level;
 mod nearest;
+mod output;
 mod ruler;
 mod target;
 #[cfg(test)]

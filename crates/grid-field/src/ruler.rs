@@ -2,9 +2,11 @@
 
 use std::marker::PhantomData;
 
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
 use grid_core::{CellSize, Metric};
 
-use crate::level::Level;
+use crate::level::{LANES, Level, Square};
 
 /// Gives a level to the way across so many rows and columns.
 pub(crate) trait Ruler: Copy + Send + Sync {
@@ -26,8 +28,11 @@ pub(crate) trait Divider: Ruler {
     /// The last column that is at least as near to `left` as to `right`, given that one is.
     fn last_col(self, left: Site, right: Site) -> u64;
 
+    /// Writes the levels of the ways to `site` from the columns that begin at `start`.
+    fn fill<S: Simd>(self, simd: S, site: Site, start: usize, levels: &mut [[Self::Level; LANES]]);
+
     /// The most rows that lie between a cell and its hazard, if the cell above it has `level`.
-    fn reach_below(self, level: Self::Level) -> u64;
+    fn reach_below(self, level: Self::Level) -> u32;
 }
 
 /// Counts cells. Along one axis, this serves the Manhattan and chessboard metrics alike.
@@ -49,8 +54,7 @@ pub(crate) struct Squares<L>(PhantomData<L>);
 
 #[inline(always)]
 fn sum_of_squares(rows: u32, cols: u32) -> u64 {
-    // Only the padding past the end of a row can wrap.
-    u64::from(rows).pow(2).wrapping_add(u64::from(cols).pow(2))
+    u64::from(rows).pow(2) + u64::from(cols).pow(2)
 }
 
 impl<L: Level> Ruler for Squares<L> {
@@ -62,7 +66,22 @@ impl<L: Level> Ruler for Squares<L> {
     }
 }
 
-impl<L: Level> Divider for Squares<L> {
+impl<L: Square> Divider for Squares<L> {
+    #[inline(always)]
+    fn fill<S: Simd>(self, simd: S, site: Site, start: usize, levels: &mut [[L; LANES]]) {
+        // Negative offsets wrap, and still have the right square.
+        let lanes = <L::Vector<S> as SimdBase<S>>::LEN;
+        let mut across = L::Vector::<S>::from_fn(simd, |lane| L::from_u64(lane as u64))
+            + L::from_u64((start as u64).wrapping_sub(site.col.into()));
+        let down = self.level(site.gap, 0);
+        for levels in levels {
+            for levels in levels.chunks_exact_mut(lanes) {
+                (across * across + down).store_slice(levels);
+                across += L::from_u64(lanes as u64);
+            }
+        }
+    }
+
     #[inline(always)]
     fn last_col(self, left: Site, right: Site) -> u64 {
         let lead = sum_of_squares(right.gap, right.col) - sum_of_squares(left.gap, left.col);
@@ -70,8 +89,10 @@ impl<L: Level> Divider for Squares<L> {
     }
 
     #[inline(always)]
-    fn reach_below(self, level: L) -> u64 {
-        if level == L::HIGHEST { u64::MAX } else { level.to_f64().sqrt() as u64 + 1 }
+    fn reach_below(self, level: L) -> u32 {
+        // An `f32` holds the root of a whole square exactly, as long as it holds every integer.
+        let root = level.to_f32().sqrt() as i32 as u32;
+        if root < 1 << f32::MANTISSA_DIGITS { root + 1 } else { u32::MAX }
     }
 }
 
@@ -99,6 +120,22 @@ impl Ruler for Lengths {
 
 impl Divider for Lengths {
     #[inline(always)]
+    fn fill<S: Simd>(self, simd: S, site: Site, start: usize, levels: &mut [[f64; LANES]]) {
+        let down = f64x4::splat(simd, f64::from(site.gap) * self.cell_size.height());
+        let mut cols =
+            f64x4::from_fn(simd, |lane| lane as f64) + (start as f64 - f64::from(site.col));
+        for levels in levels.as_flattened_mut().as_chunks_mut().0 {
+            let across = cols.abs() * self.cell_size.width();
+            let level = match self.metric {
+                Metric::Euclidean => down * down + across * across,
+                Metric::Chessboard => down.max(across),
+                _ => down + across,
+            };
+            (*levels, cols) = (level.to_array(), cols + 4.0);
+        }
+    }
+
+    #[inline(always)]
     fn last_col(self, left: Site, right: Site) -> u64 {
         let (left_col, right_col) = (f64::from(left.col), f64::from(right.col));
         let (middle, apart) = ((left_col + right_col) / 2.0, right_col - left_col);
@@ -117,9 +154,9 @@ impl Divider for Lengths {
     }
 
     #[inline(always)]
-    fn reach_below(self, level: f64) -> u64 {
+    fn reach_below(self, level: f64) -> u32 {
         let length = if self.metric == Metric::Euclidean { level.sqrt() } else { level };
         // One row for the step down, and one for rounding.
-        (length / self.cell_size.height() + 2.0) as u64
+        (length / self.cell_size.height() + 2.0) as u32
     }
 }

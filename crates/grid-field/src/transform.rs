@@ -4,7 +4,8 @@ use grid_core::{Border, CellSize, Error, Grid, GridViewMut, Mask, Metric, Monito
 
 use crate::field::Scale;
 use crate::kernel::{Job, LevelType};
-use crate::target::{Blend, Encoding, Output, Target};
+use crate::output::Output;
+use crate::target::{Blend, Target};
 use crate::{Field, Nearest};
 
 /// How to measure each cell's distance to the nearest hazard, from centre to centre.
@@ -176,7 +177,7 @@ impl<'a> Transform<'a> {
     pub fn nearest(&self, hazards: &Mask) -> Result<Nearest, Error> {
         fn locate<T: Output>(job: Job) -> Result<Values, Error> {
             let mut indices = Grid::<T>::zeros(job.shape())?;
-            job.locate(Target::new(indices.view_mut(), Encoding::PLAIN))?;
+            job.locate(Target::new(indices.view_mut(), Scale::PLAIN))?;
             Ok(indices.into())
         }
 
@@ -236,7 +237,7 @@ impl<'a> Transform<'a> {
     }
 
     fn write<T: Output>(&self, job: Job, cells: GridViewMut<T>) -> Result<(), Error> {
-        let mut target = Target::new(cells, Encoding { scale: self.scale(), ..Encoding::PLAIN });
+        let mut target = Target::new(cells, self.scale());
         job.measure(target.blended(Blend::Replace))?;
         if self.signed {
             let open = job.hazards.try_clone()?.complement()?;

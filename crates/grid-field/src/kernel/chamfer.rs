@@ -13,7 +13,8 @@ use grid_core::internal::{Buffer, simd};
 use grid_core::{Error, Metric};
 
 use super::Job;
-use super::bands::{self, Band, Layout, read_row, scratch};
+use super::bands::{self, Band, Layout, scratch};
+use super::bits::read_row;
 use super::row_gaps::{Flanks, RowGaps};
 use crate::level::{Gap, LANES, WORD};
 use crate::ruler::Steps;

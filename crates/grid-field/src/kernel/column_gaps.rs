@@ -1,61 +1,112 @@
 //! Each cell's gap to the nearest hazard in its own column.
 //!
-//! A sweep up a band counts the rows to the next hazard below. The rows are then taken from the top,
-//! each as the lesser of that count and one more than the row above.
+//! One row holds the position of the next hazard in each column. A sweep up a band moves it to the
+//! band's top, and logs each word of 64 columns before a hazard changes it. The way down then undoes
+//! the log, so a word with no hazard costs no memory. A row's gaps are the lesser of the way to that
+//! hazard and one more than in the row above.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::internal::Buffer;
+use grid_core::internal::{Buffer, simd};
 use grid_core::{Error, Mask};
 
-use super::bands::{Band, Layout, read_row, scratch};
+use super::bands::{Band, Layout, scratch};
+use super::bits::{ones, read_row};
 use crate::level::{Gap, LANES, WORD};
 
 pub(super) struct ColumnGaps<G> {
-    width: usize,
-    /// The current row, and then the gaps downward from each row of the band.
-    rows: Buffer<G>,
+    /// The row that comes next, from the band's top.
+    row: usize,
+    gaps: Buffer<G>,
+    /// The row of the next hazard from the band's top, or infinity.
+    hazards: Buffer<G>,
+    /// Words of `hazards`, as they were before the sweep up changed them.
+    log: Buffer<G>,
+    logged: usize,
+    /// For each row, a bit for each word that has a hazard.
+    changes: Buffer<u64>,
     words: Buffer<u64>,
-    first_row: usize,
 }
 
 impl<G: Gap> ColumnGaps<G> {
     pub(super) fn new(Layout { rows, width }: Layout) -> Result<Self, Error> {
-        let (rows, words) = (scratch((rows + 1) * width)?, Buffer::zeroed(width / WORD)?);
-        Ok(Self { width, rows, words, first_row: 0 })
+        Ok(Self {
+            row: 0,
+            gaps: Buffer::zeroed(width)?,
+            hazards: Buffer::zeroed(width)?,
+            log: scratch(rows * width)?,
+            logged: 0,
+            changes: Buffer::zeroed(rows * width.div_ceil(WORD * WORD))?,
+            words: Buffer::zeroed(width / WORD)?,
+        })
     }
 
     /// Gets ready to give the rows of `band`.
-    #[inline(always)]
-    pub(super) fn enter<S: Simd>(&mut self, simd: S, hazards: &Mask, band: &Band<G>) {
-        self.first_row = band.rows.start;
-        let (current, rows) = self.rows.split_at_mut(self.width);
-        current.copy_from_slice(band.above);
-        let rows = rows[..band.rows.len() * self.width].rchunks_exact_mut(self.width);
-        let (zero, mut below) = (G::Vector::<S>::splat(simd, G::from(0)), band.below);
-        for (row, gaps) in band.rows.clone().rev().zip(rows) {
-            read_row(hazards, row, &mut self.words);
-            let words = gaps.as_chunks_mut::<WORD>().0.iter_mut().zip(below.as_chunks::<WORD>().0);
-            for ((gaps, below), word) in words.zip(&*self.words) {
-                for start in [0, LANES, 2 * LANES, 3 * LANES] {
-                    let hazards =
-                        <G::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, word >> start);
-                    let below = G::Vector::<S>::from_slice(simd, &below[start..start + LANES]);
-                    let open = below.saturating_add(G::from(1));
-                    hazards.select(zero, open).store_slice(&mut gaps[start..start + LANES]);
-                }
-            }
-            below = gaps;
-        }
+    pub(super) fn enter(&mut self, mask: &Mask, band: &Band<G>) {
+        self.gaps.copy_from_slice(band.above);
+        let height = G::saturate(band.rows.len() as u64);
+        self.hazards.iter_mut().zip(band.below).for_each(|(row, gap)| *row = gap.plus(height));
+        self.row = 0;
+        self.logged = dispatch!(simd::level(), simd => self.sweep_up(simd, mask, band));
     }
 
-    /// The gaps of `row`, padded with infinity to whole words. Rows must be taken in order.
     #[inline(always)]
-    pub(super) fn next(&mut self, row: usize) -> &[G] {
-        let (current, rows) = self.rows.split_at_mut(self.width);
-        let downward = &rows[(row - self.first_row) * self.width..];
-        for (gap, &downward) in current.iter_mut().zip(downward) {
-            *gap = gap.plus(G::from(1)).min(downward);
+    fn sweep_up<S: Simd>(&mut self, simd: S, mask: &Mask, band: &Band<G>) -> usize {
+        let (hazards, log) = (self.hazards.as_chunks_mut::<WORD>().0, self.log.as_chunks_mut().0);
+        let (words, mut logged) = (&mut *self.words, 0);
+        let changes = self.changes.chunks_mut(words.len().div_ceil(WORD));
+        for (row, changes) in changes.enumerate().take(band.rows.len()).rev() {
+            read_row(mask, band.rows.start + row, words);
+            let row = G::Vector::<S>::splat(simd, G::from_u64(row as u64));
+            for (group, (changed, words)) in changes.iter_mut().zip(words.chunks(WORD)).enumerate()
+            {
+                *changed = grid_core::internal::pack_word(simd, words, |&word| word != 0);
+                for word in ones(*changed) {
+                    let hazards = &mut hazards[group * WORD + word];
+                    log[logged] = *hazards;
+                    logged += 1;
+                    for start in [0, LANES, 2 * LANES, 3 * LANES] {
+                        let here = <G::Vector<S> as SimdBase<S>>::Mask::from_bitmask(
+                            simd,
+                            words[word] >> start,
+                        );
+                        let hazards = &mut hazards[start..start + LANES];
+                        here.select(row, G::Vector::<S>::from_slice(simd, hazards))
+                            .store_slice(hazards);
+                    }
+                }
+            }
         }
-        current
+        logged
+    }
+
+    /// The gaps of the next row, padded with infinity to whole words.
+    pub(super) fn next(&mut self) -> &[G] {
+        dispatch!(simd::level(), simd => self.step_down(simd));
+        &self.gaps
+    }
+
+    #[inline(always)]
+    fn step_down<S: Simd>(&mut self, simd: S) {
+        let row = G::from_u64(self.row as u64);
+        let hazards = self.hazards.as_chunks::<LANES>().0;
+        for (gaps, hazards) in self.gaps.as_chunks_mut::<LANES>().0.iter_mut().zip(hazards) {
+            let upward = G::Vector::<S>::from_slice(simd, gaps).saturating_add(G::from(1));
+            let hazards = G::Vector::<S>::from_slice(simd, hazards);
+            hazards.simd_eq(G::HIGHEST).select(upward, upward.min(hazards - row)).store_slice(gaps);
+        }
+
+        let (hazards, log) = (self.hazards.as_chunks_mut::<WORD>().0, self.log.as_chunks().0);
+        let groups = hazards.len().div_ceil(WORD);
+        let changes = &self.changes[self.row * groups..][..groups];
+        self.logged -= changes.iter().map(|changed| changed.count_ones() as usize).sum::<usize>();
+        let mut entry = self.logged;
+        for (group, &changed) in changes.iter().enumerate() {
+            for word in ones(changed) {
+                hazards[group * WORD + word] = log[entry];
+                entry += 1;
+            }
+        }
+        self.row += 1;
     }
 }

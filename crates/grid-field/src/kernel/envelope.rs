@@ -7,16 +7,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::dispatch;
 use grid_core::Error;
-use grid_core::internal::{pack_word, push};
+use grid_core::internal::{Element, pack_word, push, simd};
 
-use super::bands::ones;
-use crate::level::{Gap, WORD};
+use super::bits::ones;
+use crate::level::{Gap, LANES, WORD};
 use crate::ruler::{Divider, Site};
-
-/// The cells that are filled at once. A fill may run over its end by one fewer.
-pub(super) const FILL: usize = 16;
 
 /// A site, and the first column that it is the nearest to.
 #[derive(Clone, Copy)]
@@ -31,28 +28,32 @@ pub(super) struct Envelope {
     cols: Range<usize>,
 }
 
-/// The columns of a word whose hazard is at most `reach` rows away.
-#[inline(always)]
-pub(super) fn within<S: Simd, G: Gap>(simd: S, gaps: &[G; WORD], reach: u64) -> u64 {
-    let beyond = G::saturate(reach.saturating_add(1));
-    pack_word(simd, gaps, |&gap| gap < beyond)
+/// Marks and counts the columns whose hazard is at most `reach` rows away.
+pub(super) fn mark_sites<G: Gap>(gaps: &[G], reach: u32, sites: &mut [u64]) -> u64 {
+    dispatch!(simd::level(), simd => {
+        let (beyond, mut count) = (G::saturate(u64::from(reach) + 1), 0);
+        for (sites, gaps) in sites.iter_mut().zip(gaps.as_chunks::<WORD>().0) {
+            *sites = pack_word(simd, gaps, |&gap| gap < beyond);
+            count += u64::from(sites.count_ones());
+        }
+        count
+    })
 }
 
 impl Envelope {
-    /// Divides `cols` among the sites in `sites`, which are words of `gaps` by position and bits.
-    #[inline(always)]
+    /// Divides `cols` among the columns that are marked in some `words` of `sites`.
     pub(super) fn divide<D: Divider, G: Gap>(
         &mut self,
         divider: D,
         gaps: &[G],
-        sites: impl Iterator<Item = (usize, u64)>,
+        sites: &[u64],
+        words: Range<usize>,
         cols: Range<usize>,
     ) -> Result<(), Error> {
         self.runs.clear();
         self.cols = cols;
-        for (word, bits) in sites {
-            for lane in ones(bits) {
-                let col = word * WORD + lane;
+        for word in words {
+            for col in ones(sites[word]).map(|lane| word * WORD + lane) {
                 self.add(divider, Site { col: col as u32, gap: gaps[col].into() })?;
             }
         }
@@ -86,20 +87,16 @@ impl Envelope {
         })
     }
 
-    /// Writes the levels of the columns that were divided, and spoils up to [`FILL`] after them.
-    #[inline(always)]
+    /// Writes the levels of the columns that were divided, and spoils up to [`LANES`] after them.
     pub(super) fn fill<D: Divider>(&self, divider: D, row: &mut [D::Level]) {
         if self.runs.is_empty() {
-            row[self.cols.clone()].fill(<D::Level as grid_core::internal::Element>::HIGHEST);
+            row[self.cols.clone()].fill(<D::Level as Element>::HIGHEST);
         }
-        for (site, cols) in self.runs() {
-            for start in cols.step_by(FILL) {
-                let levels: [_; FILL] = std::array::from_fn(|lane| {
-                    let col = (start as u32).wrapping_add(lane as u32);
-                    divider.level(site.gap, col.abs_diff(site.col))
-                });
-                row[start..start + FILL].copy_from_slice(&levels);
+        dispatch!(simd::level(), simd => {
+            for (site, cols) in self.runs() {
+                let levels = &mut row[cols.start..].as_chunks_mut().0[..cols.len().div_ceil(LANES)];
+                divider.fill(simd, site, cols.start, levels);
             }
-        }
+        });
     }
 }

@@ -12,6 +12,7 @@
 //! along one axis: [`row_gaps`] or [`column_gaps`].
 
 mod bands;
+mod bits;
 mod chamfer;
 mod column_gaps;
 mod envelope;
@@ -25,7 +26,7 @@ mod window;
 use grid_core::internal::Meter;
 use grid_core::{Border, CellSize, Error, Mask, Metric, Monitor, Shape, Stage};
 
-use crate::level::{Gap, Level, is_compact};
+use crate::level::{Gap, Level, Square, is_compact};
 use crate::ruler::{Lengths, Ruler, Squares, Steps};
 use crate::target::Target;
 
@@ -85,7 +86,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn squares<G: Gap, L: Level>(self, is_line: bool, target: Target) -> Result<(), Error> {
+    fn squares<G: Gap, L: Square>(self, is_line: bool, target: Target) -> Result<(), Error> {
         if is_line {
             line::measure(self, Squares::<L>::default(), target)
         } else {
@@ -118,13 +119,20 @@ impl<'a> Job<'a> {
     }
 
     /// Lowers the levels of `row` wherever the border is a nearer hazard.
-    #[inline(always)]
+    #[inline]
     fn fence<R: Ruler>(self, ruler: R, row: usize, levels: &mut [R::Level]) {
-        if self.border == Border::Hazard {
-            for (col, level) in levels.iter_mut().enumerate() {
-                *level = level.lesser(to_border(ruler, self.shape(), row, col));
-            }
+        if self.border == Border::Open {
+            return;
         }
+        let vertical = ruler.level(to_outside(row, self.shape().rows()), 0);
+        levels.iter_mut().for_each(|level| *level = level.lesser(vertical));
+        // A side is nearest to a stretch that starts at it, because no other distance grows faster.
+        let lower = |(level, cols): (&mut R::Level, u32)| {
+            let to_side = ruler.level(0, cols);
+            (to_side < *level).then(|| *level = to_side)
+        };
+        levels.iter_mut().zip(1..=u32::MAX).try_for_each(lower);
+        levels.iter_mut().rev().zip(1..=u32::MAX).try_for_each(lower);
     }
 }
 

@@ -4,14 +4,14 @@
 //! the [envelope](super::envelope) of its [column gaps](super::column_gaps), of which only those
 //! within reach of the row before are tried.
 
-use fearless_simd::{Simd, dispatch};
-use grid_core::internal::{Buffer, Element, simd};
+use grid_core::internal::{Buffer, Element};
 use grid_core::{Border, Cell, Error};
 
 use super::bands::{self, Band};
 use super::column_gaps::ColumnGaps;
-use super::envelope::{Envelope, FILL, within};
+use super::envelope::{Envelope, mark_sites};
 use super::{Job, to_border};
+use crate::level::{LANES, Level, WORD};
 use crate::ruler::Divider;
 use crate::target::Target;
 
@@ -36,59 +36,50 @@ fn run<D: Divider>(job: Job, divider: D, answer: Answer, target: Target) -> Resu
             divider,
             answer,
             columns: ColumnGaps::new(layout)?,
+            sites: Buffer::zeroed(cols.div_ceil(WORD))?,
             envelope: Envelope::default(),
-            levels: Buffer::zeroed(cols + FILL)?,
+            levels: Buffer::zeroed(cols + LANES)?,
             indices: Buffer::zeroed(if answer == Answer::Indices { cols } else { 0 })?,
         })
     };
-    bands::run(
-        job,
-        target,
-        new,
-        |separable, band| dispatch!(simd::level(), simd => separable.measure(simd, job, band)),
-    )
+    bands::run(job, target, new, |separable, band| separable.measure(job, band))
 }
 
 struct Separable<D: Divider> {
     divider: D,
     answer: Answer,
     columns: ColumnGaps<u32>,
+    sites: Buffer<u64>,
     envelope: Envelope,
     levels: Buffer<D::Level>,
     indices: Buffer<u32>,
 }
 
 impl<D: Divider> Separable<D> {
-    #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, job: Job, band: &mut Band<u32>) -> Result<(), Error> {
+    fn measure(&mut self, job: Job, band: &mut Band<u32>) -> Result<(), Error> {
         let cols = job.shape().cols();
-        self.columns.enter(simd, job.hazards, band);
-        let mut reach = u64::MAX;
+        self.columns.enter(job.hazards, band);
+        let mut reach = u32::MAX;
         for row in band.rows.clone() {
-            let gaps = self.columns.next(row);
-            let sites = gaps.as_chunks().0.iter().map(
-                #[inline(always)]
-                |gaps| within(simd, gaps, reach),
-            );
-            self.envelope.divide(self.divider, gaps, sites.enumerate(), 0..cols)?;
+            let gaps = self.columns.next();
+            mark_sites(gaps, reach, &mut self.sites);
+            self.envelope.divide(self.divider, gaps, &self.sites, 0..self.sites.len(), 0..cols)?;
             self.envelope.fill(self.divider, &mut self.levels);
+            // Each curve is highest at an end of its run.
+            let ends = self.envelope.runs().flat_map(|(_, cols)| [cols.start, cols.end - 1]);
+            let highest = ends.map(|col| self.levels[col]).reduce(Level::greater);
+            reach = self.divider.reach_below(highest.unwrap_or(D::Level::HIGHEST));
             if self.answer == Answer::Indices {
                 self.note_indices(job, row);
                 band.put(row, &self.indices)?;
+            } else {
+                job.fence(self.divider, row, &mut self.levels[..cols]);
+                band.put(row, &self.levels[..cols])?;
             }
-            let levels = &mut self.levels[..cols];
-            job.fence(self.divider, row, levels);
-            if self.answer == Answer::Levels {
-                band.put(row, levels)?;
-            }
-            // Keys, unlike floats, can be compared in any order, and so in vectors.
-            let highest = levels.iter().map(|level| level.to_key()).fold(0, u64::max);
-            reach = self.divider.reach_below(D::Level::from_key(highest));
         }
         Ok(())
     }
 
-    #[inline(always)]
     fn note_indices(&mut self, job: Job, row: usize) {
         let shape = job.shape();
         self.indices.fill(u32::MAX);

@@ -4,9 +4,9 @@
 //! 16 bits, so one step of `k` costs five vector operations for 16 cells, with no branch.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x16;
+use fearless_simd::{dispatch, u16x16};
 use grid_core::Error;
-use grid_core::internal::Buffer;
+use grid_core::internal::{Buffer, simd};
 
 use super::bands::filled;
 use crate::level::{Gap, LANES, Level, WORD};
@@ -25,17 +25,30 @@ impl Window {
         filled(width + 2 * MARGIN, u16::MAX).map(Self)
     }
 
-    #[inline(always)]
-    pub(super) fn load<G: Gap>(&mut self, gaps: &[G]) {
-        for (square, &gap) in self.0[MARGIN..].iter_mut().zip(gaps) {
-            *square = (gap.min(G::from(LIMIT as u8)).to_u64() as u16).pow(2);
-        }
+    /// Writes the levels of each word whose reach is under `far`, which is at most [`LIMIT`].
+    pub(super) fn measure<G: Gap, L: Level>(
+        &mut self,
+        gaps: &[G],
+        reaches: &[u32],
+        far: u32,
+        levels: &mut [L],
+    ) {
+        dispatch!(simd::level(), simd => {
+            for (square, &gap) in self.0[MARGIN..].iter_mut().zip(gaps) {
+                *square = (gap.min(G::from(LIMIT as u8)).to_u64() as u16).pow(2);
+            }
+            for (word, (&reach, levels)) in reaches.iter().zip(levels.as_chunks_mut().0).enumerate() {
+                if reach < far {
+                    self.measure_word(simd, word, reach as usize, levels);
+                }
+            }
+        });
     }
 
     /// Writes the levels of a word whose hazards are all under [`LIMIT`] cells and at most `reach`
     /// columns away.
     #[inline(always)]
-    pub(super) fn measure<S: Simd, L: Level>(
+    fn measure_word<S: Simd, L: Level>(
         &self,
         simd: S,
         word: usize,
