@@ -90,10 +90,16 @@ impl<L: Square> Divider for Squares<L> {
 
     #[inline(always)]
     fn reach_below(self, level: L) -> u32 {
-        // An `f32` holds the root of a whole square exactly, as long as it holds every integer.
-        let root = level.to_f32().sqrt() as i32 as u32;
-        if root < 1 << f32::MANTISSA_DIGITS { root + 1 } else { u32::MAX }
+        reach_below_square(level)
     }
+}
+
+/// [`Divider::reach_below`] for a squared distance in cells.
+#[inline(always)]
+pub(crate) fn reach_below_square(level: impl Level) -> u32 {
+    // An `f32` holds the root of a whole square exactly, as long as it holds every integer.
+    let root = level.to_f32().sqrt() as i32 as u32;
+    if root < 1 << f32::MANTISSA_DIGITS { root + 1 } else { u32::MAX }
 }
 
 /// Any straight metric on cells of any size, in the map's unit. Euclidean levels are squared.

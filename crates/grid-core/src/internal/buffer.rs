@@ -36,6 +36,20 @@ impl<T: Zeroable> Buffer<T> {
         Ok(Self { padded, start })
     }
 
+    /// As [`zeroed`](Self::zeroed), but even a small one starts on a cache line, so that no vector
+    /// straddles two.
+    pub fn aligned(len: usize) -> Result<Self, Error> {
+        const CACHE_LINE: usize = 64;
+
+        if len.saturating_mul(size_of::<T>()) >= HUGE_PAGE - CACHE_LINE {
+            return Self::zeroed(len);
+        }
+        let mut padded = Self::zeroed(len + CACHE_LINE / size_of::<T>())?.padded;
+        let start = padded.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+        padded.truncate(start + len);
+        Ok(Self { padded, start })
+    }
+
     /// A copy of `values`.
     pub fn copy_of(values: &[T]) -> Result<Self, Error>
     where

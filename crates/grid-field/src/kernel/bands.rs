@@ -8,16 +8,16 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, Meter, for_each, simd};
-use grid_core::{Error, Mask, Number, Shape};
+use grid_core::{Error, Mask, Shape};
 
 use super::Job;
-use super::bits::{ones, read_row};
+use super::bits::{nonzero, ones, read_row, stamp};
+use super::memory::{HUGE_PAGE, filled};
 use crate::level::{Gap, Level, WORD};
 use crate::target::Target;
 
-/// A band's working memory fits one huge page, which is cheaper to fault in than many small ones.
-const SCRATCH_BYTES: usize = 2 << 20;
 /// A smaller band spends too much of its time on its two edges. Tests cross many edges.
 const FEWEST_ROWS: usize = if cfg!(test) { 3 } else { 32 };
 const FEWEST_CELLS: usize = if cfg!(test) { 1 } else { 1 << 18 };
@@ -36,24 +36,13 @@ pub(super) struct Layout {
 impl Layout {
     fn new<G>(shape: Shape) -> Self {
         let width = shape.cols().next_multiple_of(WORD);
-        let most = (SCRATCH_BYTES / size_of::<G>() / (width + WORD)).saturating_sub(2).max(1);
+        // A band's working memory fits one huge page.
+        let most = (HUGE_PAGE / size_of::<G>() / (width + WORD)).saturating_sub(2).max(1);
         let count = shape.rows().div_ceil(most).next_multiple_of(4);
         let fewest = FEWEST_ROWS.max(FEWEST_CELLS / width);
         let count = count.min(shape.rows() / fewest).max(1);
         Self { rows: shape.rows().div_ceil(count), width }
     }
-}
-
-/// At least `len` zeros, on a huge page if that is cheaper.
-pub(super) fn scratch<T: Number>(len: usize) -> Result<Buffer<T>, Error> {
-    let page = SCRATCH_BYTES / size_of::<T>();
-    Buffer::zeroed(if len > page / 8 { len.max(page) } else { len })
-}
-
-pub(super) fn filled<T: Number>(len: usize, value: T) -> Result<Buffer<T>, Error> {
-    let mut buffer = Buffer::zeroed(len)?;
-    buffer.fill(value);
-    Ok(buffer)
 }
 
 /// Some rows of a job, and where their levels go.
@@ -138,29 +127,43 @@ fn first_hazards<G: Gap>(
     rows: &mut dyn Iterator<Item = usize>,
     gaps: &mut [G],
 ) -> Result<(), Error> {
-    let mut words = Buffer::zeroed(gaps.len() / WORD)?;
-    let mut unseen = filled(words.len(), u64::MAX)?;
-    let mut missing = hazards.shape().cols();
-    dispatch!(simd::level(), _ => {
-        for (gap, row) in rows.enumerate() {
-            read_row(hazards, row, &mut words);
-            if words.iter().zip(&*unseen).fold(0, |any, (word, unseen)| any | word & unseen) == 0 {
-                continue;
-            }
-            let columns = gaps.as_chunks_mut::<WORD>().0;
-            for ((word, unseen), gaps) in words.iter().zip(&mut *unseen).zip(columns) {
-                for lane in ones(word & *unseen) {
-                    gaps[lane] = G::from_u64(gap as u64);
-                    missing -= 1;
-                }
-                *unseen &= !word;
-            }
-            if missing == 0 {
-                break;
+    let mut buffer = filled(2 * gaps.len() / WORD, u64::MAX)?;
+    let (words, unseen) = buffer.split_at_mut(gaps.len() / WORD);
+    dispatch!(simd::level(), simd => note_hazards(simd, hazards, rows, words, unseen, gaps));
+    Ok(())
+}
+
+#[inline(always)]
+fn note_hazards<S: Simd, G: Gap>(
+    simd: S,
+    hazards: &Mask,
+    rows: &mut dyn Iterator<Item = usize>,
+    words: &mut [u64],
+    unseen: &mut [u64],
+    gaps: &mut [G],
+) {
+    let (gaps, mut missing) = (gaps.as_chunks_mut().0, hazards.shape().cols());
+    for (gap, row) in (0..).zip(rows) {
+        read_row(hazards, row, words);
+        let mut any = 0;
+        for (word, unseen) in words.iter_mut().zip(&mut *unseen) {
+            (*word, *unseen) = (*word & *unseen, *unseen & !*word);
+            any |= *word;
+        }
+        if any == 0 {
+            continue;
+        }
+        let gap = G::Vector::<S>::splat(simd, G::from_u64(gap));
+        for (words, gaps) in words.chunks(WORD).zip(gaps.chunks_mut(WORD)) {
+            for word in ones(nonzero(simd, words)) {
+                stamp::<S, G>(words[word], gap, &mut gaps[word]);
+                missing -= words[word].count_ones() as usize;
             }
         }
-    });
-    Ok(())
+        if missing == 0 {
+            return;
+        }
+    }
 }
 
 /// Lets each edge see past its own band, to the edge that is `height` rows farther.

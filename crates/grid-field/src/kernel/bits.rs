@@ -1,9 +1,10 @@
 //! Reads the words of a mask.
 
+use fearless_simd::prelude::*;
 use grid_core::Mask;
-use grid_core::internal::low_bits;
+use grid_core::internal::{low_bits, pack_word};
 
-use crate::level::WORD;
+use crate::level::{Gap, LANES, WORD};
 
 /// The positions of the set bits of `word`, from the lowest.
 #[inline(always)]
@@ -27,4 +28,24 @@ pub(super) fn read_row(mask: &Mask, row: usize, words: &mut [u64]) {
         *word = low >> shift | high << 1 << (WORD - 1 - shift);
     }
     words[(cols - 1) / WORD] &= low_bits((cols - 1) % WORD + 1);
+}
+
+/// A bit for each of up to 64 words, set if the word is not 0.
+#[inline(always)]
+pub(super) fn nonzero<S: Simd>(simd: S, words: &[u64]) -> u64 {
+    match words.first_chunk::<WORD>() {
+        Some(words) => pack_word(simd, words, |&word| word != 0),
+        None => words.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0)),
+    }
+}
+
+/// Writes `value` in the cells whose bit of `word` is set.
+#[inline(always)]
+pub(super) fn stamp<S: Simd, G: Gap>(word: u64, value: G::Vector<S>, cells: &mut [G; WORD]) {
+    let simd = value.token();
+    for (part, cells) in cells.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let chosen =
+            <G::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, word >> (part * LANES));
+        chosen.select(value, G::Vector::<S>::from_slice(simd, cells)).store_slice(cells);
+    }
 }

@@ -13,8 +13,9 @@ use grid_core::internal::{Buffer, simd};
 use grid_core::{Error, Metric};
 
 use super::Job;
-use super::bands::{self, Band, Layout, scratch};
+use super::bands::{self, Band, Layout};
 use super::bits::read_row;
+use super::memory::scratch;
 use super::row_gaps::{Flanks, RowGaps};
 use crate::level::{Gap, LANES, WORD};
 use crate::ruler::Steps;
@@ -24,17 +25,12 @@ use crate::target::Target;
 const MARGIN: usize = LANES;
 
 pub(super) fn measure<G: Gap>(job: Job, target: Target) -> Result<(), Error> {
-    bands::run(
-        job,
-        target,
-        Chamfer::<G>::new,
-        |chamfer, band| dispatch!(simd::level(), simd => chamfer.measure(simd, job, band)),
-    )
+    bands::run(job, target, Chamfer::<G>::new, |chamfer, band| chamfer.measure(job, band))
 }
 
 struct Chamfer<G> {
     width: usize,
-    /// The rows of a band and one on either side, each with its margins.
+    /// Two rows to work in, and then the rows of a band, each with its margins.
     rows: Buffer<G>,
     row_gaps: RowGaps,
 }
@@ -45,28 +41,30 @@ impl<G: Gap> Chamfer<G> {
         Ok(Self { width, rows, row_gaps: RowGaps::new(width)? })
     }
 
-    #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, job: Job, band: &mut Band<G>) -> Result<(), Error> {
+    fn measure(&mut self, job: Job, band: &mut Band<G>) -> Result<(), Error> {
         let (shape, stride) = (job.shape(), self.width + 2 * MARGIN);
-        let (above, rest) = self.rows.split_at_mut(stride);
-        let (below, rest) = rest.split_at_mut(stride);
+        let (mut outer, rest) = self.rows.split_at_mut(stride);
+        let (mut current, rest) = rest.split_at_mut(stride);
         let rows = &mut rest[..band.rows.len() * stride];
 
-        let mut before = outer_row(job.metric, band.above, band.rows.start > 0, above)?;
-        for (row, levels) in band.rows.clone().zip(rows.chunks_exact_mut(stride)) {
-            read_row(job.hazards, row, self.row_gaps.words());
-            self.row_gaps.write(simd, Flanks::OPEN, inside_margins(levels));
-            relax(simd, job.metric, before, levels);
-            before = levels;
-        }
+        start_sweep(job.metric, band.above, band.rows.start > 0, outer)?;
+        dispatch!(simd::level(), simd => {
+            let mut before = &*outer;
+            for (row, levels) in band.rows.clone().zip(rows.chunks_exact_mut(stride)) {
+                read_row(job.hazards, row, self.row_gaps.words());
+                self.row_gaps.write(simd, Flanks::OPEN, &mut current[MARGIN..]);
+                relax(simd, job.metric, before, current, levels);
+                before = levels;
+            }
+        });
 
-        let mut before = outer_row(job.metric, band.below, band.rows.end < shape.rows(), below)?;
-        for (row, levels) in band.rows.clone().rev().zip(rows.rchunks_exact_mut(stride)) {
-            relax(simd, job.metric, before, levels);
-            let cells = &mut levels[MARGIN..MARGIN + shape.cols()];
+        start_sweep(job.metric, band.below, band.rows.end < shape.rows(), outer)?;
+        for (row, levels) in band.rows.clone().rev().zip(rows.rchunks_exact(stride)) {
+            dispatch!(simd::level(), simd => relax(simd, job.metric, outer, levels, current));
+            let cells = &mut current[MARGIN..MARGIN + shape.cols()];
             job.fence(Steps::default(), row, cells);
             band.put(row, cells)?;
-            before = levels;
+            std::mem::swap(&mut outer, &mut current);
         }
         Ok(())
     }
@@ -80,11 +78,13 @@ fn inside_margins<G: Gap>(row: &mut [G]) -> &mut [G] {
     &mut row[MARGIN..end]
 }
 
-/// Lowers each cell of `row` to one more than its nearest neighbour in the row `before`.
+/// Gives each cell the lesser of its `own` level and one more than its neighbours' in the row `before`.
 #[inline(always)]
-fn relax<S: Simd, G: Gap>(simd: S, metric: Metric, before: &[G], row: &mut [G]) {
-    let words = row[MARGIN..].as_chunks_mut::<WORD>().0;
-    for (word, levels) in words.iter_mut().enumerate() {
+fn relax<S: Simd, G: Gap>(simd: S, metric: Metric, before: &[G], own: &[G], row: &mut [G]) {
+    let words = inside_margins(row).as_chunks_mut::<WORD>().0;
+    for (word, (levels, own)) in
+        words.iter_mut().zip(own[MARGIN..].as_chunks::<WORD>().0).enumerate()
+    {
         let before = &before[MARGIN - 1 + word * WORD..][..WORD + 2];
         for start in [0, LANES, 2 * LANES, 3 * LANES] {
             let mut nearest = G::Vector::<S>::from_slice(simd, &before[start + 1..][..LANES]);
@@ -93,20 +93,22 @@ fn relax<S: Simd, G: Gap>(simd: S, metric: Metric, before: &[G], row: &mut [G]) 
                     .min(G::Vector::<S>::from_slice(simd, &before[start..][..LANES]))
                     .min(G::Vector::<S>::from_slice(simd, &before[start + 2..][..LANES]));
             }
-            let levels = &mut levels[start..start + LANES];
-            let own = G::Vector::<S>::from_slice(simd, levels);
-            nearest.saturating_add(G::from(1)).min(own).store_slice(levels);
+            let own = G::Vector::<S>::from_slice(simd, &own[start..start + LANES]);
+            nearest
+                .saturating_add(G::from(1))
+                .min(own)
+                .store_slice(&mut levels[start..start + LANES]);
         }
     }
 }
 
 /// Fills `row` with the distances to the hazards that lie `gaps` beyond it, if it is in the grid.
-fn outer_row<'a, G: Gap>(
+fn start_sweep<G: Gap>(
     metric: Metric,
     gaps: &[G],
     in_grid: bool,
-    row: &'a mut [G],
-) -> Result<&'a [G], Error> {
+    row: &mut [G],
+) -> Result<(), Error> {
     let levels = inside_margins(row);
     levels.copy_from_slice(gaps);
     if in_grid && metric == Metric::Chessboard {
@@ -117,7 +119,7 @@ fn outer_row<'a, G: Gap>(
         spread_diamonds(levels.iter_mut());
         spread_diamonds(levels.iter_mut().rev());
     }
-    Ok(row)
+    Ok(())
 }
 
 /// Lowers each level to the Manhattan distance of any column before it.

@@ -10,9 +10,28 @@ use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, simd};
 use grid_core::{Error, Mask};
 
-use super::bands::{Band, Layout, scratch};
-use super::bits::{ones, read_row};
+use super::bands::{Band, Layout};
+use super::bits::{nonzero, ones, read_row, stamp};
+use super::memory::{filled, scratch};
 use crate::level::{Gap, LANES, WORD};
+
+/// The gaps of a row, with a word of infinity on either side.
+#[derive(Clone, Copy)]
+pub(super) struct Gaps<'a, G>(&'a [G]);
+
+impl<'a, G> Gaps<'a, G> {
+    /// The row, padded with infinity to whole words.
+    #[inline(always)]
+    pub(super) fn row(self) -> &'a [G] {
+        &self.0[WORD..self.0.len() - WORD]
+    }
+
+    /// A word, with the column before it and the one after.
+    #[inline(always)]
+    pub(super) fn word_and_neighbours(self, word: usize) -> &'a [G; WORD + 2] {
+        self.0[(word + 1) * WORD - 1..].first_chunk().expect("a word of the row")
+    }
+}
 
 pub(super) struct ColumnGaps<G> {
     /// The row that comes next, from the band's top.
@@ -32,8 +51,8 @@ impl<G: Gap> ColumnGaps<G> {
     pub(super) fn new(Layout { rows, width }: Layout) -> Result<Self, Error> {
         Ok(Self {
             row: 0,
-            gaps: Buffer::zeroed(width)?,
-            hazards: Buffer::zeroed(width)?,
+            gaps: filled(width + 2 * WORD, G::HIGHEST)?,
+            hazards: Buffer::aligned(width)?,
             log: scratch(rows * width)?,
             logged: 0,
             changes: Buffer::zeroed(rows * width.div_ceil(WORD * WORD))?,
@@ -43,7 +62,7 @@ impl<G: Gap> ColumnGaps<G> {
 
     /// Gets ready to give the rows of `band`.
     pub(super) fn enter(&mut self, mask: &Mask, band: &Band<G>) {
-        self.gaps.copy_from_slice(band.above);
+        self.gaps[WORD..][..band.above.len()].copy_from_slice(band.above);
         let height = G::saturate(band.rows.len() as u64);
         self.hazards.iter_mut().zip(band.below).for_each(|(row, gap)| *row = gap.plus(height));
         self.row = 0;
@@ -60,37 +79,30 @@ impl<G: Gap> ColumnGaps<G> {
             let row = G::Vector::<S>::splat(simd, G::from_u64(row as u64));
             for (group, (changed, words)) in changes.iter_mut().zip(words.chunks(WORD)).enumerate()
             {
-                *changed = grid_core::internal::pack_word(simd, words, |&word| word != 0);
+                *changed = nonzero(simd, words);
                 for word in ones(*changed) {
                     let hazards = &mut hazards[group * WORD + word];
                     log[logged] = *hazards;
                     logged += 1;
-                    for start in [0, LANES, 2 * LANES, 3 * LANES] {
-                        let here = <G::Vector<S> as SimdBase<S>>::Mask::from_bitmask(
-                            simd,
-                            words[word] >> start,
-                        );
-                        let hazards = &mut hazards[start..start + LANES];
-                        here.select(row, G::Vector::<S>::from_slice(simd, hazards))
-                            .store_slice(hazards);
-                    }
+                    stamp::<S, G>(words[word], row, hazards);
                 }
             }
         }
         logged
     }
 
-    /// The gaps of the next row, padded with infinity to whole words.
-    pub(super) fn next(&mut self) -> &[G] {
+    /// The gaps of the next row.
+    pub(super) fn next(&mut self) -> Gaps<'_, G> {
         dispatch!(simd::level(), simd => self.step_down(simd));
-        &self.gaps
+        Gaps(&self.gaps)
     }
 
     #[inline(always)]
     fn step_down<S: Simd>(&mut self, simd: S) {
         let row = G::from_u64(self.row as u64);
         let hazards = self.hazards.as_chunks::<LANES>().0;
-        for (gaps, hazards) in self.gaps.as_chunks_mut::<LANES>().0.iter_mut().zip(hazards) {
+        for (gaps, hazards) in self.gaps[WORD..].as_chunks_mut::<LANES>().0.iter_mut().zip(hazards)
+        {
             let upward = G::Vector::<S>::from_slice(simd, gaps).saturating_add(G::from(1));
             let hazards = G::Vector::<S>::from_slice(simd, hazards);
             hazards.simd_eq(G::HIGHEST).select(upward, upward.min(hazards - row)).store_slice(gaps);

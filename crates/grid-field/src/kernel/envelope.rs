@@ -28,16 +28,14 @@ pub(super) struct Envelope {
     cols: Range<usize>,
 }
 
-/// Marks and counts the columns whose hazard is at most `reach` rows away.
-pub(super) fn mark_sites<G: Gap>(gaps: &[G], reach: u32, sites: &mut [u64]) -> u64 {
+/// Marks the columns whose hazard is at most `reach` rows away.
+pub(super) fn mark_sites<G: Gap>(gaps: &[G], reach: u32, sites: &mut [u64]) {
     dispatch!(simd::level(), simd => {
-        let (beyond, mut count) = (G::saturate(u64::from(reach) + 1), 0);
+        let beyond = G::saturate(u64::from(reach) + 1);
         for (sites, gaps) in sites.iter_mut().zip(gaps.as_chunks::<WORD>().0) {
             *sites = pack_word(simd, gaps, |&gap| gap < beyond);
-            count += u64::from(sites.count_ones());
         }
-        count
-    })
+    });
 }
 
 impl Envelope {

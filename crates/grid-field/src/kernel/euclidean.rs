@@ -1,9 +1,12 @@
-//! Squared Euclidean distances on square cells, in integers and in O(cells) time.
+//! Squared Euclidean distances on square cells, in integers.
 //!
 //! Each row follows from its [column gaps](super::column_gaps). No cell is more than one farther
 //! from a hazard than the cell above it, so the row before gives each word of 64 cells a *reach*.
-//! Where that is short, the [window](super::window) is the faster way; elsewhere, and where few
-//! columns have a hazard in reach, it is the [envelope](super::envelope). Both are exact.
+//! The reach chooses the fastest of three exact ways: the [window] for the shortest, [brackets] up
+//! to what 16 bits hold, and [bisection](super::bisection) beyond. Bisection also takes whole rows
+//! that have few hazards in reach.
+//!
+//! The first two take O(cells) time. Bisection takes O(cells · log cols) at worst, in vectors.
 
 use std::ops::Range;
 
@@ -12,20 +15,20 @@ use fearless_simd::prelude::*;
 use grid_core::Error;
 use grid_core::internal::{Buffer, simd};
 
-use super::Job;
 use super::bands::{self, Band};
-use super::column_gaps::ColumnGaps;
-use super::envelope::{Envelope, mark_sites};
-use super::window::{self, Window};
-use crate::level::{Gap, LANES, Square, WORD};
-use crate::ruler::{Divider, Squares};
+use super::bisection::Bisection;
+use super::brackets::{self, Brackets};
+use super::column_gaps::{ColumnGaps, Gaps};
+use super::squares::SquaredGaps;
+use super::{Job, window};
+use crate::level::{Gap, Square, WORD};
+use crate::ruler::{Squares, reach_below_square};
 use crate::target::Target;
 
-/// A site costs the envelope about as much as so many steps of reach cost the window.
-const SITE_COST: u64 = 4;
-/// The longest reach that the window is used for.
-const WINDOW_REACH: u32 = 200;
-const _: () = assert!(WINDOW_REACH < window::LIMIT as u32);
+/// With no more sites for each word than this, bisection is faster than brackets.
+const FEW_SITES: usize = 3;
+/// While there are more, they are counted again after so many rows.
+const RECOUNT_ROWS: usize = 64;
 
 pub(super) fn measure<G: Gap, L: Square>(job: Job, target: Target) -> Result<(), Error> {
     let new = |layout| Ok((ColumnGaps::<G>::new(layout)?, Row::<L>::new(job.shape().cols())?));
@@ -38,16 +41,18 @@ fn measure_band<G: Gap, L: Square>(
     current: &mut Row<L>,
     band: &mut Band<G>,
 ) -> Result<(), Error> {
-    let cols = job.shape().cols();
     columns.enter(job.hazards, band);
     current.reaches.fill(u32::MAX);
-    for row in band.rows.clone() {
-        current.measure(columns.next())?;
-        let (levels, padding) = current.levels.split_at_mut(cols);
-        padding.fill(L::default());
+    let mut few_sites = false;
+    for (index, row) in band.rows.clone().enumerate() {
+        let gaps = columns.next();
+        few_sites = (few_sites || index % RECOUNT_ROWS == 1) && current.measure_few(gaps);
+        if !few_sites {
+            current.measure(gaps);
+        }
+        let levels = &mut current.levels[..current.cols];
         job.fence(Squares::default(), row, levels);
         band.put(row, levels)?;
-        current.note_reaches();
     }
     Ok(())
 }
@@ -57,10 +62,12 @@ struct Row<L> {
     levels: Buffer<L>,
     /// For each word, the most rows or columns between one of its cells and that cell's hazard.
     reaches: Buffer<u32>,
-    /// For each word, the columns with a hazard in the longest reach.
-    sites: Buffer<u64>,
-    window: Window,
-    envelope: Envelope,
+    squares: SquaredGaps,
+    bisection: Bisection<L>,
+}
+
+fn is_far(reach: &u32) -> bool {
+    *reach > brackets::REACH
 }
 
 impl<L: Square> Row<L> {
@@ -68,60 +75,107 @@ impl<L: Square> Row<L> {
         let width = cols.next_multiple_of(WORD);
         Ok(Self {
             cols,
-            levels: Buffer::zeroed(width + LANES)?,
+            levels: Buffer::aligned(width)?,
             reaches: Buffer::zeroed(width / WORD)?,
-            sites: Buffer::zeroed(width / WORD)?,
-            window: Window::new(width)?,
-            envelope: Envelope::default(),
+            squares: SquaredGaps::new(width)?,
+            bisection: Bisection::new(width)?,
         })
     }
 
-    fn measure<G: Gap>(&mut self, gaps: &[G]) -> Result<(), Error> {
-        let longest = self.reaches.iter().copied().fold(0, u32::max);
-        let window_cost: u64 =
-            self.reaches.iter().map(|&reach| u64::from(reach.min(WINDOW_REACH))).sum();
-        let envelope_cost = SITE_COST * mark_sites(gaps, longest, &mut self.sites);
-        // Words with a reach of this or more go to the envelope.
-        let far = if envelope_cost < window_cost { 0 } else { WINDOW_REACH };
-
-        let mut start = 0;
-        while let Some(skipped) = self.reaches[start..].iter().position(|&reach| reach >= far) {
-            start += skipped;
-            let len = self.reaches[start..].iter().take_while(|&&reach| reach >= far).count();
-            self.measure_far(gaps, start..start + len)?;
-            start += len;
+    /// Measures the row if it has few sites and the window would not serve it, and says whether.
+    fn measure_few<G: Gap>(&mut self, gaps: Gaps<G>) -> bool {
+        let words = 0..self.reaches.len();
+        let longest = self.longest_reach(words.clone());
+        let few = longest > window::REACH
+            && self.bisection.list(gaps, words.clone(), longest) <= FEW_SITES * words.len();
+        if few {
+            self.bisection.measure(words.clone(), self.cols, &mut self.levels);
+            self.note_reaches(words);
         }
-        if far > 0 {
-            self.window.measure(gaps, &self.reaches, far, &mut self.levels);
-        }
-        Ok(())
+        few
     }
 
-    fn measure_far<G: Gap>(&mut self, gaps: &[G], words: Range<usize>) -> Result<(), Error> {
-        // A hazard lies no farther out than those of the first and the last cell.
+    fn measure<G: Gap>(&mut self, gaps: Gaps<G>) {
+        let (count, mut start) = (self.reaches.len(), 0);
+        if !self.reaches.iter().all(is_far) {
+            self.squares.set(gaps.row());
+        }
+        while start < count {
+            let far = is_far(&self.reaches[start]);
+            let len = self.reaches[start..].iter().take_while(|reach| is_far(reach) == far).count();
+            if far {
+                self.measure_far(gaps, start..start + len);
+            } else {
+                self.measure_near(start..start + len);
+            }
+            start += len;
+        }
+    }
+
+    fn measure_near(&mut self, words: Range<usize>) {
+        let (squares, cols, first) = (&self.squares, self.cols, words.start);
+        let levels = &mut self.levels.as_chunks_mut().0[words.clone()];
+        let reaches = &mut self.reaches[words.clone()];
+        dispatch!(simd::level(), simd => near_words(simd, squares, cols, first, reaches, levels));
+        // The cells past the end of the row must not lengthen the last reach.
+        if words.end * WORD > cols {
+            self.note_reaches(words.end - 1..words.end);
+        }
+    }
+
+    fn measure_far<G: Gap>(&mut self, gaps: Gaps<G>, words: Range<usize>) {
+        // No hazard lies farther out than those of the first and the last cell.
         let margin = |word: usize| self.reaches[word].div_ceil(WORD as u32) as usize;
         let first = words.start.saturating_sub(margin(words.start));
         let end = self.reaches.len().min(words.end + margin(words.end - 1));
-        let cols = words.start * WORD..self.cols.min(words.end * WORD);
-        self.envelope.divide(Squares::<L>::default(), gaps, &self.sites, first..end, cols)?;
-        self.envelope.fill(Squares::default(), &mut self.levels);
-        Ok(())
+        self.bisection.list(gaps, first..end, self.longest_reach(words.clone()));
+        self.bisection.measure(words.clone(), self.cols, &mut self.levels);
+        self.note_reaches(words);
     }
 
-    /// Sets the reaches for the next row.
-    fn note_reaches(&mut self) {
+    fn longest_reach(&self, words: Range<usize>) -> u32 {
+        self.reaches[words].iter().copied().fold(0, u32::max)
+    }
+
+    /// Sets the reaches of `words` for the next row.
+    fn note_reaches(&mut self, words: Range<usize>) {
+        self.levels[self.cols..].fill(L::default());
+        let levels = &self.levels.as_chunks().0[words.clone()];
+        let reaches = &mut self.reaches[words];
         dispatch!(simd::level(), simd => {
-            for (reach, levels) in self.reaches.iter_mut().zip(self.levels.as_chunks().0) {
-                *reach = Squares::default().reach_below(highest::<_, L>(simd, levels));
+            for (reach, levels) in reaches.iter_mut().zip(levels) {
+                *reach = reach_below_square(highest::<_, L>(simd, levels));
             }
         });
+    }
+}
+
+/// Writes the levels of the words from `first` on, and their reaches for the next row.
+#[inline(always)]
+fn near_words<S: Simd, L: Square>(
+    simd: S,
+    squares: &SquaredGaps,
+    cols: usize,
+    first: usize,
+    reaches: &mut [u32],
+    levels: &mut [[L; WORD]],
+) {
+    let mut brackets = Brackets::new(squares, cols);
+    for ((word, reach), levels) in (first..).zip(reaches).zip(levels) {
+        let found = if *reach <= window::REACH {
+            window::measure(simd, squares, word, *reach as usize)
+        } else {
+            brackets.measure(simd, word, *reach as usize)
+        };
+        found.store(levels);
+        *reach = reach_below_square(found.highest());
     }
 }
 
 #[inline(always)]
 fn highest<S: Simd, L: Square>(simd: S, levels: &[L; WORD]) -> L {
     let mut highest = L::Vector::<S>::splat(simd, L::default());
-    for levels in levels.chunks_exact(highest.as_slice().len()) {
+    for levels in levels.chunks_exact(L::Vector::<S>::LEN) {
         highest = highest.max(L::Vector::<S>::from_slice(simd, levels));
     }
     highest.reduce_max()

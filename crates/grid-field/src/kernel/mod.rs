@@ -3,7 +3,7 @@
 //! | Kernel | Serves |
 //! |---|---|
 //! | [`chamfer`] | Manhattan and chessboard, on square cells |
-//! | [`euclidean`] | Euclidean on square cells, by [`window`] or [`envelope`] |
+//! | [`euclidean`] | Euclidean on square cells, by [`window`], [`brackets`] or [`bisection`] |
 //! | [`separable`] | Cells that are not square, and the nearest hazard, by [`envelope`] |
 //! | [`line`](mod@line) | A single row or column |
 //! | [`walking`] | Walking around walls |
@@ -12,14 +12,18 @@
 //! along one axis: [`row_gaps`] or [`column_gaps`].
 
 mod bands;
+mod bisection;
 mod bits;
+mod brackets;
 mod chamfer;
 mod column_gaps;
 mod envelope;
 mod euclidean;
 mod line;
+mod memory;
 mod row_gaps;
 mod separable;
+mod squares;
 mod walking;
 mod window;
 

@@ -1,8 +1,8 @@
 //! Each cell's gap to the nearest hazard in its own row, straight from the bits.
 //!
-//! Sixteen cells take the least of four vectors: a ramp from the last hazard before them, a ramp to
-//! the first one after them, and a table's entry for each of their two bytes. No cell waits for its
-//! neighbour, as it would in a scan.
+//! A table gives the gaps within each byte. Ramps then carry them from one vector of 16 cells to the
+//! next, and in from the nearest hazards outside the word. No cell waits for its neighbour, as it
+//! would in a scan.
 
 use fearless_simd::prelude::*;
 use grid_core::Error;
@@ -111,41 +111,42 @@ impl RowGaps {
     }
 }
 
-/// The gaps of the [`LANES`] cells from `start` on, among `len` open cells with these flanks.
+/// `first`, and then one more in each lane.
 #[inline(always)]
-fn ramps<S: Simd, G: Gap>(simd: S, flanks: Flanks, start: usize, len: usize) -> G::Vector<S> {
-    let rising = G::Vector::<S>::from_fn(simd, |lane| G::from((start + lane + 1) as u8));
-    let falling = G::Vector::<S>::from_fn(simd, |lane| G::from((len - start - lane) as u8));
-    let from_before = rising.saturating_add(G::saturate(flanks.before));
-    from_before.min(falling.saturating_add(G::saturate(flanks.after)))
+fn rising<S: Simd, G: Gap>(simd: S, first: usize) -> G::Vector<S> {
+    G::Vector::<S>::from_fn(simd, |lane| G::from((first + lane) as u8))
+}
+
+/// One less in each lane, down to `last`.
+#[inline(always)]
+fn falling<S: Simd, G: Gap>(simd: S, last: usize) -> G::Vector<S> {
+    G::Vector::<S>::from_fn(simd, |lane| G::from((last + LANES - 1 - lane) as u8))
 }
 
 #[inline(always)]
 fn open_word<S: Simd, G: Gap>(simd: S, flanks: Flanks, gaps: &mut [G; WORD]) {
+    let (before, after) = (G::saturate(flanks.before), G::saturate(flanks.after));
     for start in [0, LANES, 2 * LANES, 3 * LANES] {
-        ramps::<S, G>(simd, flanks, start, WORD).store_slice(&mut gaps[start..start + LANES]);
+        let from_before = rising::<S, G>(simd, start + 1).saturating_add(before);
+        let from_after = falling::<S, G>(simd, WORD - LANES - start + 1).saturating_add(after);
+        from_before.min(from_after).store_slice(&mut gaps[start..start + LANES]);
     }
 }
 
 #[inline(always)]
 fn mixed_word<S: Simd, G: Gap>(simd: S, word: u64, flanks: Flanks, gaps: &mut [G; WORD]) {
-    for start in [0, LANES, 2 * LANES, 3 * LANES] {
-        let (end, rest) = (start + LANES, WORD - start - LANES);
-        let (earlier, later) =
-            (word.unbounded_shl((WORD - start) as u32), word.unbounded_shr(end as u32));
-        let select = std::hint::select_unpredictable;
-        let flanks = Flanks {
-            before: select(
-                earlier == 0,
-                flanks.before + start as u64,
-                earlier.leading_zeros().into(),
-            ),
-            after: select(later == 0, flanks.after + rest as u64, later.trailing_zeros().into()),
-        };
-        let [low, high] = ((word >> start) as u16).to_le_bytes();
-        ramps::<S, G>(simd, flanks, 0, LANES)
-            .min(G::Vector::<S>::from_slice(simd, &byte_gaps(low)[8..]))
+    let (rising, falling) = (rising::<S, G>(simd, 1), falling::<S, G>(simd, 1));
+    let (mut before, mut after) = (G::saturate(flanks.before), G::saturate(flanks.after));
+    let (bytes, mut parts) = (word.to_le_bytes(), [rising; WORD / LANES]);
+    for (part, &[low, high]) in parts.iter_mut().zip(bytes.as_chunks().0) {
+        *part = G::Vector::<S>::from_slice(simd, &byte_gaps(low)[8..])
             .min(G::Vector::<S>::from_slice(simd, &byte_gaps(high)[..LANES]))
-            .store_slice(&mut gaps[start..end]);
+            .min(rising.saturating_add(before));
+        before = part[LANES - 1];
+    }
+    for (part, gaps) in parts.iter().zip(gaps.as_chunks_mut::<LANES>().0).rev() {
+        let part = part.min(falling.saturating_add(after));
+        part.store_slice(gaps);
+        after = part[0];
     }
 }

@@ -38,7 +38,7 @@ fn run<D: Divider>(job: Job, divider: D, answer: Answer, target: Target) -> Resu
             columns: ColumnGaps::new(layout)?,
             sites: Buffer::zeroed(cols.div_ceil(WORD))?,
             envelope: Envelope::default(),
-            levels: Buffer::zeroed(cols + LANES)?,
+            levels: Buffer::aligned(cols + LANES)?,
             indices: Buffer::zeroed(if answer == Answer::Indices { cols } else { 0 })?,
         })
     };
@@ -61,7 +61,7 @@ impl<D: Divider> Separable<D> {
         self.columns.enter(job.hazards, band);
         let mut reach = u32::MAX;
         for row in band.rows.clone() {
-            let gaps = self.columns.next();
+            let gaps = self.columns.next().row();
             mark_sites(gaps, reach, &mut self.sites);
             self.envelope.divide(self.divider, gaps, &self.sites, 0..self.sites.len(), 0..cols)?;
             self.envelope.fill(self.divider, &mut self.levels);

@@ -7,8 +7,8 @@ use grid_core::internal::{Buffer, push};
 use grid_core::{Border, Error, Mask, Shape};
 
 use super::Job;
-use super::bands::filled;
 use super::bits::ones;
+use super::memory::filled;
 use crate::level::WORD;
 use crate::target::Target;
 

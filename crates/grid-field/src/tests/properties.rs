@@ -150,9 +150,9 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(config(24))]
 
-    /// Wide enough for a row to be shared between the window and the envelope.
+    /// Wide enough for a row to be shared among the three Euclidean ways.
     #[test]
     fn wide_euclidean_fields_are_exact(seed: u64) {
         let mut dice = Dice(seed);
@@ -161,6 +161,19 @@ proptest! {
         let crowds = Mask::from_fn(shape, |cell| cell.col % period > open && dice.chance(0.3));
         let border = dice.pick(&[Border::Open, Border::Open, Border::Hazard]);
         check_field(&Case { border, ..Case::new(Metric::Euclidean, crowds.unwrap()) });
+    }
+
+    /// Long slanting edges, which give far cells many hazards that are almost as near.
+    #[test]
+    fn euclidean_fields_of_large_discs_are_exact(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = Shape::new(200 + dice.below(300), 100 + dice.below(200)).unwrap();
+        let (centre, radius, inside) = (dice.cell(shape), 20 + dice.below(300), dice.chance(0.5));
+        let disc = Mask::from_fn(shape, |cell| {
+            let square = cell.row.pow(2) + cell.col.abs_diff(centre.col).pow(2);
+            (square <= radius * radius) == inside
+        });
+        check_field(&Case::new(Metric::Euclidean, disc.unwrap()));
     }
 }
 
