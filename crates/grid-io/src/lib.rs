@@ -7,6 +7,8 @@
 mod error;
 mod geo;
 mod map;
+#[cfg(feature = "picture")]
+mod picture;
 mod read;
 mod sample;
 #[cfg(feature = "gis")]
@@ -17,6 +19,8 @@ mod write;
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::{Crs, Extent, Georeference, Misalignment, Point, Unit};
 pub use map::{CostTable, Map, MapBuilder, Obstacles, Purpose, ValueList};
+#[cfg(feature = "picture")]
+pub use picture::{Picture, Plot};
 pub use read::{Format, Layer, Queries, Query, Reader, Unknown};
 pub use write::{
     Compression, Destination, Figure, OutputFormat, Outputs, RasterWriter, RouteWriter,

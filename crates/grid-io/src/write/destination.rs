@@ -135,7 +135,7 @@ impl Destination {
     }
 
     /// Why a writer of `formats` cannot write this file.
-    pub(super) fn is_none_of(&self, formats: &[OutputFormat]) -> Error {
+    pub(crate) fn is_none_of(&self, formats: &[OutputFormat]) -> Error {
         wrong_extension(self.path(), formats).in_file(self.path())
     }
 }

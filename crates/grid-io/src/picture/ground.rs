@@ -1,0 +1,126 @@
+//! The cells themselves: their shade, the hazards and the walls.
+
+use grid_core::internal::{Buffer, low_bits};
+use grid_core::{Cell, Error, Mask};
+
+use super::Picture;
+use super::canvas::Canvas;
+use super::colour::{HAZARD, INFINITE, INK, INSIDE_WALL, OPEN, Palette, Rgb, Scale, WALL};
+use super::frame::Frame;
+
+/// Cells of at least this many pixels have lines between them, and solid walls.
+const COUNTABLE: f32 = 14.0;
+
+/// What was painted, for the legend.
+pub(super) struct Ground {
+    pub(super) scale: Option<Scale>,
+    pub(super) has_infinite: bool,
+    pub(super) has_walls: bool,
+    /// Whether the inside of thick walls is pale.
+    pub(super) hollow_walls: bool,
+    pub(super) has_hazards: bool,
+}
+
+pub(super) fn paint(
+    picture: &Picture<'_>,
+    frame: &Frame,
+    canvas: &mut Canvas,
+) -> Result<Ground, Error> {
+    let (width, height) = (frame.across.pixels, frame.down.pixels);
+    let walls = coverage(frame, |index| picture.walls.bits(index), picture.walls)?;
+    let hazards = match picture.hazards {
+        Some(mask) => coverage(frame, |index| mask.bits(index) & !picture.walls.bits(index), mask)?,
+        None => Buffer::zeroed(width * height)?,
+    };
+    let values = samples(picture, frame)?;
+    let palette = if picture.alternatives.is_empty() { picture.palette } else { Palette::Faded };
+    let visible = || (0..values.len()).filter(|&at| walls[at].max(hazards[at]) < 1.0);
+    let scale = Scale::over(visible().map(|at| values[at]), palette);
+    let shades = scale.map(|scale| {
+        (scale, Vec::from_iter((0..=255).map(|step| scale.colour_at(f64::from(step) / 255.0))))
+    });
+
+    let countable = frame.cell_side() >= COUNTABLE;
+    let rim = frame.cell_side().ceil().clamp(2.0, 4.0) as usize;
+    let is_inside = |x: usize, y: usize| {
+        let around = |at: usize, end: usize| at.saturating_sub(rim)..end.min(at + rim + 1);
+        around(y, height).all(|y| around(x, width).all(|x| walls[y * width + x] >= 1.0))
+    };
+    let is_line = |x: usize, y: usize| {
+        frame.across.block(x) != frame.across.block(x.saturating_sub(1))
+            || frame.down.block(y) != frame.down.block(y.saturating_sub(1))
+    };
+    let mut hollow_walls = false;
+    for at in 0..width * height {
+        let (x, y) = (at % width, at / width);
+        let shade = match (&shades, values[at]) {
+            (_, value) if value.is_infinite() => INFINITE,
+            (Some((scale, shades)), value) if !value.is_nan() => {
+                shades[(255.0 * scale.position(value)).round() as usize]
+            }
+            _ => OPEN,
+        };
+        let mut colour: Rgb = shade.mixed(HAZARD, hazards[at]).mixed(WALL, walls[at]);
+        if countable && is_line(x, y) {
+            colour = colour.mixed(INK, 0.16);
+        } else if !countable && walls[at] >= 1.0 && is_inside(x, y) {
+            (colour, hollow_walls) = (INSIDE_WALL, true);
+        }
+        canvas.set(frame.corner.x as usize + x, frame.corner.y as usize + y, colour);
+    }
+    Ok(Ground {
+        scale,
+        has_infinite: visible().any(|at| values[at].is_infinite()),
+        has_walls: walls.iter().any(|&share| share > 0.0),
+        hollow_walls,
+        has_hazards: hazards.iter().any(|&share| share > 0.0),
+    })
+}
+
+/// The shade's value under the middle of each pixel: NaN in a wall, and with no shade.
+fn samples(picture: &Picture<'_>, frame: &Frame) -> Result<Buffer<f64>, Error> {
+    let mut values = Buffer::zeroed(frame.across.pixels * frame.down.pixels)?;
+    let middle = |block: std::ops::Range<usize>| block.start.midpoint(block.end);
+    let cols = Vec::from_iter((0..frame.across.pixels).map(|x| middle(frame.across.block(x))));
+    for (y, line) in values.chunks_mut(cols.len()).enumerate() {
+        let row = middle(frame.down.block(y));
+        for (value, &col) in line.iter_mut().zip(&cols) {
+            let cell = Cell::new(row, col);
+            let shade = picture.shade.as_ref().filter(|_| !picture.walls.contains(cell));
+            *value = shade.map_or(f64::NAN, |shade| (shade.value)(cell));
+        }
+    }
+    Ok(values)
+}
+
+/// How strongly each pixel shows a set of cells, from 0 to 1. `bits` gives 64 cells of the set,
+/// which is a part of `mask`.
+///
+/// A line one cell wide stays nearly solid however far it is shrunk. Cells that are scattered
+/// over most pixels would then hide all else, so they are shown by their true share.
+fn coverage(frame: &Frame, bits: impl Fn(usize) -> u64, mask: &Mask) -> Result<Buffer<f32>, Error> {
+    let mut shares = Buffer::<f32>::zeroed(frame.across.pixels * frame.down.pixels)?;
+    if mask.is_empty() {
+        return Ok(shares);
+    }
+    let blocks = Vec::from_iter((0..frame.across.pixels).map(|x| frame.across.block(x)));
+    for (y, line) in shares.chunks_mut(blocks.len()).enumerate() {
+        let rows = frame.down.block(y);
+        for (share, cols) in line.iter_mut().zip(&blocks) {
+            let mut count = 0;
+            for start in rows.clone().map(|row| row * mask.shape().cols()) {
+                for col in cols.clone().step_by(64) {
+                    count += (bits(start + col) & low_bits(cols.end - col)).count_ones() as usize;
+                }
+            }
+            *share = count as f32 / (rows.len() * cols.len()) as f32;
+        }
+    }
+    let is_partial = |share: f32| share > 0.0 && share < 1.0;
+    if 4 * shares.iter().filter(|&&share| is_partial(share)).count() < shares.len() {
+        for share in shares.iter_mut().filter(|share| is_partial(**share)) {
+            *share = 0.8 + 0.19 * *share;
+        }
+    }
+    Ok(shares)
+}

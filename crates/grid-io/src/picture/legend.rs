@@ -1,0 +1,115 @@
+//! What the colours and marks mean, in rows under the map.
+
+use super::Picture;
+use super::canvas::{Anchor, Canvas, Spot};
+use super::colour::{FAINT_INK, HAZARD, INFINITE, INK, INSIDE_WALL, ROUTE, Rgb, Scale, WALL};
+use super::ground::Ground;
+use super::marks::Mark;
+
+const SIZE: f32 = 16.0;
+const ROW: f32 = 38.0;
+const SYMBOL: f32 = 26.0;
+const BAR_WIDTH: f32 = 400.0;
+const BAR_HEIGHT: f32 = 16.0;
+/// No legend is taller.
+pub(super) const MOST_HEIGHT: f32 = 8.0 * ROW;
+
+enum Symbol {
+    Patch { fill: Rgb, rim: Rgb },
+    Line,
+    Mark(Mark, f32),
+}
+
+/// Lays entries out as words are, from the left and wrapping.
+pub(super) struct Legend<'a> {
+    canvas: &'a mut Canvas,
+    left: f32,
+    right: f32,
+    next: Spot,
+}
+
+impl<'a> Legend<'a> {
+    pub(super) fn new(canvas: &'a mut Canvas, corner: Spot, right: f32) -> Self {
+        Self { canvas, left: corner.x, right, next: corner.moved(0.0, ROW / 2.0) }
+    }
+
+    /// Returns where the legend ends.
+    pub(super) fn finish(mut self) -> f32 {
+        self.break_row();
+        self.next.y - ROW / 2.0
+    }
+
+    pub(super) fn keys(&mut self, picture: &Picture<'_>, ground: &Ground) {
+        let solid = |fill| Symbol::Patch { fill, rim: fill };
+        let inside = if ground.hollow_walls { INSIDE_WALL } else { WALL };
+        let keys = [
+            (!picture.starts.is_empty(), Symbol::Mark(Mark::Start, 11.0), "start"),
+            (!picture.goals.is_empty(), Symbol::Mark(Mark::Goal, 11.0), "goal"),
+            (picture.route.len() > 1, Symbol::Line, "route"),
+            (!picture.waypoints.is_empty(), Symbol::Mark(Mark::Waypoint, 12.0), "waypoint"),
+            (picture.pinch.is_some(), Symbol::Mark(Mark::Pinch, 3.0), &picture.pinch_label),
+            (
+                !picture.highlights.is_empty(),
+                Symbol::Mark(Mark::Highlight, 6.0),
+                &picture.highlight_label,
+            ),
+            (ground.has_hazards, solid(HAZARD), "hazard"),
+            (ground.has_walls, Symbol::Patch { fill: inside, rim: WALL }, &picture.wall_label),
+            (ground.has_infinite, solid(INFINITE), &picture.infinite_label),
+        ];
+        for (_, symbol, label) in keys.into_iter().filter(|&(shown, ..)| shown) {
+            self.key(&symbol, label);
+        }
+        self.break_row();
+    }
+
+    pub(super) fn bar(&mut self, scale: &Scale, label: &str) {
+        let label_width = self.canvas.text_width(label, SIZE).ceil() + 14.0;
+        let spot = self.place(label_width + BAR_WIDTH);
+        self.canvas.text(label, spot, Anchor::Left, SIZE, INK);
+        let corner = spot.moved(label_width, -BAR_HEIGHT / 2.0);
+        for x in 0..BAR_WIDTH as u16 {
+            let colour = scale.colour_at(f64::from(x) / f64::from(BAR_WIDTH - 1.0));
+            self.canvas.rectangle(corner.moved(x.into(), 0.0), 1.0, BAR_HEIGHT, colour);
+        }
+        self.canvas.outline(corner, BAR_WIDTH, BAR_HEIGHT, FAINT_INK);
+        for (value, label) in scale.ticks() {
+            let tick = corner.moved(scale.position(value) as f32 * (BAR_WIDTH - 1.0), BAR_HEIGHT);
+            self.canvas.rectangle(tick, 1.0, 5.0, FAINT_INK);
+            self.canvas.text(&label, tick.moved(0.0, 16.0), Anchor::Middle, 14.0, FAINT_INK);
+        }
+        self.break_row();
+        self.next.y += 14.0;
+    }
+
+    fn key(&mut self, symbol: &Symbol, label: &str) {
+        let spot = self.place(SYMBOL + 8.0 + self.canvas.text_width(label, SIZE));
+        match *symbol {
+            Symbol::Patch { fill, rim } => {
+                self.canvas.rectangle(spot.moved(4.0, -9.0), 18.0, 18.0, rim);
+                self.canvas.rectangle(spot.moved(7.0, -6.0), 12.0, 12.0, fill);
+                self.canvas.outline(spot.moved(5.0, -8.0), 16.0, 16.0, rim.mixed(INK, 0.4));
+            }
+            Symbol::Line => self.canvas.line(&[spot, spot.moved(SYMBOL - 2.0, 0.0)], 4.0, ROUTE),
+            Symbol::Mark(mark, radius) => {
+                mark.draw(self.canvas, spot.moved(SYMBOL / 2.0, 0.0), radius);
+            }
+        }
+        self.canvas.text(label, spot.moved(SYMBOL + 8.0, 0.0), Anchor::Left, SIZE, INK);
+    }
+
+    fn place(&mut self, width: f32) -> Spot {
+        if self.next.x + width > self.right {
+            self.break_row();
+        }
+        let spot = self.next;
+        self.next.x += (width + 24.0).ceil();
+        spot
+    }
+
+    fn break_row(&mut self) {
+        if self.next.x > self.left {
+            self.next = Spot::new(self.left, self.next.y + ROW);
+        }
+    }
+}

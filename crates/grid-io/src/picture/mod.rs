@@ -1,0 +1,17 @@
+//! Maps as PNG pictures, and the trade-off as an SVG plot.
+
+mod axes;
+mod canvas;
+mod colour;
+mod frame;
+mod ground;
+mod legend;
+mod map;
+mod marks;
+mod plot;
+#[cfg(test)]
+mod tests;
+mod ticks;
+
+pub use map::Picture;
+pub use plot::Plot;

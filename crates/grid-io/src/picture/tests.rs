@@ -1,0 +1,101 @@
+use grid_core::{Cell, CellSize, Error, Mask, Shape, Terrain};
+
+use super::canvas::Spot;
+use super::colour::{HAZARD, ROUTE, Rgb};
+use super::frame::Frame;
+use super::{Picture, Plot};
+use crate::Destination;
+
+fn walled(rows: usize, cols: usize, wall: impl FnMut(Cell) -> bool) -> Terrain {
+    let shape = Shape::new(rows, cols).unwrap();
+    Terrain::open(shape).with_walls(Mask::from_fn(shape, wall).unwrap()).unwrap()
+}
+
+/// The colours along one row of pixels, `y` from the top.
+fn scan(picture: &Picture<'_>, y: f32) -> Vec<Rgb> {
+    let (canvas, _) = picture.draw().unwrap();
+    (0..1600u16).map(|x| canvas.colour_at(Spot::new(x.into(), y))).collect()
+}
+
+#[test]
+fn every_thin_wall_survives_shrinking() {
+    let dark_runs = |terrain: &Terrain| {
+        let line = scan(&Picture::new(terrain), 301.0);
+        line.windows(2).filter(|pair| !pair[0].is_dark() && pair[1].is_dark()).count()
+    };
+    let edges = dark_runs(&walled(3000, 3000, |_| false));
+    assert_eq!(dark_runs(&walled(3000, 3000, |cell| cell.col % 101 == 50)), edges + 30);
+}
+
+#[test]
+fn scattered_walls_do_not_hide_the_map() {
+    let terrain = walled(3000, 3000, |cell| (7 * cell.row + 3 * cell.col) % 11 == 0);
+    assert!(!scan(&Picture::new(&terrain), 301.0)[200..900].iter().any(|colour| colour.is_dark()));
+}
+
+#[test]
+fn a_margin_of_walls_is_cut_away_but_not_an_end_in_it() {
+    let room = |cell: Cell| (200..240).contains(&cell.row) && (100..180).contains(&cell.col);
+    let terrain = walled(400, 400, |cell| !room(cell));
+    let frame = Frame::new(terrain.walls(), [].into_iter(), CellSize::UNIT);
+    assert_eq!((frame.down.cells, frame.across.cells), (196..244, 96..184));
+    let frame = Frame::new(terrain.walls(), [Cell::new(0, 0)].into_iter(), CellSize::UNIT);
+    assert_eq!((frame.down.cells.start, frame.across.cells.start), (0, 0));
+}
+
+#[test]
+fn cells_keep_their_proportions() {
+    let size = CellSize::new(30.0, 10.0).unwrap();
+    let frame = Frame::new(walled(200, 200, |_| false).walls(), [].into_iter(), size);
+    assert!((frame.width() / frame.height() - 3.0).abs() < 0.01);
+}
+
+#[test]
+fn the_route_and_the_hazards_are_drawn() {
+    let mut terrain = walled(1, 5, |_| false);
+    terrain.set_hazard(Cell::new(0, 4), true).unwrap();
+    let route = [0, 1, 2].map(|col| Cell::new(0, col));
+    let line = scan(&Picture::new(&terrain).route(&route), 104.0);
+    assert!(line.contains(&ROUTE) && line.contains(&HAZARD));
+}
+
+#[test]
+fn any_shape_and_any_values_make_a_png() {
+    let folder = tempfile::tempdir().unwrap();
+    let destination = Destination::new(folder.path().join("a.png"), Picture::FORMATS).unwrap();
+    let odd = [f64::NAN, f64::INFINITY, f64::MIN, f64::MAX, 0.0, 5e-324];
+    for (rows, cols, width) in [(1, 1, 1.0), (1, 99_999, 1.0), (99_999, 1, 1.0), (3, 2, 1e100)] {
+        let size = CellSize::new(width, 1.0).unwrap();
+        let terrain = walled(rows, cols, |cell| cell.row == 2).with_cell_size(size);
+        let route = Vec::from_iter(terrain.shape().cells());
+        let picture = Picture::new(&terrain).shade("odd", |cell| odd[(cell.row + cell.col) % 6]);
+        picture.route(&route).title(&"long ".repeat(99)).write(&destination).unwrap();
+        let file = std::io::Cursor::new(std::fs::read(destination.path()).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        assert!(frame.width <= 1600 && frame.height <= 1400);
+    }
+}
+
+#[test]
+fn a_mark_outside_the_map_is_an_error() {
+    let terrain = walled(2, 2, |_| false);
+    let drawn = Picture::new(&terrain).pinch("pinch", Cell::new(2, 0)).draw();
+    assert!(matches!(drawn, Err(Error::Outside { .. })));
+}
+
+#[test]
+fn a_plot_has_a_dot_for_each_route_and_keeps_text_as_text() {
+    let plot = Plot::new("clearance (m)", "cost").title("<a & b>\u{1}");
+    for (plot, dots) in [
+        (plot.clone(), 0),
+        (plot.clone().point(f64::INFINITY, 0.0), 1),
+        (plot.point(0.5, 9.0).point(f64::INFINITY, 12.0).point(0.1, 8.0).point(f64::NAN, 1.0), 3),
+    ] {
+        let svg = plot.to_string();
+        assert_eq!(svg.matches("<circle").count(), dots);
+        assert!(svg.contains("&lt;a &amp; b&gt;\u{fffd}") && svg.contains("clearance (m)"));
+        assert!(!svg.contains("NaN") && !svg.contains("inf"));
+    }
+}
