@@ -1,0 +1,164 @@
+//! From layers to a terrain.
+
+use grid_core::internal::testing::{Dice, config, on_every_backend};
+use grid_core::{CellSize, Grid, Mask, Moves, Shape, Values};
+use grid_io::{CostTable, Layer, Map, MapBuilder, Obstacles, Purpose, Reader, Unit, ValueList};
+use proptest::prelude::*;
+
+use crate::support::{assert_refused, assert_warns, picture, read, shown};
+
+const PLAIN: &str = "0,1,2,#,nan";
+const IMAGE: &str = "P2 5 1 255 255 1 200 255 255";
+
+fn layer(content: &str) -> Layer {
+    read("layer", content).unwrap()
+}
+
+fn over(content: &str) -> MapBuilder {
+    Map::builder(read("map", content).unwrap())
+}
+
+fn list(text: &str) -> ValueList {
+    text.parse().unwrap()
+}
+
+#[test]
+fn walls_and_hazards_follow_from_what_the_values_are_for() {
+    let table = || CostTable::new().rate(0.0, 1.0).rate(1.0, 1.0).wall(2.0);
+    let greys = || table().rate(200.0, 1.0).rate(255.0, 1.0);
+    for (case, (builder, walls, hazards)) in [
+        (over(PLAIN), "...##", ".###."),
+        (over(PLAIN).obstacles(Obstacles::Wall), "...##", ".##.."),
+        (over(PLAIN).purpose(Purpose::Rates), "...##", "...#."),
+        (over(PLAIN).purpose(Purpose::Heights), "...##", "...#."),
+        (over(PLAIN).purpose(Purpose::Arrows), "...##", "...#."),
+        (over(PLAIN).hazard_values(list("2..")), "...##", "..##."),
+        (over(PLAIN).hazards(layer("7,nan,0,0,0")), "...##", "#..#."),
+        (over(PLAIN).wall_values(list("1")), ".#.##", "...#."),
+        (over(PLAIN).walls(layer("#,1,nan,0,0")), "##.##", ".###."),
+        (over(PLAIN).cost_table(table()), "..###", "...#."),
+        (over(PLAIN).costs(layer("#,nan,1,1,1")), "##.##", ".###."),
+        (over(PLAIN).costs(layer("2,1,1,9,9")).cost_table(table()), "#..##", ".###."),
+        (over(PLAIN).walls(layer(IMAGE)), ".#.##", ".###."),
+        (over(PLAIN).costs(layer(IMAGE)), "...##", ".###."),
+        (over(IMAGE), ".#...", ".#..."),
+        (over(IMAGE).hazards(layer("10000")), ".#...", "##..."),
+        (over(IMAGE).purpose(Purpose::Rates), ".....", "....."),
+        (over(IMAGE).purpose(Purpose::Heights), ".....", "....."),
+        (over(IMAGE).hazard_values(list("200")), ".....", "..#.."),
+        (over(IMAGE).wall_values(list("200")), "..#..", "....."),
+        (over(IMAGE).cost_table(greys()), ".....", "....."),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let terrain = builder.build().unwrap().into_terrain();
+        assert_eq!(
+            [picture(terrain.walls()), picture(terrain.hazards())],
+            [walls, hazards],
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn no_data_is_a_wall_and_never_a_hazard() {
+    let layer = Reader::new().nodata(-9999.0).read_bytes("map", b"-9999,-1,0").unwrap();
+    let map = Map::builder(layer).hazard_values(list("..-1")).build().unwrap();
+    assert_eq!(
+        [map.nodata(), map.terrain().walls(), map.terrain().hazards()].map(picture),
+        ["#..", "#..", ".#."]
+    );
+}
+
+#[test]
+fn values_are_compared_in_their_own_type() {
+    let matched = |values: Values, text| {
+        picture(
+            Map::builder(values.into())
+                .hazard_values(list(text))
+                .build()
+                .unwrap()
+                .terrain()
+                .hazards(),
+        )
+    };
+    let bytes = || Values::from(Grid::from_rows([[0u8, 1, 255]]).unwrap());
+    assert_eq!(matched(Grid::from_rows([[0.1f32, 0.2]]).unwrap().into(), "0.1"), "#.");
+    assert_eq!(matched(bytes(), "-9999,0.5,300.."), "...");
+    assert_eq!(matched(bytes(), "0.5..1e9"), ".##");
+}
+
+#[test]
+fn damage_is_the_values_or_the_named_hazards() {
+    let damage = |builder: MapBuilder| {
+        let map = builder.purpose(Purpose::Damage).build().unwrap();
+        assert_eq!(map.moves(), Moves::Four);
+        shown(map.damage())
+    };
+    assert_eq!(damage(over("035")), "0 3 5");
+    assert_eq!(damage(over("035").hazard_values(list("3"))), "0 1 0");
+    assert_eq!(damage(over(IMAGE)), "0 0 0 0 0");
+    assert_eq!(damage(over(IMAGE).hazards(layer("00001"))), "0 0 0 0 1");
+}
+
+#[test]
+fn rates_are_the_maps_own_values_and_not_a_copy() {
+    let address =
+        |values: grid_core::ValuesView<'_>| values.downcast::<u8>().unwrap().row(0).as_ptr();
+    let layer = layer("123");
+    let before = address(layer.values().view());
+    let map = Map::builder(layer).purpose(Purpose::Rates).build().unwrap();
+    assert_eq!(
+        [address(map.values()), address(map.terrain().rates().unwrap().view())],
+        [before; 2]
+    );
+    assert_warns(over("0#0").purpose(Purpose::Rates).build().unwrap().warnings(), "route");
+}
+
+#[test]
+fn a_cell_size_gives_a_plain_grid_a_unit() {
+    let unit = |side| over("0").cell_size(CellSize::square(side).unwrap()).build().unwrap().unit();
+    assert_eq!([unit(1.0), unit(2.0)], [Unit::Cells, Unit::MapUnits]);
+}
+
+#[test]
+fn what_makes_no_terrain_names_its_file_and_its_mend() {
+    let inverted = Reader::new().invert(true).read_bytes("map", IMAGE.as_bytes()).unwrap();
+    for (builder, naming) in [
+        (over("1,-9999").purpose(Purpose::Rates), &["map", "(0, 1)", "--nodata -9999"][..]),
+        (over("00").costs(layer("1,-1")), &["layer", "--costs-nodata -1"]),
+        (over("00").costs(layer("11")).purpose(Purpose::Rates), &["--costs"]),
+        (over("00").walls(layer("0\n0")), &["layer", "2×1", "transpose"]),
+        (
+            over("1,86,7,86").cost_table(CostTable::new().rate(1.0, 5.0)),
+            &["(0, 1)", "classes 7, 86"],
+        ),
+        (Map::builder(inverted).purpose(Purpose::Rates), &["--invert"]),
+    ] {
+        assert_refused(builder.build(), naming);
+    }
+    assert_warns(over("12").hazard_values(list("3..")).build().unwrap().warnings(), "3..");
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn a_cost_table_is_a_look_up_of_each_cell(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = if dice.chance(0.05) { Shape::new(600, 901).unwrap() } else { dice.shape(130) };
+        let classes = Grid::from_fn(shape, |_| dice.below(9) as i16 - 3).unwrap();
+        let scale = dice.pick(&[1.0, 300.0, 0.5, 0.1]);
+        let rate = |class: i16| if class == 0 { 0.0 } else { f64::from(class + 3) * scale };
+        let table = (-3..6).fold(CostTable::new(), |table, class| table.rate(class.into(), rate(class))).wall(0.0);
+        let values: Values = match dice.chance(0.5) {
+            true => classes.clone().into(),
+            false => classes.view().map(|&class| f32::from(class)).unwrap().into(),
+        };
+        let builder = Map::builder(values.into()).cost_table(table);
+        let terrain = on_every_backend(|| builder.clone().build().unwrap().into_terrain());
+        prop_assert_eq!(terrain.walls(), &Mask::from_fn(shape, |cell| classes[cell] == 0).unwrap());
+        prop_assert!(shape.cells().all(|cell| terrain.rate(cell) == Some(rate(classes[cell]))));
+    }
+}

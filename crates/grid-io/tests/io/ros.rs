@@ -1,0 +1,105 @@
+//! ROS maps.
+
+use grid_core::{Border, Cell, Charge, Metric, Moves};
+use grid_io::{Error, Map, Point, Reader, Unit, Unknown};
+
+use crate::support::{assert_refused, assert_warns, picture, png, shown};
+
+const YAML: &str = "image: map.pgm\nresolution: 0.05\norigin: [-1, 2, 0]\nnegate: 0\n\
+                    occupied_thresh: 0.6\nfree_thresh: 0.2\n";
+/// The shares are 0, 0.2, 0.4, 0.6, about 0.61 and 1.
+const IMAGE: &[u8] = b"P2 6 1 255 255 204 153 102 100 0";
+
+fn load(yaml: impl AsRef<[u8]>, image: &[u8], reader: &Reader) -> Result<Map, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("map.pgm"), image).unwrap();
+    std::fs::write(folder.path().join("map.yaml"), yaml).unwrap();
+    Map::builder(reader.read(folder.path().join("map.yaml"))?).build()
+}
+
+fn open(yaml: impl AsRef<[u8]>) -> Result<Map, Error> {
+    load(yaml, IMAGE, &Reader::new())
+}
+
+#[test]
+fn a_ros_map_has_a_robots_defaults() {
+    let map = open(YAML).unwrap();
+    assert_eq!(
+        (map.metric(), map.moves(), map.charge()),
+        (Metric::Euclidean, Moves::Eight, Charge::Mean)
+    );
+    assert_eq!((map.unit(), map.terrain().border()), (Unit::Metres, Border::Hazard));
+    assert_eq!(map.terrain().cell_size().width(), 0.05);
+    assert_eq!(map.georeference().unwrap().cell_at(Point::new(-0.89, 2.01)), Some(Cell::new(0, 2)));
+    assert_eq!((map.files().len(), map.warnings()), (2, &[][..]));
+}
+
+#[test]
+fn each_mode_has_its_values_and_obstacles() {
+    for (yaml, values, obstacles, occupied) in [
+        (YAML.to_string(), "0 0 0 100 100 100", "..####", "...###"),
+        (YAML.replace("negate: 0", "negate: true"), "100 100 100 0 0 0", "#####.", "###..."),
+        (format!("{YAML}mode: Scale"), "0 0 50 100 100 100", "...###", "...###"),
+        (format!("{YAML}mode: raw"), "0 0 0 0 100 0", "#####.", "....#."),
+    ] {
+        let map = open(&yaml).unwrap();
+        assert_eq!(
+            (shown(map.values()), picture(map.terrain().walls())),
+            (values.into(), obstacles.into())
+        );
+        assert_eq!(map.terrain().hazards(), map.terrain().walls());
+        let bold = load(&yaml, IMAGE, &Reader::new().unknown(Unknown::Free)).unwrap();
+        assert_eq!(picture(bold.terrain().walls()), occupied);
+    }
+}
+
+#[test]
+fn colour_is_its_exact_mean_and_what_is_not_opaque_is_unknown() {
+    let pixels = [204, 204, 204, 255, 204, 204, 203, 255, 255, 255, 255, 254];
+    let image = png(3, 1, png::ColorType::Rgba, png::BitDepth::Eight, &pixels);
+    assert_eq!(picture(load(YAML, &image, &Reader::new()).unwrap().terrain().walls()), ".##");
+}
+
+#[test]
+fn the_two_traps_are_warned_of() {
+    assert_warns(load(YAML, b"P2 1 1 255 205", &Reader::new()).unwrap().warnings(), "205");
+    assert_warns(open(YAML.replace("2, 0]", "2, 1.5]")).unwrap().warnings(), "yaw");
+}
+
+#[test]
+fn yaml_has_many_spellings() {
+    let wide = "\u{FEFF}".encode_utf16().chain(YAML.encode_utf16()).flat_map(u16::to_le_bytes);
+    let flow = format!("{{{}}}", YAML.trim().replace('\n', ", "));
+    let spellings = [
+        format!("---\n# saved\n{}", YAML.replace('\n', " # note\r\n")),
+        YAML.replace("[-1, 2, 0]", "\n  - -1\n  - '2'\n  - &zero 0")
+            .replace("negate: 0", "Negate: *zero"),
+        format!("{YAML}other: {{image: no.pgm, list: [[1]]}}"),
+        flow,
+    ];
+    for yaml in spellings.map(Vec::from).into_iter().chain([wide.collect()]) {
+        let (map, clean) = (open(yaml).unwrap(), open(YAML).unwrap());
+        assert_eq!((map.terrain(), map.georeference()), (clean.terrain(), clean.georeference()));
+    }
+}
+
+#[test]
+fn bad_yaml_is_refused() {
+    let laughs =
+        (1..60).map(|at| format!("k{at}: &k{at} [{}]\n", format!("*k{},", at - 1).repeat(9)));
+    for (yaml, naming) in [
+        (YAML.replace("map.pgm", "absent.pgm"), &["absent.pgm", "map.yaml"][..]),
+        (YAML.replace("map.pgm", "map.yaml"), &["not a PNG"]),
+        (YAML.replace("0.05", "0"), &["line 2", "resolution"]),
+        (YAML.replace("0.6", "65"), &["line 5", "65"]),
+        (YAML.replace("0.2", "0.7"), &["free_thresh"]),
+        (YAML.replace(", 0]", "]"), &["line 3", "yaw"]),
+        (YAML.replace("negate: 0\n", ""), &["negate: 0"]),
+        (format!("{YAML}resolution: 1"), &["line 7", "line 2"]),
+        (format!("{YAML}mode: fuzzy"), &["fuzzy"]),
+        (format!("{YAML}deep: {}", "[".repeat(100_000)), &["line 7"]),
+        (format!("k0: &k0 ha\n{}image: *k59", String::from_iter(laughs)), &["image"]),
+    ] {
+        assert_refused(open(yaml), naming);
+    }
+}

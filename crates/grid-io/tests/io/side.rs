@@ -1,0 +1,91 @@
+//! Cost tables, queries, scenarios and lists of values.
+
+use grid_core::{Cell, Shape};
+use grid_io::{CostTable, Error, Map, Queries, ValueList};
+
+use crate::support::{assert_refused, assert_warns, picture, read, shown};
+
+fn queries(name: &str, content: &str) -> Result<Queries, Error> {
+    Queries::read_bytes(name, content.as_bytes(), Shape::new(5, 6).unwrap())
+}
+
+#[test]
+fn a_cost_table_has_many_spellings() {
+    for content in [
+        "11,1.5\n12,wall",
+        "value,cost\r\n11,1.5\r\n\r\n12,WALL\r\n,\r\n",
+        "Costs 2031, revised\n\nValue;Cost;\n11;1,5;\n12;Wall;\n",
+        "sep=|\n11|1.5\n12|wall\n11|1.5",
+        "# value cost\n11   1.5 # water\n# towns\n12 wall",
+        "cost\tvalue\n1.5\t11\nwall\t12",
+        "class,name,cost\n11,\"Water, open\",1.5\n12,Ice,wall",
+        "Count,Cost (EUR),Value\n700,1.5,11.0\n9,wall,12.0",
+        ",a,b\n0,11,1.5\n1,12,wall",
+    ] {
+        let table = CostTable::read_bytes("costs", content.as_bytes()).unwrap();
+        let map = Map::builder(read("map", "11,12").unwrap()).cost_table(table).build().unwrap();
+        assert_eq!(shown(map.terrain().rates().unwrap()), "1.5 0", "{content:?}");
+        assert_eq!(picture(map.terrain().walls()), ".#");
+    }
+}
+
+#[test]
+fn a_doubtful_cost_table_is_refused() {
+    for (content, naming) in [
+        ("11,high\n12,1", &["line 1", "high"][..]),
+        ("11,1\n12,", &["line 2", "empty"]),
+        ("11,1\n12,-1", &["line 2", "-1"]),
+        ("11,1\n12,1,5", &["line 2", "\"5\""]),
+        ("11,1,5\n12,1,5", &["3 numbers"]),
+        ("11,1\n11,2", &["line 2", "line 1"]),
+        ("11\t1,000", &["thousands"]),
+        ("value,cost\n", &["empty"]),
+    ] {
+        assert_refused(CostTable::read_bytes("costs", content.as_bytes()), naming);
+    }
+}
+
+#[test]
+fn queries_have_many_spellings() {
+    for content in [
+        "1,2,3,4",
+        "Trips\nfrom_row;from_col;to_row;to_col\n\n1.0;2;3;4;\n;;;;",
+        "id,Goal Row,Goal Col,Start Row,Start Col\n7,3,4,1,2",
+        "\"r1\" \"c1\" \"r2\" \"c2\"\n\"9\" 1 2 3 4",
+        "dock\t1\t2\t3\t4",
+        "version 1\r\n0\tmy old.map\t6\t5\t2\t1\t4\t3\t2.83\r\n",
+        "version 1.0\n0 my old.map 6 5 2 1 4 3 2.83\n",
+    ] {
+        let found = queries("trips", content).unwrap();
+        let &[query] = found.as_slice() else { panic!("{found:?}") };
+        assert_eq!((query.from, query.to), (Cell::new(1, 2), Cell::new(3, 4)), "{content:?}");
+        assert_eq!(query.published_length, content.starts_with("version").then_some(2.83));
+    }
+    assert_warns(queries("a.scen", "0 a.map 9 9 0 0 1 1 1.41").unwrap().warnings(), "9×9");
+}
+
+#[test]
+fn doubtful_queries_are_refused() {
+    for (content, naming) in [
+        ("1,2,x,4\n1,2,3,4", &["line 1", "\"x\""][..]),
+        ("1,2,3,4\n1,2,3", &["line 2", "empty"]),
+        ("1,2,3,4.5", &["4.5"]),
+        ("1,2,3,4\n\n5,2,3,4", &["line 3", "(5, 2)"]),
+        ("0,1,2,3,4", &["5 numbers"]),
+        ("from_x,from_y,to_x,to_y\n1,2,3,4", &["coordinates"]),
+        ("version 1\n0 a.map 6 5 2 1 4 3 2.83\n0 a.map 6 5 2", &["line 3"]),
+    ] {
+        assert_refused(queries("trips", content), naming);
+    }
+}
+
+#[test]
+fn a_list_is_values_and_ranges() {
+    assert_eq!(
+        " 23, -1.5..5,2e3..,..0".parse::<ValueList>().unwrap().to_string(),
+        "23,-1.5..5,2000..,..0"
+    );
+    for list in ["", "1,,2", "5..1", "1-5", "nan", "..", "1...5"] {
+        assert!(list.parse::<ValueList>().is_err(), "{list}");
+    }
+}
