@@ -1,0 +1,70 @@
+"""Writes a few small files of each format into corpus/, for the fuzzer to start from.
+
+Needs numpy, pillow and rasterio.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import rasterio
+from PIL import Image
+
+TEXTS = {
+    "grid": [
+        'title\n,a,b\n0,1.5,"2"\n1,NA,4\n',
+        "sep=;\n1,5;2;\n3;4;\n;;\n",
+        "| a | b |\n|---|---|\n| 5 | 6 |\n",
+        "# note\nS.#\n→v.\n#.G\n",
+        "Input: grid = [[0, 1], ['2', null]], health = 2",
+        '{"grid": ["\\u2192.", "#1"]}',
+        "[0 1]\n[2 3]\n",
+        "P2 2 2 9 1 2 3 4",
+        "type octile\nheight 2\nwidth 3\nmap\n.@G\nTSW\n",
+        "image: a.pgm\nresolution: 1\norigin: [0, &a 0, *a]\nnegate: 0\n"
+        "occupied_thresh: 0.6\nfree_thresh: 0.2\nmode: scale\n",
+    ],
+    "side_files": [
+        "value,cost\n0,1\n1,2.5\n-1,wall\n2,1\n11,300\n12,0\n",
+        "from_row;from_col;to_row;to_col\n0;0;1;1\n",
+        "version 1\n0\ta.map\t3\t2\t0\t0\t2\t1\t2.41\n",
+        "1,2..11,..0",
+    ],
+    "ascii_grid": [
+        "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9\n1 2,5\n-9 4\n",
+        "NCOLS 2\nNROWS 1\nXLLCENTER 0\nYLLCENTER 0\ndx 1\ndy 2\n1 nan\n",
+        "north: 2\nsouth: 0\neast: 2\nwest: 0\nrows: 2\ncols: 2\nnull: *\n1 *\n3 4\n",
+    ],
+}
+ALBERS = "+proj=aea +lat_1=30 +lat_2=45 +lon_0=-90 +datum=NAD83"
+TIFFS = [
+    ("uint8", {"nbits": 4, "compress": "packbits"}),
+    ("int16", {"compress": "lzw", "predictor": 2, "nodata": 3, "endianness": "big"}),
+    ("float32", {"compress": "deflate", "predictor": 3, "crs": ALBERS}),
+    ("uint16", {"compress": "zstd", "tiled": True, "blockxsize": 16, "blockysize": 16}),
+    ("float64", {"compress": "lerc", "crs": "EPSG:4326"}),
+    ("int32", {"compress": "lerc_deflate", "interleave": "band"}),
+    ("uint8", {"bigtiff": "yes", "blockysize": 2}),
+]
+
+
+def path(target, name):
+    folder = Path(__file__).parent / "corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / name
+
+
+for target, texts in TEXTS.items():
+    for index, text in enumerate(texts):
+        path(target, f"{index}.txt").write_bytes(text.encode())
+        path(target, f"{index}-wide.txt").write_bytes(text.encode("utf-16"))
+
+values = np.arange(30, dtype="u1").reshape(5, 6) % 11
+np.save(path("grid", "fortran.npy"), np.asfortranarray(values, ">f4"))
+for mode, suffix in [("L", "pgm"), ("P", "png"), ("RGBA", "png"), ("P", "bmp"), ("RGB", "bmp")]:
+    Image.fromarray(values).convert(mode).save(path("grid", f"{mode}.{suffix}"))
+
+for index, (dtype, options) in enumerate(TIFFS):
+    profile = {"crs": "EPSG:32633", "transform": rasterio.Affine(2, 0, 9, 0, -2, 9)} | options
+    with rasterio.open(path("geotiff", f"{index}.tif"), "w", "GTiff", 6, 5, 2, dtype=dtype, **profile) as tiff:
+        tiff.write(np.stack([values, values]).astype(dtype))
+        tiff.scales = (1, 0.5)

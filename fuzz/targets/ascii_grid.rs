@@ -1,0 +1,8 @@
+//! ESRI and GRASS ASCII rasters.
+#![no_main]
+
+use grid_io::{Format, Reader};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    grid_fuzz::read(Reader::new().format(Format::AsciiGrid), bytes);
+});

@@ -1,0 +1,11 @@
+//! Any file, with its format told from its content: text, JSON, NPY, images, ROS and Moving AI.
+#![no_main]
+
+use grid_io::Reader;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if !grid_fuzz::may_leave_folder(bytes) {
+        grid_fuzz::read(Reader::new(), bytes);
+        grid_fuzz::read(Reader::new().empty(0.0).skip_rows(bytes.len() % 2), bytes);
+    }
+});
