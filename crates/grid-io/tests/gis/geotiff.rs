@@ -1,0 +1,169 @@
+use std::ops::ControlFlow;
+
+use grid_core::internal::testing::{Dice, on_every_backend};
+use grid_core::{Monitor, Shape};
+use grid_io::{Cause, Reader};
+
+use crate::tiff_builder::{Tag, Tiff};
+use crate::{cells_of, read, refusal, refusals_when_damaged};
+
+const NODATA: u16 = 42113;
+
+#[test]
+fn any_layout_reads_back() {
+    for seed in 0..400 {
+        let dice = &mut Dice(seed);
+        let shape = dice.shape(33);
+        let tiff = Tiff::random(dice, shape);
+        let band = dice.below(tiff.bands.len());
+        let layer = Reader::new().band(band + 1).read_bytes("test", &tiff.bytes()).unwrap();
+        assert!(cells_of(&layer) == tiff.expected(band), "seed {seed}");
+        let held_bits: usize = layer.values().type_name()[1..].parse().unwrap();
+        assert_eq!(held_bits, tiff.bits.next_power_of_two().max(8));
+    }
+}
+
+#[test]
+fn large_strips_and_tiles_read_the_same_on_any_threads() {
+    let values = Vec::from_iter((0..520 * 530).map(|index| index * 7919 % 100_003));
+    for (block_rows, tile_cols) in [(520, None), (3, None), (112, Some(128))] {
+        let tiff =
+            Tiff { bits: 32, compression: 8, block_rows, tile_cols, ..Tiff::new(520, &values) };
+        let bytes = tiff.bytes();
+        on_every_backend(|| read(&bytes).into_values());
+        assert!(cells_of(&read(&bytes)) == tiff.expected(0));
+    }
+}
+
+#[test]
+fn any_damage_gives_an_answer_or_an_error() {
+    let refusals = (0..150).map(|seed| {
+        let dice = &mut Dice(seed);
+        let shape = dice.shape(5);
+        let tiff = Tiff { block_rows: 4, ..Tiff::random(dice, shape) };
+        refusals_when_damaged(&crate::geokeys::in_albers(tiff).bytes(), dice, 100)
+    });
+    assert!(refusals.sum::<usize>() > 1500);
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused() {
+    let bytes = Tiff::new(2, &[1, 2, 3, 4]).bytes();
+    (4..bytes.len()).for_each(|len| assert!(refusal(&bytes[..len]).contains("cut short")));
+}
+
+#[test]
+fn a_wrong_checksum_is_refused() {
+    let mut bytes = Tiff { compression: 8, ..Tiff::new(1, &[1]) }.bytes();
+    // The block starts at 16, and one byte packs to five before its checksum.
+    bytes[16 + 6] ^= 1;
+    assert!(refusal(bytes).contains("strip 0 cannot be unpacked"));
+}
+
+#[test]
+fn a_header_that_lies_is_refused() {
+    let claiming = |compression, side| {
+        let tiff = Tiff { compression, ..Tiff::new(1, &[0]) };
+        refusal(
+            [256, 257, 278]
+                .into_iter()
+                .fold(tiff, |tiff, tag| tiff.with(tag, Tag::Longs(vec![side])))
+                .bytes(),
+        )
+    };
+    for compression in [1, 5, 8, 32773, 50000] {
+        assert!(claiming(compression, 30_000).contains("should unpack to 900000000 bytes"));
+        assert!(claiming(compression, 40_000).contains("--max-cells"));
+    }
+    assert!(
+        refusal(Tiff::new(1, &[0]).with(257, Tag::Longs(vec![9])).bytes())
+            .contains("needs 9 blocks")
+    );
+}
+
+#[test]
+fn an_unknown_compression_is_named() {
+    assert!(
+        refusal(Tiff { compression: 34925, ..Tiff::new(1, &[0]) }.bytes())
+            .contains("LZMA compression")
+    );
+}
+
+#[test]
+fn an_absent_block_is_nodata_or_else_zero() {
+    let sparse = Tiff { block_rows: 1, blocks: [(1, Vec::new())].into(), ..Tiff::new(2, &[4, 5]) };
+    assert_eq!(cells_of(&read(sparse.bytes())), [Some(4.0), Some(0.0)]);
+    assert_eq!(cells_of(&read(sparse.with(NODATA, Tag::Text("255")).bytes())), [Some(4.0), None]);
+}
+
+#[test]
+fn nodata_is_compared_in_the_bands_own_type() {
+    let bits = [0.1f32, f32::MIN].map(|value| value.to_bits().into());
+    let is_nodata = |declared| {
+        let tiff = Tiff { bits: 32, sample_format: 3, ..Tiff::new(1, &bits) };
+        Vec::from_iter(
+            cells_of(&read(tiff.with(NODATA, Tag::Text(declared)).bytes()))
+                .iter()
+                .map(Option::is_none),
+        )
+    };
+    assert_eq!(is_nodata("0.1"), [true, false]);
+    for extreme in ["-3.4028234663852886e+38", "-3.4028235e38", "-3.40282e+038"] {
+        assert_eq!(is_nodata(extreme), [false, true], "{extreme}");
+    }
+}
+
+#[test]
+fn scale_and_offset_are_the_bands_own_and_spare_nodata() {
+    let metadata = r#"<GDALMetadata><Item name="SCALE" sample="1" role="scale">0.5</Item>
+        <Item name="OFFSET" sample="1" role="offset">-1</Item></GDALMetadata>"#;
+    let tiff = Tiff { bands: vec![vec![9, 20]; 2], ..Tiff::new(1, &[0, 0]) };
+    let bytes = tiff.with(42112, Tag::Text(metadata)).with(NODATA, Tag::Text("9")).bytes();
+    let band = |number| Reader::new().band(number).read_bytes("test", &bytes);
+    assert_eq!(cells_of(&band(1).unwrap()), [None, Some(20.0)]);
+    assert_eq!(cells_of(&band(2).unwrap()), [None, Some(9.0)]);
+    assert!(band(3).is_err() && band(0).is_err() && band(1).unwrap().warnings().is_empty());
+    assert!(read(&bytes).warnings()[0].message().contains("--band"));
+}
+
+#[test]
+fn a_transparent_cell_is_nodata() {
+    let tiff = Tiff { bands: vec![vec![3, 4], vec![255, 0]], ..Tiff::new(1, &[0, 0]) };
+    assert_eq!(cells_of(&read(tiff.with(338, Tag::Shorts(vec![2])).bytes())), [Some(3.0), None]);
+}
+
+#[test]
+fn half_floats_are_widened() {
+    let tiff =
+        Tiff { bits: 16, sample_format: 3, ..Tiff::new(1, &[0x3e00, 0x8001, 0x7c00, 0x7e00]) };
+    assert_eq!(
+        cells_of(&read(tiff.bytes())),
+        [Some(1.5), Some(-0.5f64.powi(24)), Some(f64::INFINITY), None]
+    );
+}
+
+#[test]
+fn lerc_reads_as_gdal_wrote_it() {
+    let hex = "4c65726332200400000025d605ed020000000300000001000000050000000800000068000000060000000000\
+               00000000000000000000000018c00000000000001440050000000100bf00800000c0c00000a040010000c03f\
+               00004040000080400000a0400000c0c0";
+    let blob =
+        (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap());
+    let blocks = [(0, blob.collect())].into();
+    let bytes =
+        Tiff { bits: 32, sample_format: 3, compression: 34887, blocks, ..Tiff::new(2, &[0; 6]) }
+            .bytes();
+    assert_eq!(
+        cells_of(&read(&bytes)),
+        [Some(1.5), None, Some(3.0), Some(4.0), Some(5.0), Some(-6.0)]
+    );
+    assert!(refusals_when_damaged(&bytes, &mut Dice(1), 1000) > 500);
+}
+
+#[test]
+fn reading_can_be_cancelled() {
+    let bytes = Tiff::random(&mut Dice(3), Shape::new(9, 9).unwrap()).bytes();
+    let reader = Reader::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
+    let error = reader.read_bytes("test", &bytes).unwrap_err();
+    assert!(matches!(error.cause(), Cause::Core(grid_core::Error::Cancelled)));
+}
