@@ -80,6 +80,7 @@ fn what_may_be_a_header_or_an_index_is_kept_with_a_warning() {
     let layer = Reader::new().skip_rows(2).read_bytes("map", b"\n0,1,2\n5,6,7").unwrap();
     assert_eq!((shown(layer.values()).as_str(), layer.warnings()), ("5 6 7", &[][..]));
     assert_warns(read("map", "n,a\n1,5\n2,5\n3,5").unwrap().warnings(), "index");
+    assert_warns(read("map", "L,R\n5,6").unwrap().warnings(), "--skip-rows 1");
     assert_warns(read("map", "1.250;2\n3;4").unwrap().warnings(), "thousands");
 }
 

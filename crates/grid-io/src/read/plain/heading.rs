@@ -66,6 +66,8 @@ impl Pattern {
 
         let starts = || rows.iter().filter_map(|row| separator.split(row.0).next());
         let labelled = starts().any(is_word) && starts().all(|field| parse_value(field).is_none());
+        // A header such as `C,D` passes for a label and an arrow.
+        rows.retain(|row| labelled || !separator.split(row.0).next().is_some_and(is_word));
         let fields =
             rows.iter().flat_map(|row| separator.split(row.0).take(256).skip(labelled.into()));
         let symbolic = { fields }
@@ -202,6 +204,11 @@ impl Pattern {
                 "line {line} counts 0, 1, 2 as the header of pandas does, and was read as a row; \
                  if it is a header, add --skip-rows {line}"
             ));
+        } else if self.are_letters_over_numbers(heading.first_row, rest.clone()) {
+            heading.warn(format!(
+                "the letters on line {line} were read as cells; \
+                 if they are a header, add --skip-rows {line}"
+            ));
         } else if heading.skipped.any()
             && rest.nth(1).is_some()
             && self.is_indexed(lines(text.from(heading.first_row)))
@@ -209,6 +216,20 @@ impl Pattern {
             heading.warn("the first column counts up as an index does, and was read as cells; if it is an index, empty its header".into());
         }
         Some(heading)
+    }
+
+    /// Whether `first` is cell characters that could name columns, as `L,R` could.
+    fn are_letters_over_numbers<'a>(
+        &self,
+        first: &'a str,
+        rest: impl Iterator<Item = &'a str>,
+    ) -> bool {
+        let filled = |line| self.separator.split(line).filter(|field| !field.is_empty());
+        let mut below = rest.take(SAMPLE_ROWS).flat_map(filled).peekable();
+        filled(first).next().is_some()
+            && filled(first).all(|field| field.parse().is_ok_and(char::is_alphabetic))
+            && below.peek().is_some()
+            && below.all(|field| parse_value(field).is_some())
     }
 
     /// Whether the first fields of `rows` count up.

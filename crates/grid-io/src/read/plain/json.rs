@@ -27,11 +27,12 @@ fn recognises(head: &[u8]) -> bool {
             "[" | "{" if piece.kind == Kind::Open => {
                 let has_rows = pieces.is_at(Kind::Open) || pieces.is_at(Kind::String);
                 let has_cells = pieces.peek().is_some_and(|next| parse_value(next.text).is_some());
-                return if at == 0 {
-                    has_rows || has_cells || !pieces.is_at(Kind::Word)
-                } else {
-                    introduced && has_rows
-                };
+                if at == 0 {
+                    return has_rows || has_cells || !pieces.is_at(Kind::Word);
+                }
+                if std::mem::take(&mut introduced) && has_rows {
+                    return true;
+                }
             }
             "(" => introduced = true,
             _ => introduced = piece.kind == Kind::Assign,
