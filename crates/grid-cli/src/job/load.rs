@@ -1,0 +1,84 @@
+//! From the files that the settings name to a map.
+
+use std::io::{self, IsTerminal};
+
+use grid_core::Stage;
+use grid_io::{CostTable, Layer, Map, MapBuilder, Purpose, Reader};
+
+use super::{Job, timed};
+use crate::Result;
+use crate::flags::MapOptions;
+use crate::settings::Set;
+use crate::site::Site;
+use crate::terminal::{self, Note, Ticker};
+
+impl Job<'_> {
+    pub(crate) fn load(&mut self, purpose: Purpose) -> Result<(Map, Site)> {
+        let layer = self.read_map()?;
+        self.assemble(layer, purpose)
+    }
+
+    /// Decodes MAP alone.
+    pub(crate) fn read_map(&mut self) -> Result<Layer> {
+        let options = &self.settings.map;
+        let piped = options.path.as_os_str() == "-";
+        if piped && io::stdin().is_terminal() {
+            terminal::note(Note::Hint, "paste the map, then press Enter and Ctrl-D");
+        } else {
+            self.ticker = Ticker::start();
+        }
+        let reader = (self.reader().invert(options.invert))
+            .set(options.format, Reader::format)
+            .set(options.band.map(|band| band as usize), Reader::band)
+            .set(options.nodata, Reader::nodata)
+            .set(options.skip_rows, Reader::skip_rows)
+            .set(options.empty, Reader::empty)
+            .set(options.unknown, Reader::unknown);
+        let layer = timed(&mut self.timings.read, || match piped {
+            true => reader.read_stream("standard input", io::stdin().lock()),
+            false => reader.read(&options.path),
+        })?;
+        self.ticker = self.ticker.take().or_else(Ticker::start);
+        Ok(layer)
+    }
+
+    /// Reads the other layers, puts them together, and finds the ends.
+    pub(crate) fn assemble(&mut self, layer: Layer, purpose: Purpose) -> Result<(Map, Site)> {
+        let (settings, reader, name) = (self.settings, self.reader(), layer.name().to_owned());
+        let builder = Map::builder(layer).purpose(purpose);
+        let builder = timed(&mut self.timings.read, || describe(builder, &settings.map, reader))?;
+        self.show_progress(Stage::Measuring, 0.0);
+        let map = self.solve(|| builder.build())?;
+        // A map may name further files, as a ROS map does its image.
+        map.files().iter().try_for_each(|file| settings.files.guard.borrow_mut().protect(file))?;
+        map.warnings().iter().for_each(|warning| self.warn(warning));
+        let site = Site::new(name, &map, &settings.starts, &settings.goals)?;
+        Ok((map, site))
+    }
+
+    fn reader(&self) -> Reader {
+        let max_cells = self.settings.map.max_cells.map(|cells| cells as usize);
+        Reader::new().monitor(self.monitor()).set(max_cells, Reader::max_cells)
+    }
+}
+
+fn describe(mut builder: MapBuilder, options: &MapOptions, reader: Reader) -> Result<MapBuilder> {
+    for path in &options.walls {
+        builder = builder.walls(reader.read(path)?);
+    }
+    for path in &options.hazards {
+        builder = builder.hazards(reader.read(path)?);
+    }
+    let reader = reader.set(options.costs_nodata, Reader::nodata);
+    let costs = options.costs.as_ref().map(|path| reader.read(path)).transpose()?;
+    let table = options.cost_table.as_ref().map(CostTable::read).transpose()?;
+    Ok(builder
+        .set(costs, MapBuilder::costs)
+        .set(table, MapBuilder::cost_table)
+        .set(options.wall_values.clone(), MapBuilder::wall_values)
+        .set(options.hazard_values.clone(), MapBuilder::hazard_values)
+        .set(options.obstacles, MapBuilder::obstacles)
+        .set(options.cell_size, MapBuilder::cell_size)
+        .set(options.border, MapBuilder::border)
+        .set(options.crs.clone(), MapBuilder::crs))
+}

@@ -1,0 +1,106 @@
+//! Small grids, drawn in text. Each function gives `None` for a grid that would not fit a screen.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use grid_core::{Cell, Mask, Shape, Terrain};
+
+use crate::terminal::{BAD, FAINT, GOOD, NOTABLE};
+
+const MOST_ROWS: usize = 40;
+const MOST_WIDTH: usize = 100;
+
+struct Glyph {
+    text: String,
+    style: Style,
+    /// Drawn on either side.
+    brackets: [char; 2],
+}
+
+impl Glyph {
+    fn new(text: impl Into<String>, style: Style) -> Self {
+        Self { text: text.into(), style, brackets: [' '; 2] }
+    }
+}
+
+/// The walls and hazards, with a route as arrows from S to G.
+pub(crate) fn terrain(terrain: &Terrain, route: &[Cell]) -> Option<String> {
+    let glyph = |cell| {
+        let hazard = terrain.hazards().contains(cell);
+        let style = if hazard { BAD.bold() } else { GOOD };
+        match route.iter().position(|&on| on == cell) {
+            Some(0) => Glyph::new("S", style),
+            Some(last) if last + 1 == route.len() => Glyph::new("G", style),
+            Some(_) if hazard => Glyph::new("X", style),
+            Some(at) => Glyph::new(arrow(cell, route[at + 1]), style),
+            None if terrain.walls().contains(cell) => Glyph::new("#", Style::new()),
+            None if hazard => Glyph::new("x", BAD),
+            None => Glyph::new(".", FAINT),
+        }
+    };
+    let grid = lay_out(terrain.shape(), glyph)?;
+    let keys = [('#', "wall"), ('x', "hazard"), ('X', "hazard crossed")];
+    let keys = keys.into_iter().filter(|&(mark, _)| grid.contains(mark));
+    let keys = Vec::from_iter(keys.map(|(mark, meaning)| format!("{mark} {meaning}")));
+    Some(with_key(grid, &keys.join("   ")))
+}
+
+/// A label in each open cell. The route is in square brackets, or round ones where it is `marked`.
+pub(crate) fn labelled(
+    walls: &Mask,
+    label: impl Fn(Cell) -> String,
+    route: &[Cell],
+    marked: &[Cell],
+    mark: &str,
+) -> Option<String> {
+    let glyph = |cell| match (marked.contains(&cell), route.contains(&cell)) {
+        (true, _) => Glyph { brackets: ['(', ')'], ..Glyph::new(label(cell), NOTABLE) },
+        (_, true) => Glyph { brackets: ['[', ']'], ..Glyph::new(label(cell), GOOD) },
+        _ if walls.contains(cell) => Glyph::new("#", FAINT),
+        _ => Glyph::new(label(cell), Style::new()),
+    };
+    let key = match (route, marked) {
+        ([], _) => String::new(),
+        (_, []) => "[ ] route".into(),
+        _ => format!("[ ] route   ( ) {mark}"),
+    };
+    Some(with_key(lay_out(walls.shape(), glyph)?, &key))
+}
+
+/// The way from one cell to another, to the nearest eighth of a turn.
+pub(crate) fn arrow(from: Cell, to: Cell) -> &'static str {
+    let way = |from: usize, to: usize| (to.cmp(&from) as isize + 1) as usize;
+    [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]][way(from.row, to.row)]
+        [way(from.col, to.col)]
+}
+
+fn with_key(grid: String, key: &str) -> String {
+    if key.is_empty() { grid } else { format!("{grid}\n  {FAINT}{key}{FAINT:#}\n") }
+}
+
+fn lay_out(shape: Shape, glyph: impl Fn(Cell) -> Glyph) -> Option<String> {
+    if shape.rows() > MOST_ROWS || 2 * shape.cols() > MOST_WIDTH {
+        return None;
+    }
+    let glyphs = Vec::from_iter(shape.cells().map(glyph));
+    let bracketed = glyphs.iter().any(|glyph| glyph.brackets != [' '; 2]);
+    let text = |glyph: &Glyph| match glyph.brackets {
+        [open, close] if bracketed => format!("{open}{}{close}", glyph.text),
+        _ => format!("{} ", glyph.text),
+    };
+    let width = glyphs.iter().map(|glyph| text(glyph).chars().count()).max()?;
+    if 2 + width * shape.cols() > MOST_WIDTH {
+        return None;
+    }
+    let mut drawing = String::new();
+    for row in glyphs.chunks(shape.cols()) {
+        drawing.push_str("  ");
+        for (col, glyph) in row.iter().enumerate() {
+            let (style, padded) = (glyph.style, format!("{:>width$}", text(glyph)));
+            let padded = if col + 1 == row.len() { padded.trim_end() } else { &padded };
+            write!(drawing, "{style}{padded}{style:#}").ok()?;
+        }
+        drawing.push('\n');
+    }
+    Some(drawing)
+}

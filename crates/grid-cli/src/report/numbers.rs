@@ -1,0 +1,72 @@
+//! Numbers for people.
+
+/// Four significant digits or two decimals, whichever says more.
+pub(crate) fn rounded(value: f64) -> String {
+    match value.abs() {
+        f64::INFINITY => if value > 0.0 { "infinite" } else { "minus infinity" }.into(),
+        0.0 => "0".into(),
+        size if !(1e-4..1e16).contains(&size) => {
+            format!("{:e}", format!("{value:.3e}").parse().unwrap_or(value))
+        }
+        size => to_within(value, (size / 1000.0).min(0.01)),
+    }
+}
+
+/// With as many decimals as it takes to tell apart values that differ by `step`.
+pub(crate) fn to_within(value: f64, step: f64) -> String {
+    let decimals = (-step.log10() - 1e-9).ceil().clamp(0.0, 17.0) as usize;
+    (format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0).to_string()
+}
+
+/// Three significant digits that are not above `value`, so that they can be asked for as a limit.
+pub(crate) fn at_most(value: f64) -> String {
+    if !value.is_normal() {
+        return exact(value);
+    }
+    let step = 10f64.powf(value.log10().floor() - 2.0);
+    let below = (value * (1.0 + 1e-12) / step).floor() * step;
+    exact(format!("{below:.2e}").parse().unwrap_or(value))
+}
+
+/// As it would be typed, losing nothing. A value that came from an `f32` has that type's digits.
+pub(crate) fn exact(value: f64) -> String {
+    let ordinary = value == 0.0 || (1e-5..1e16).contains(&value.abs());
+    let single = f64::from(value as f32) == value && (value.fract() != 0.0 || !ordinary);
+    match (ordinary, single) {
+        (true, true) => (value as f32).to_string(),
+        (true, false) => value.to_string(),
+        (false, true) => format!("{:e}", value as f32),
+        (false, false) => format!("{value:e}"),
+    }
+}
+
+/// A count with its noun.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_short_but_whole_ones_are_never_cut() {
+        let values = [0.570088, 17.7249, 2629.9196, 33_554_435.0, 0.15000000000000002, 1.23456e-7];
+        assert_eq!(
+            values.map(rounded),
+            ["0.5701", "17.72", "2629.92", "33554435", "0.15", "1.235e-7"]
+        );
+        assert_eq!(to_within(-0.0001, 0.005), "0");
+    }
+
+    #[test]
+    fn a_suggested_limit_can_be_met() {
+        assert_eq!([0.5699, 0.35, 1299.0, 0.0].map(at_most), ["0.569", "0.35", "1290", "0"]);
+    }
+
+    #[test]
+    fn a_value_is_spelled_as_its_file_had_it() {
+        let values = [0.1f32.into(), 0.1, f32::MIN.into(), 4_294_967_296.0, -9999.0];
+        assert_eq!(values.map(exact), ["0.1", "0.1", "-3.4028235e38", "4294967296", "-9999"]);
+    }
+}

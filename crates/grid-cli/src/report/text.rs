@@ -1,0 +1,63 @@
+//! An answer as a few lines for a person.
+
+use std::fmt;
+
+use super::Trace;
+use super::numbers::counted;
+use crate::site::Site;
+use crate::terminal::{FAINT, STRONG};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Text {
+    pub(crate) headline: String,
+    facts: Vec<(&'static str, String)>,
+    /// A drawing or a table, in whole lines.
+    body: Option<String>,
+    /// What would help. They go to standard error, with `--json` too.
+    pub(crate) hints: Vec<String>,
+}
+
+impl Text {
+    pub(crate) fn new(headline: impl Into<String>) -> Self {
+        Self { headline: headline.into(), ..Self::default() }
+    }
+
+    /// Adds a line, unless `value` is `None`.
+    pub(crate) fn fact(mut self, name: &'static str, value: impl Into<Option<String>>) -> Self {
+        self.facts.extend(value.into().map(|value| (name, value)));
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<Option<String>>) -> Self {
+        self.hints.extend(hint.into());
+        self
+    }
+
+    pub(crate) fn body(self, body: impl Into<Option<String>>) -> Self {
+        Self { body: body.into(), ..self }
+    }
+
+    pub(crate) fn has_body(&self) -> bool {
+        self.body.is_some()
+    }
+
+    /// Adds the facts that every route has.
+    pub(crate) fn route(self, trace: Trace<'_>, site: &Site) -> Self {
+        let (length, steps) = (site.length(trace.length), counted(trace.steps(), "step"));
+        self.fact("from", trace.cells.first().map(|&cell| site.place(cell)))
+            .fact("to", trace.cells.last().map(|&cell| site.place(cell)))
+            .fact("length", format!("{length} in {steps}"))
+            .fact("waypoints", trace.waypoints.map(|cells| cells.len().to_string()))
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{STRONG}{}{STRONG:#}", self.headline)?;
+        let width = self.facts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        for (name, value) in &self.facts {
+            writeln!(f, "  {FAINT}{name:width$}{FAINT:#}  {value}")?;
+        }
+        self.body.iter().try_for_each(|body| write!(f, "\n{body}"))
+    }
+}

@@ -1,0 +1,110 @@
+//! What is needed of a map to speak of it, once its terrain has been handed on.
+
+use std::path::PathBuf;
+
+use grid_core::{Cell, Shape, Terrain};
+use grid_io::{Georeference, Map, Picture, Point, Unit};
+
+use crate::flags::End;
+use crate::report::numbers::{rounded, to_within};
+use crate::{Failure, Result};
+
+#[derive(Debug)]
+pub(crate) struct Site {
+    pub(crate) name: PathBuf,
+    pub(crate) shape: Shape,
+    pub(crate) unit: Unit,
+    /// The ends that were given, or else the map's own. Neither is empty.
+    pub(crate) starts: Vec<Cell>,
+    pub(crate) goals: Vec<Cell>,
+    coordinates: Option<Georeference>,
+}
+
+impl Site {
+    pub(crate) fn new(name: PathBuf, map: &Map, starts: &[End], goals: &[End]) -> Result<Self> {
+        let mut site = Self {
+            name,
+            shape: map.shape(),
+            unit: map.unit(),
+            starts: vec![map.start()],
+            goals: vec![map.goal()],
+            coordinates: map.georeference().cloned(),
+        };
+        if !starts.is_empty() {
+            site.starts = site.locate(starts, "--from")?;
+        }
+        if !goals.is_empty() {
+            site.goals = site.locate(goals, "--to")?;
+        }
+        Ok(site)
+    }
+
+    fn locate(&self, ends: &[End], option: &str) -> Result<Vec<Cell>> {
+        let name = self.name.display();
+        let locate = |end: &End| match (*end, &self.coordinates) {
+            (End::Cell(cell), _) if self.shape.contains(cell) => Ok(cell),
+            (End::Cell(Cell { row, col }), _) => {
+                let last = self.shape.bottom_right();
+                let extent = format!("rows are 0 to {} and columns 0 to {}", last.row, last.col);
+                Err(format!("{name}: {option} {row},{col} is outside the map, whose {extent}"))
+            }
+            (End::Point(point), Some(coordinates)) => coordinates.cell_at(point).ok_or_else(|| {
+                let extent = coordinates.extent();
+                format!("{name}: {option}-xy {point} is outside the map, which has {extent}")
+            }),
+            (End::Point(_), None) => Err(format!(
+                "{name}: a plain grid has no x and y for {option}-xy; use {option} ROW,COL"
+            )),
+        };
+        ends.iter().map(locate).collect::<Result<_, _>>().map_err(Failure::new)
+    }
+
+    /// The coordinates, unless they only count pixels.
+    pub(crate) fn georeference(&self) -> Option<&Georeference> {
+        self.coordinates.as_ref().filter(|coordinates| !coordinates.is_pixels())
+    }
+
+    /// A length with its unit.
+    pub(crate) fn length(&self, length: f64) -> String {
+        match self.unit {
+            _ if length.is_infinite() => rounded(length),
+            Unit::Cells if length == 1.0 => "1 cell".into(),
+            unit => format!("{} {unit}", rounded(length)),
+        }
+    }
+
+    /// What a scale or a column of lengths is called.
+    pub(crate) fn label(&self, quantity: &str) -> String {
+        format!("{quantity} ({})", self.unit)
+    }
+
+    /// A cell, and where it lies.
+    pub(crate) fn place(&self, cell: Cell) -> String {
+        let xy = self.georeference().map(|place| Self::xy(place, cell));
+        xy.map_or_else(|| cell.to_string(), |[x, y]| format!("{cell} at x {x}, y {y}"))
+    }
+
+    /// The option that would make `cell` an end, in the form in which `given` was.
+    pub(crate) fn option_for(&self, option: &str, cell: Cell, given: Option<&End>) -> String {
+        match (given, &self.coordinates) {
+            (Some(End::Point(_)), Some(place)) => {
+                format!("{option}-xy {}", Self::xy(place, cell).join(","))
+            }
+            _ => format!("{option} {},{}", cell.row, cell.col),
+        }
+    }
+
+    /// The centre of `cell`, with enough digits to tell it from the cell's edges.
+    fn xy(place: &Georeference, cell: Cell) -> [String; 2] {
+        let Point { x, y } = place.centre(cell);
+        let [_, a, b, _, c, d] = place.transform();
+        [x, y].map(|value| to_within(value, a.hypot(c).min(b.hypot(d)) / 10.0))
+    }
+
+    /// The walls and hazards, under the map's name.
+    pub(crate) fn picture<'a>(&'a self, terrain: &'a Terrain) -> Picture<'a> {
+        Picture::new(terrain)
+            .georeference(self.georeference())
+            .caption(&self.name.to_string_lossy())
+    }
+}
