@@ -1,1 +1,56 @@
-//! Routes on grids.
+//! Routes on grids: the safest, the least damaging, the cheapest, and the fewest arrows to turn.
+//!
+//! ```
+//! use grid_paths::{Ends, Grid, Planner, Terrain};
+//!
+//! let grid = Grid::from_rows([[0, 0, 1], [0, 0, 0], [0, 0, 0]])?;
+//! let planner = Planner::new(Terrain::from_hazards(&grid)?);
+//! let safest = planner.safest(Ends::corners(grid.shape()))??;
+//!
+//! assert_eq!(safest.best_clearance, 2.0);
+//! assert_eq!(safest.route.cells.len(), 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Question | The route | Only the number |
+//! |---|---|---|
+//! | Farthest from every hazard | [`Planner::safest`] | [`Planner::best_clearance`] |
+//! | Cheapest, or shortest | [`Planner::route`] | [`Planner::least_cost`] |
+//! | Everything between those two | [`Planner::tradeoff`] | |
+//! | Least damage | [`Walk::route`] | [`Walk::least_damage`] |
+//! | Fewest arrows turned | [`Arrows::route`] | [`Arrows::fewest_changes`] |
+//! | Highest lowest value | [`Bottleneck::route`] | [`Bottleneck::value`] |
+//!
+//! Each returns `Result<Outcome<T>, Error>`. The outer [`Error`] is bad input, a lack of memory or
+//! cancelling. The inner [`NoRoute`] is an answer: there is no route, and this is why. Write `??`
+//! to treat both as errors.
+//!
+//! Every answer is exact. The input alone chooses the kernel, so the same question gets the same
+//! route on any CPU and any number of threads. Parallel work runs on the current rayon pool.
+//!
+//! The [`graph`] module shows a grid to petgraph, and has searches for any petgraph graph.
+
+mod arrows;
+mod bottleneck;
+mod ends;
+mod gait;
+pub mod graph;
+mod kernel;
+mod outcome;
+mod planner;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub use arrows::{ArrowRoute, Arrows, Codes, Edit};
+pub use bottleneck::{Bottleneck, BottleneckRoute};
+pub use ends::Ends;
+pub use grid_core::{
+    Border, Cell, CellSize, Charge, Corners, Error, Grid, GridView, Mask, Metric, Monitor, Moves,
+    Number, Progress, Role, Shape, Stage, Terrain, Values, ValuesView,
+};
+pub use grid_field::Field;
+pub use outcome::{Limit, NoRoute, Outcome};
+pub use petgraph;
+pub use planner::{Planner, Route, SafestRoute, Surface};
+pub use walk::{Walk, WalkRoute};

@@ -1,0 +1,75 @@
+//! What a search knows of each node.
+
+use grid_core::Error;
+use grid_core::internal::{Buffer, push};
+
+const UNREACHED: u64 = f64::INFINITY.to_bits();
+
+/// Each node's best label so far and its parent. Resetting takes time in proportion to the last
+/// search, not to the graph.
+#[derive(Debug, Default)]
+pub(crate) struct Labels {
+    /// XORed with infinity, so that untouched memory reads as "not reached".
+    values: Buffer<u64>,
+    parents: Buffer<u32>,
+    settled: Buffer<u64>,
+    /// The nodes reached, until there are so many that new buffers are cheaper than a list.
+    reached: Vec<u32>,
+}
+
+impl Labels {
+    fn lists_all_reached(&self) -> bool {
+        self.reached.len() < self.values.len() / 16
+    }
+
+    pub(super) fn reset(&mut self, nodes: usize) -> Result<(), Error> {
+        if self.values.len() == nodes && self.lists_all_reached() {
+            for node in self.reached.drain(..) {
+                self.values[node as usize] = 0;
+                self.settled[node as usize / 64] = 0;
+            }
+            return Ok(());
+        }
+        *self = Self::default();
+        (self.parents, self.settled) = (Buffer::zeroed(nodes)?, Buffer::zeroed(nodes.div_ceil(64))?);
+        self.values = Buffer::zeroed(nodes)?;
+        Ok(())
+    }
+
+    /// Infinite if `node` was not reached, and final if it is settled.
+    #[inline(always)]
+    pub(crate) fn get(&self, node: usize) -> f64 {
+        f64::from_bits(self.values[node] ^ UNREACHED)
+    }
+
+    /// The node before a reached one. A start has none.
+    #[inline]
+    pub(crate) fn parent(&self, node: usize) -> Option<usize> {
+        Some(self.parents[node] as usize).filter(|&parent| parent != node)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_settled(&self, node: usize) -> bool {
+        self.settled[node / 64] >> (node % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn settle(&mut self, node: usize) {
+        self.settled[node / 64] |= 1 << (node % 64);
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, node: usize, label: f64, parent: usize) -> Result<(), Error> {
+        if self.lists_all_reached() && self.values[node] == 0 {
+            push(&mut self.reached, node as u32)?;
+        }
+        self.values[node] = label.to_bits() ^ UNREACHED;
+        self.parents[node] = parent as u32;
+        Ok(())
+    }
+
+    /// Each node's parent, which for a start is itself.
+    pub(crate) fn into_parents(self) -> Buffer<u32> {
+        self.parents
+    }
+}

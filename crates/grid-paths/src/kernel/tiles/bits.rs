@@ -1,0 +1,119 @@
+//! Operations on a tile: 8×8 cells in a word, with bit `8 * row + col` for each.
+
+use crate::gait::{OFFSETS, Offset};
+
+const FIRST_COL: u64 = 0x0101_0101_0101_0101;
+const LAST_COL: u64 = FIRST_COL << 7;
+
+/// One of the four sides of a cell or a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Right,
+    Left,
+    Down,
+    Up,
+}
+
+impl Side {
+    pub(crate) const ALL: [Self; 4] = [Self::Right, Self::Left, Self::Down, Self::Up];
+
+    #[inline(always)]
+    pub(crate) fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn offset(self) -> Offset {
+        OFFSETS[self as usize]
+    }
+
+    /// Where `cells` land after a step this way, within their own tile.
+    #[inline(always)]
+    pub(crate) fn within(self, cells: u64) -> u64 {
+        match self {
+            Self::Right => cells << 1 & !FIRST_COL,
+            Self::Left => cells >> 1 & !LAST_COL,
+            Self::Down => cells << 8,
+            Self::Up => cells >> 8,
+        }
+    }
+
+    /// Where `cells` land after a step this way, in the next tile.
+    #[inline(always)]
+    pub(crate) fn across(self, cells: u64) -> u64 {
+        match self {
+            Self::Right => cells >> 7 & FIRST_COL,
+            Self::Left => cells << 7 & LAST_COL,
+            Self::Down => cells >> 56,
+            Self::Up => cells << 56,
+        }
+    }
+
+    /// For each cell of a tile, the bit of its neighbour on this side.
+    #[inline(always)]
+    pub(crate) fn neighbours(self, own_tile: u64, next_tile: u64) -> u64 {
+        self.opposite().within(own_tile) | self.opposite().across(next_tile)
+    }
+}
+
+/// Evaluates `$body` once for each [`Side`], unrolled so that every shift is a constant.
+macro_rules! each_side {
+    ($side:ident => $body:expr) => {{
+        use $crate::kernel::tiles::Side;
+        [{ let $side = Side::Right; $body }, { let $side = Side::Left; $body },
+         { let $side = Side::Down; $body }, { let $side = Side::Up; $body }]
+    }};
+}
+
+pub(crate) use each_side;
+
+/// All that `cells` can reach in their tile, where `enterable[side]` can be entered by a step that way.
+#[inline(always)]
+pub(crate) fn flood(mut cells: u64, enterable: [u64; 4]) -> u64 {
+    let [right, left, down, up] = enterable;
+    let (right, left) = (right & !FIRST_COL, left & !LAST_COL);
+    let grow = |cells: u64| cells | (cells << 1 & right) | (cells >> 1 & left) | (cells << 8 & down) | (cells >> 8 & up);
+    loop {
+        let before = grow(grow(cells));
+        cells = grow(before);
+        if cells == before {
+            return cells;
+        }
+    }
+}
+
+/// The cells in the first `count` columns.
+#[inline(always)]
+pub(crate) fn first_cols(count: usize) -> u64 {
+    FIRST_COL * ((1 << count.min(8)) - 1)
+}
+
+/// The cells in the first `count` rows.
+#[inline(always)]
+pub(crate) fn first_rows(count: usize) -> u64 {
+    grid_core::internal::low_bits(8 * count.min(8))
+}
+
+/// A tile with its rows and columns swapped.
+#[inline]
+pub(crate) fn transposed(mut tile: u64) -> u64 {
+    for (shift, mask) in [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)] {
+        let swapped = (tile ^ tile >> shift) & mask;
+        tile ^= swapped | swapped << shift;
+    }
+    tile
+}
+
+/// Eight rows of 64 cells as eight tiles, from the left.
+#[inline(always)]
+pub(crate) fn rows_to_tiles(mut words: [u64; 8]) -> [u64; 8] {
+    for (apart, mask) in [(4, 0x0000_0000_FFFF_FFFF), (2, 0x0000_FFFF_0000_FFFF), (1, 0x00FF_00FF_00FF_00FF)] {
+        for pair in 0..4 {
+            let first = pair / apart * 2 * apart + pair % apart;
+            let swapped = (words[first] >> (8 * apart) ^ words[first + apart]) & mask;
+            words[first] ^= swapped << (8 * apart);
+            words[first + apart] ^= swapped;
+        }
+    }
+    words
+}
