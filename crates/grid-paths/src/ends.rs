@@ -1,5 +1,7 @@
 //! Where a route starts and ends, and whether it can.
 
+use std::borrow::Cow;
+
 use grid_core::internal::low_bits;
 use grid_core::{Cell, CellSize, Error, Mask, Shape};
 
@@ -25,10 +27,6 @@ impl Ends {
         Self::new(shape.top_left(), shape.bottom_right())
     }
 
-    pub(crate) fn reversed(self) -> Self {
-        Self::new(self.goal, self.start)
-    }
-
     pub(crate) fn rows_apart(self) -> usize {
         self.start.row.abs_diff(self.goal.row)
     }
@@ -42,7 +40,10 @@ impl Ends {
     }
 
     pub(crate) fn as_sets(&self) -> EndSets<'_> {
-        EndSets { starts: std::slice::from_ref(&self.start), goals: std::slice::from_ref(&self.goal) }
+        EndSets {
+            starts: std::slice::from_ref(&self.start),
+            goals: std::slice::from_ref(&self.goal),
+        }
     }
 }
 
@@ -68,6 +69,29 @@ impl<'a> EndSets<'a> {
     pub(crate) fn check_inside(self, shape: Shape) -> Result<(), Error> {
         self.cells().try_for_each(|cell| shape.index_of(cell).map(drop))
     }
+
+    /// The ends that pass `test`, unless that leaves no start or no goal.
+    pub(crate) fn filtered(self, test: impl Fn(Cell) -> bool) -> Option<KeptEnds<'a>> {
+        let kept = |cells: &'a [Cell]| match cells.iter().all(|&cell| test(cell)) {
+            true => Cow::Borrowed(cells),
+            false => cells.iter().copied().filter(|&cell| test(cell)).collect(),
+        };
+        Some(KeptEnds { starts: kept(self.starts), goals: kept(self.goals) })
+            .filter(|kept| !kept.starts.is_empty() && !kept.goals.is_empty())
+    }
+}
+
+/// What is left of some [`EndSets`].
+#[derive(Clone, Debug)]
+pub(crate) struct KeptEnds<'a> {
+    starts: Cow<'a, [Cell]>,
+    goals: Cow<'a, [Cell]>,
+}
+
+impl KeptEnds<'_> {
+    pub(crate) fn as_sets(&self) -> EndSets<'_> {
+        EndSets { starts: &self.starts, goals: &self.goals }
+    }
 }
 
 /// The cells in which a route may not start or end.
@@ -85,11 +109,15 @@ impl Forbidden<'_> {
 
     /// No route, if there are starts or goals and all of them are forbidden.
     pub(crate) fn admit(self, ends: EndSets<'_>) -> Outcome<()> {
-        let all_forbidden = |cells: &[Cell]| cells.first().copied().filter(|_| cells.iter().all(|&cell| self.contains(cell)));
+        let all_forbidden = |cells: &[Cell]| {
+            cells.first().copied().filter(|_| cells.iter().all(|&cell| self.contains(cell)))
+        };
         if let Some(start) = all_forbidden(ends.starts) {
             return Err(NoRoute::StartBlocked { nearest_open: self.nearest_open(start) });
         }
-        all_forbidden(ends.goals).map_or(Ok(()), |goal| Err(NoRoute::GoalBlocked { nearest_open: self.nearest_open(goal) }))
+        all_forbidden(ends.goals).map_or(Ok(()), |goal| {
+            Err(NoRoute::GoalBlocked { nearest_open: self.nearest_open(goal) })
+        })
     }
 
     fn nearest_open(self, cell: Cell) -> Option<Cell> {
@@ -99,7 +127,8 @@ impl Forbidden<'_> {
             if self.cell_size.span(away as f64, 0.0) >= distance {
                 break;
             }
-            let above_and_below = [cell.row.checked_sub(away), Some(cell.row + away).filter(|&row| row < rows)];
+            let above_and_below =
+                [cell.row.checked_sub(away), Some(cell.row + away).filter(|&row| row < rows)];
             for row in above_and_below.into_iter().flatten() {
                 for col in self.open_beside(Cell::new(row, cell.col)) {
                     let span = self.cell_size.span(away as f64, col.abs_diff(cell.col) as f64);
@@ -120,7 +149,9 @@ impl Forbidden<'_> {
             !(self.walls.row_word(cell.row, word) | hazards) & low_bits(cols - 64 * word)
         };
         let before = |word: usize| low_bits(cell.col.saturating_sub(64 * word));
-        let left = (0..=cell.col / 64).rev().find_map(|word| Some(64 * word + (open(word) & before(word)).checked_ilog2()? as usize));
+        let left = (0..=cell.col / 64).rev().find_map(|word| {
+            Some(64 * word + (open(word) & before(word)).checked_ilog2()? as usize)
+        });
         let right = (cell.col / 64..cols.div_ceil(64)).find_map(|word| {
             let bits = open(word) & !before(word);
             (bits != 0).then(|| 64 * word + bits.trailing_zeros() as usize)

@@ -92,14 +92,20 @@ pub(crate) struct Gait {
 
 impl Default for Gait {
     fn default() -> Self {
-        Self { moves: Moves::Four, corners: Corners::Avoid, cell_size: CellSize::UNIT, lengths: [0.0; 8] }
-            .on_cells(CellSize::UNIT)
+        Self {
+            moves: Moves::Four,
+            corners: Corners::Avoid,
+            cell_size: CellSize::UNIT,
+            lengths: [0.0; 8],
+        }
+        .on_cells(CellSize::UNIT)
     }
 }
 
 impl Gait {
     pub(crate) fn on_cells(self, cell_size: CellSize) -> Self {
-        let lengths = std::array::from_fn(|kind| cell_size.span((kind / 3) as f64, (kind % 3) as f64));
+        let lengths =
+            std::array::from_fn(|kind| cell_size.span((kind / 3) as f64, (kind % 3) as f64));
         Self { cell_size, lengths, ..self }
     }
 
@@ -132,11 +138,16 @@ impl Gait {
     /// No route over so many `rows` and `cols` is shorter.
     #[inline]
     pub(crate) fn least_length(&self, rows: usize, cols: usize) -> f64 {
-        let straight = |rows: usize, cols: usize| rows as f64 * self.cell_size.height() + cols as f64 * self.cell_size.width();
+        let straight = |rows: usize, cols: usize| {
+            rows as f64 * self.cell_size.height() + cols as f64 * self.cell_size.width()
+        };
         let diagonals = rows.min(cols);
         match self.moves {
             Moves::Four => straight(rows, cols),
-            Moves::Eight => diagonals as f64 * self.length(OFFSETS[4]) + straight(rows - diagonals, cols - diagonals),
+            Moves::Eight => {
+                diagonals as f64 * self.length(OFFSETS[4])
+                    + straight(rows - diagonals, cols - diagonals)
+            }
             _ => self.cell_size.span(rows as f64, cols as f64),
         }
     }
@@ -169,7 +180,11 @@ impl Gait {
                 visit(Cell::new(from.row, to.col));
                 visit(Cell::new(to.row, from.col));
             }
-            Offset::between(from, to).knight_crossing().into_iter().flatten().for_each(|crossed| visit(crossed.from(from)));
+            Offset::between(from, to)
+                .knight_crossing()
+                .into_iter()
+                .flatten()
+                .for_each(|crossed| visit(crossed.from(from)));
         }
     }
 
@@ -184,7 +199,11 @@ impl Gait {
         let (missing, inside) = (first_col + 2 - cell.col, low_bits(shape.cols() - first_col));
         let open_row = |rows: isize| {
             let row = cell.row.wrapping_add_signed(rows);
-            let open = if row < shape.rows() { !blocked.bits(row * shape.cols() + first_col) & inside } else { 0 };
+            let open = if row < shape.rows() {
+                !blocked.bits(row * shape.cols() + first_col) & inside
+            } else {
+                0
+            };
             ((open << missing) as u32 & 0b11111) << (5 * (rows + 2))
         };
         let near = open_row(-1) | open_row(0) | open_row(1);

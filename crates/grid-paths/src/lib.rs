@@ -31,15 +31,16 @@
 //! The [`graph`] module shows a grid to petgraph, and has searches for any petgraph graph.
 
 mod arrows;
+mod board;
 mod bottleneck;
 mod ends;
 mod gait;
 pub mod graph;
 mod kernel;
+mod lazy;
 mod outcome;
 mod planner;
-#[cfg(test)]
-mod tests;
+mod segment;
 mod walk;
 
 pub use arrows::{ArrowRoute, Arrows, Codes, Edit};

@@ -67,7 +67,10 @@ impl fmt::Display for NoRoute {
             Self::GoalBlocked { nearest_open } => blocked("goal", nearest_open),
             Self::WalledOff => f.write_str("no route: the goal is walled off from the start"),
             Self::TooNarrow { best_clearance, floor, pinch, .. } => {
-                write!(f, "no route keeps a clearance of {floor}: the best has {best_clearance}, at {pinch}")
+                write!(
+                    f,
+                    "no route keeps a clearance of {floor}: the best has {best_clearance}, at {pinch}"
+                )
             }
             Self::OverBudget => f.write_str("no route is within the cost limit"),
         }

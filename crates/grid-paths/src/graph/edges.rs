@@ -118,7 +118,9 @@ impl Iterator for Nodes<'_> {
     type Item = Cell;
 
     fn next(&mut self) -> Option<Cell> {
-        self.indices.find(|&index| !self.walls.bit(index)).map(|index| self.walls.shape().cell_at(index))
+        self.indices
+            .find(|&index| !self.walls.bit(index))
+            .map(|index| self.walls.shape().cell_at(index))
     }
 }
 
@@ -131,7 +133,8 @@ pub struct AllEdges<'g, C> {
 
 impl<'g, C> AllEdges<'g, C> {
     pub(super) fn new(graph: &'g GridGraph<'g, C>) -> Self {
-        let none = Edges { graph, cell: Cell::default(), direction: Direction::Outgoing, remaining: 0 };
+        let none =
+            Edges { graph, cell: Cell::default(), direction: Direction::Outgoing, remaining: 0 };
         Self { nodes: Nodes::new(graph.walls), edges: none }
     }
 }

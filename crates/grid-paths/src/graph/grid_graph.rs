@@ -118,6 +118,9 @@ impl<'a, C> GridGraph<'a, C> {
 
 impl<C> fmt::Debug for GridGraph<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GridGraph").field("walls", self.walls).field("gait", &self.gait).finish_non_exhaustive()
+        f.debug_struct("GridGraph")
+            .field("walls", self.walls)
+            .field("gait", &self.gait)
+            .finish_non_exhaustive()
     }
 }

@@ -2,20 +2,22 @@
 //!
 //! | Module | Finds |
 //! |---|---|
+//! | [`ground`] | Least costs, by choosing among the kernels |
+//! | [`dijkstra`] | Least costs for any moves and rates, by the generic search |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
+//! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
 //! | [`widest`] | The best bottleneck, by bisecting with bit floods |
 //! | [`merge_tree`] | The best bottleneck of any pair, with no search |
-//! | [`jump`] | Shortest 8-way routes, by jump point search |
-//! | [`sweep`] | Least costs over positive rates, by vector sweeps of blocks |
-//! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
+//! | [`regions`] | Whether two cells are joined, with no search |
 
+mod dijkstra;
 pub(crate) mod grace;
 pub(crate) mod ground;
-pub(crate) mod jump;
 pub(crate) mod layout;
 pub(crate) mod merge_tree;
+mod regions;
 pub(crate) mod relief;
-pub(crate) mod sweep;
+pub(crate) mod spread;
 pub(crate) mod tally;
 pub(crate) mod tariff;
 pub(crate) mod tiles;
@@ -27,8 +29,6 @@ pub(crate) mod widest;
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(crate) floods: widest::Floods,
-    pub(crate) wave: wave::Wave,
-    pub(crate) jumps: jump::JumpSearch,
-    pub(crate) sweeps: sweep::Sweeps,
     pub(crate) search: crate::graph::GraphSearch,
+    pub(crate) wave: wave::Wave,
 }

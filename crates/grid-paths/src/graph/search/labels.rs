@@ -3,14 +3,18 @@
 use grid_core::Error;
 use grid_core::internal::{Buffer, push};
 
-const UNREACHED: u64 = f64::INFINITY.to_bits();
+/// Swaps a label and its stored form, in which untouched memory reads as "not reached".
+#[inline(always)]
+fn flipped(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() ^ f64::INFINITY.to_bits())
+}
 
 /// Each node's best label so far and its parent. Resetting takes time in proportion to the last
 /// search, not to the graph.
 #[derive(Debug, Default)]
 pub(crate) struct Labels {
-    /// XORed with infinity, so that untouched memory reads as "not reached".
-    values: Buffer<u64>,
+    /// As [`flipped`] stores them.
+    values: Buffer<f64>,
     parents: Buffer<u32>,
     settled: Buffer<u64>,
     /// The nodes reached, until there are so many that new buffers are cheaper than a list.
@@ -25,13 +29,14 @@ impl Labels {
     pub(super) fn reset(&mut self, nodes: usize) -> Result<(), Error> {
         if self.values.len() == nodes && self.lists_all_reached() {
             for node in self.reached.drain(..) {
-                self.values[node as usize] = 0;
+                self.values[node as usize] = 0.0;
                 self.settled[node as usize / 64] = 0;
             }
             return Ok(());
         }
         *self = Self::default();
-        (self.parents, self.settled) = (Buffer::zeroed(nodes)?, Buffer::zeroed(nodes.div_ceil(64))?);
+        (self.parents, self.settled) =
+            (Buffer::zeroed(nodes)?, Buffer::zeroed(nodes.div_ceil(64))?);
         self.values = Buffer::zeroed(nodes)?;
         Ok(())
     }
@@ -39,7 +44,7 @@ impl Labels {
     /// Infinite if `node` was not reached, and final if it is settled.
     #[inline(always)]
     pub(crate) fn get(&self, node: usize) -> f64 {
-        f64::from_bits(self.values[node] ^ UNREACHED)
+        flipped(self.values[node])
     }
 
     /// The node before a reached one. A start has none.
@@ -60,16 +65,17 @@ impl Labels {
 
     #[inline(always)]
     pub(super) fn set(&mut self, node: usize, label: f64, parent: usize) -> Result<(), Error> {
-        if self.lists_all_reached() && self.values[node] == 0 {
+        if self.lists_all_reached() && self.values[node].to_bits() == 0 {
             push(&mut self.reached, node as u32)?;
         }
-        self.values[node] = label.to_bits() ^ UNREACHED;
+        self.values[node] = flipped(label);
         self.parents[node] = parent as u32;
         Ok(())
     }
 
-    /// Each node's parent, which for a start is itself.
-    pub(crate) fn into_parents(self) -> Buffer<u32> {
-        self.parents
+    /// Each node's label, and its parent, which for a start is itself.
+    pub(crate) fn into_parts(mut self) -> (Buffer<f64>, Buffer<u32>) {
+        self.values.iter_mut().for_each(|value| *value = flipped(*value));
+        (self.values, self.parents)
     }
 }

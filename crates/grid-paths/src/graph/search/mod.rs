@@ -85,9 +85,13 @@ impl GraphSearch {
             }
         };
         let rank = |total: f64, _| total.to_bits();
-        let path = self.path(graph, start, goal, Order { origin: 0.0, extend, rank, ties: Ties::Oldest })?;
+        let path =
+            self.path(graph, start, goal, Order { origin: 0.0, extend, rank, ties: Ties::Oldest })?;
         match invalid {
-            Some(cost) => Err(Error::BadOption { option: "cost", problem: format!("must be 0 or more, and gave {cost}") }),
+            Some(cost) => Err(Error::BadOption {
+                option: "cost",
+                problem: format!("must be 0 or more, and gave {cost}"),
+            }),
             None => Ok(path),
         }
     }
@@ -102,7 +106,8 @@ impl GraphSearch {
     ) -> Result<Outcome<Path<G::NodeId, usize>>, Error> {
         let extend = |paid: f64, edge| paid + f64::from(is_paid(edge));
         let rank = |paid: f64, _| paid as u64;
-        let path = self.path(graph, start, goal, Order { origin: 0.0, extend, rank, ties: Ties::Oldest })?;
+        let path =
+            self.path(graph, start, goal, Order { origin: 0.0, extend, rank, ties: Ties::Oldest })?;
         Ok(path.map(|Path { nodes, value }| Path { nodes, value: value as usize }))
     }
 
@@ -146,20 +151,37 @@ impl GraphSearch {
     ) -> Result<Outcome<Path<G::NodeId, f64>>, Error> {
         for (option, node) in [("start", start), ("goal", goal)] {
             if graph.to_index(node) >= graph.node_bound() {
-                return Err(Error::BadOption { option, problem: "is not a node of the graph".into() });
+                return Err(Error::BadOption {
+                    option,
+                    problem: "is not a node of the graph".into(),
+                });
             }
         }
-        self.explore(graph, [start], order, |node, _, _| if node == goal { Flow::Stop } else { Flow::Expand })?;
+        self.explore(
+            graph,
+            [start],
+            order,
+            |node, _, _| if node == goal { Flow::Stop } else { Flow::Expand },
+        )?;
         if !self.labels.is_settled(graph.to_index(goal)) {
             return Ok(Err(NoRoute::WalledOff));
         }
-        Ok(Ok(Path { nodes: self.trace(graph, goal)?, value: self.labels.get(graph.to_index(goal)) }))
+        Ok(Ok(Path {
+            nodes: self.trace(graph, goal)?,
+            value: self.labels.get(graph.to_index(goal)),
+        }))
     }
 
     /// The nodes from a start to `goal`, which the last search reached.
-    pub(crate) fn trace<G: NodeIndexable>(&self, graph: G, goal: G::NodeId) -> Result<Vec<G::NodeId>, Error> {
+    pub(crate) fn trace<G: NodeIndexable>(
+        &self,
+        graph: G,
+        goal: G::NodeId,
+    ) -> Result<Vec<G::NodeId>, Error> {
         let mut nodes = Vec::new();
-        for node in std::iter::successors(Some(graph.to_index(goal)), |&node| self.labels.parent(node)) {
+        for node in
+            std::iter::successors(Some(graph.to_index(goal)), |&node| self.labels.parent(node))
+        {
             push(&mut nodes, graph.from_index(node))?;
         }
         nodes.reverse();
@@ -171,12 +193,18 @@ impl GraphSearch {
         &mut self,
         graph: G,
         starts: impl IntoIterator<Item = G::NodeId>,
-        Order { origin, mut extend, rank, ties }: Order<impl FnMut(f64, G::EdgeRef) -> f64, impl Fn(f64, G::NodeId) -> u64>,
+        Order { origin, mut extend, rank, ties }: Order<
+            impl FnMut(f64, G::EdgeRef) -> f64,
+            impl Fn(f64, G::NodeId) -> u64,
+        >,
         mut settled: impl FnMut(G::NodeId, f64, u64) -> Flow,
     ) -> Result<(), Error> {
         let Self { labels, queue, monitor } = self;
         if u32::try_from(graph.node_bound()).is_err() {
-            return Err(Error::BadOption { option: "graph", problem: "must have fewer than 2^32 nodes".into() });
+            return Err(Error::BadOption {
+                option: "graph",
+                problem: "must have fewer than 2^32 nodes".into(),
+            });
         }
         labels.reset(graph.node_bound())?;
         queue.reset(ties);

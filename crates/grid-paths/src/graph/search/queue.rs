@@ -76,7 +76,11 @@ impl Queue {
         if self.current.is_empty() {
             self.refill()?;
         }
-        Ok(if self.ties == Ties::Oldest { self.current.pop_front() } else { self.current.pop_back() })
+        Ok(if self.ties == Ties::Oldest {
+            self.current.pop_front()
+        } else {
+            self.current.pop_back()
+        })
     }
 
     #[cold]
@@ -104,14 +108,17 @@ impl Queue {
             }
         };
         if bucket.len() == bucket.capacity() {
-            bucket.try_reserve(8).map_err(|_| Error::OutOfMemory { bytes: bucket.len() * size_of::<Entry>() })?;
+            bucket
+                .try_reserve(8)
+                .map_err(|_| Error::OutOfMemory { bytes: bucket.len() * size_of::<Entry>() })?;
         }
         bucket.push_back(entry);
         Ok(())
     }
 
     fn take_lowest_bucket(&mut self) -> Option<usize> {
-        let (place, digits) = self.occupied.iter_mut().enumerate().find(|(_, digits)| **digits != 0)?;
+        let (place, digits) =
+            self.occupied.iter_mut().enumerate().find(|(_, digits)| **digits != 0)?;
         let digit = digits.trailing_zeros() as usize;
         *digits &= *digits - 1;
         Some(place * 64 + digit)

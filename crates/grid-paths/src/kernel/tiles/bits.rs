@@ -60,8 +60,24 @@ impl Side {
 macro_rules! each_side {
     ($side:ident => $body:expr) => {{
         use $crate::kernel::tiles::Side;
-        [{ let $side = Side::Right; $body }, { let $side = Side::Left; $body },
-         { let $side = Side::Down; $body }, { let $side = Side::Up; $body }]
+        [
+            {
+                let $side = Side::Right;
+                $body
+            },
+            {
+                let $side = Side::Left;
+                $body
+            },
+            {
+                let $side = Side::Down;
+                $body
+            },
+            {
+                let $side = Side::Up;
+                $body
+            },
+        ]
     }};
 }
 
@@ -72,7 +88,9 @@ pub(crate) use each_side;
 pub(crate) fn flood(mut cells: u64, enterable: [u64; 4]) -> u64 {
     let [right, left, down, up] = enterable;
     let (right, left) = (right & !FIRST_COL, left & !LAST_COL);
-    let grow = |cells: u64| cells | (cells << 1 & right) | (cells >> 1 & left) | (cells << 8 & down) | (cells >> 8 & up);
+    let grow = |cells: u64| {
+        cells | (cells << 1 & right) | (cells >> 1 & left) | (cells << 8 & down) | (cells >> 8 & up)
+    };
     loop {
         let before = grow(grow(cells));
         cells = grow(before);
@@ -97,7 +115,9 @@ pub(crate) fn first_rows(count: usize) -> u64 {
 /// A tile with its rows and columns swapped.
 #[inline]
 pub(crate) fn transposed(mut tile: u64) -> u64 {
-    for (shift, mask) in [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)] {
+    for (shift, mask) in
+        [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)]
+    {
         let swapped = (tile ^ tile >> shift) & mask;
         tile ^= swapped | swapped << shift;
     }
@@ -107,7 +127,9 @@ pub(crate) fn transposed(mut tile: u64) -> u64 {
 /// Eight rows of 64 cells as eight tiles, from the left.
 #[inline(always)]
 pub(crate) fn rows_to_tiles(mut words: [u64; 8]) -> [u64; 8] {
-    for (apart, mask) in [(4, 0x0000_0000_FFFF_FFFF), (2, 0x0000_FFFF_0000_FFFF), (1, 0x00FF_00FF_00FF_00FF)] {
+    for (apart, mask) in
+        [(4, 0x0000_0000_FFFF_FFFF), (2, 0x0000_FFFF_0000_FFFF), (1, 0x00FF_00FF_00FF_00FF)]
+    {
         for pair in 0..4 {
             let first = pair / apart * 2 * apart + pair % apart;
             let swapped = (words[first] >> (8 * apart) ^ words[first + apart]) & mask;

@@ -7,7 +7,9 @@ use fearless_simd::{Simd, dispatch};
 use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, low_bits, simd};
 use grid_core::{Cell, Error, Mask, Shape};
 
-pub(crate) use self::bits::{Side, each_side, first_cols, first_rows, flood, rows_to_tiles, transposed};
+pub(crate) use self::bits::{
+    Side, each_side, first_cols, first_rows, flood, rows_to_tiles, transposed,
+};
 
 /// Numbers a grid's tiles, row by row, inside a ring of unused ones. The ring spares the kernels
 /// every test for an edge.
@@ -18,7 +20,7 @@ pub(crate) struct Tiling {
 }
 
 /// A tile's row and column among the tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Place {
     pub(crate) row: usize,
     pub(crate) col: usize,
@@ -100,7 +102,10 @@ impl Tiling {
     #[inline(always)]
     pub(crate) fn place(self, tile: usize) -> Place {
         let (from_first, stride) = ((tile as u32).wrapping_sub(1), self.stride as u32);
-        Place { row: (from_first / stride).wrapping_sub(1) as usize, col: (from_first % stride) as usize }
+        Place {
+            row: (from_first / stride).wrapping_sub(1) as usize,
+            col: (from_first % stride) as usize,
+        }
     }
 
     #[inline(always)]
@@ -114,10 +119,14 @@ impl Tiling {
     }
 
     /// Every tile's `N` planes, with none set in the ring or past the grid's edge.
-    pub(crate) fn build<const N: usize>(self, planes: &impl Planes<N>) -> Result<Buffer<[u64; N]>, Error> {
+    pub(crate) fn build<const N: usize>(
+        self,
+        planes: &impl Planes<N>,
+    ) -> Result<Buffer<[u64; N]>, Error> {
         let mut tiles = Buffer::zeroed(self.len())?;
         let band_rows = PARALLEL_CELLS.div_ceil(8 * self.shape.cols());
-        let bands = tiles[self.stride + 1..][..self.rows() * self.stride].chunks_mut(band_rows * self.stride);
+        let bands = tiles[self.stride + 1..][..self.rows() * self.stride]
+            .chunks_mut(band_rows * self.stride);
         for_each(self.shape.area(), bands.enumerate(), |(band, tiles)| {
             dispatch!(simd::level(), simd => self.fill(simd, planes, band * band_rows, tiles));
             Ok::<_, Error>(())
@@ -126,14 +135,22 @@ impl Tiling {
     }
 
     #[inline(always)]
-    fn fill<S: Simd, const N: usize>(self, simd: S, planes: &impl Planes<N>, first_row: usize, tiles: &mut [[u64; N]]) {
+    fn fill<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        planes: &impl Planes<N>,
+        first_row: usize,
+        tiles: &mut [[u64; N]],
+    ) {
         for (tile_row, tiles) in (first_row..).zip(tiles.chunks_mut(self.stride)) {
             let rows = (self.shape.rows() - 8 * tile_row).min(8);
             for (word, tiles) in tiles[..self.cols()].chunks_mut(8).enumerate() {
                 let inside = low_bits(self.shape.cols() - 64 * word);
                 let mut block = [[0; 8]; N];
                 for row in 0..rows {
-                    for (plane, bits) in block.iter_mut().zip(planes.words(simd, 8 * tile_row + row, word)) {
+                    for (plane, bits) in
+                        block.iter_mut().zip(planes.words(simd, 8 * tile_row + row, word))
+                    {
                         plane[row] = bits & inside;
                     }
                 }
@@ -145,4 +162,10 @@ impl Tiling {
             }
         }
     }
+}
+
+/// Columns `64 * word..` of a row: 64 of them, or as many as are left.
+#[inline(always)]
+pub(crate) fn word_of<T>(row: &[T], word: usize) -> &[T] {
+    &row[64 * word..row.len().min(64 * word + 64)]
 }

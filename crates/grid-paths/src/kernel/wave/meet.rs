@@ -16,7 +16,11 @@ use crate::kernel::tiles::{Place, Tiling, bit_of};
 const PARALLEL_TILES: usize = 64;
 
 /// The least number of paid steps from start to goal, or `None` if there is no route.
-pub(crate) fn least_cost(steps: &(impl Steps + Sync), ends: Ends, monitor: &Monitor) -> Result<Option<usize>, Error> {
+pub(crate) fn least_cost(
+    steps: &(impl Steps + Sync),
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Option<usize>, Error> {
     Ok(Meeting::find::<Nothing>(steps, ends, monitor)?.map(|meeting| meeting.cost()))
 }
 
@@ -38,7 +42,11 @@ impl Meeting {
         self.forward.level + self.backward.level
     }
 
-    pub(super) fn find<N: Notes>(steps: &(impl Steps + Sync), ends: Ends, monitor: &Monitor) -> Result<Option<Self>, Error> {
+    pub(super) fn find<N: Notes>(
+        steps: &(impl Steps + Sync),
+        ends: Ends,
+        monitor: &Monitor,
+    ) -> Result<Option<Self>, Error> {
         let (tiling, reversed) = (steps.tiling(), Reversed(steps));
         let (start, goal) = (Place::of(ends.start), Place::of(ends.goal));
         let (mut forward, mut backward) = (Wave::default(), Wave::default());
@@ -49,8 +57,24 @@ impl Meeting {
         if ends.rows_apart().max(ends.cols_apart()) >= 8 * PARALLEL_TILES {
             let enclosed = AtomicBool::new(false);
             let (first, second) = rayon::join(
-                || run_to_fence::<N>(&mut forward, steps, Fence::new(tiling, start, goal), &enclosed, monitor),
-                || run_to_fence::<N>(&mut backward, &reversed, Fence::new(tiling, goal, start), &enclosed, monitor),
+                || {
+                    run_to_fence::<N>(
+                        &mut forward,
+                        steps,
+                        Fence::new(tiling, start, goal),
+                        &enclosed,
+                        monitor,
+                    )
+                },
+                || {
+                    run_to_fence::<N>(
+                        &mut backward,
+                        &reversed,
+                        Fence::new(tiling, goal, start),
+                        &enclosed,
+                        monitor,
+                    )
+                },
             );
             first.and(second)?;
             if enclosed.into_inner() {
@@ -71,7 +95,13 @@ impl Meeting {
 }
 
 /// Moves one wave for a while, until it has done well more work than the other.
-fn take_turn<N: Notes>(wave: &mut Wave, steps: &impl Steps, target: Place, other: &Wave, monitor: &Monitor) -> Result<Turn, Error> {
+fn take_turn<N: Notes>(
+    wave: &mut Wave,
+    steps: &impl Steps,
+    target: Place,
+    other: &Wave,
+    monitor: &Monitor,
+) -> Result<Turn, Error> {
     let others = &*other.tiles;
     let touches = |tile: usize, cells: u64| others[tile].seen & cells != 0;
     let until = other.visits + 64 + other.visits / 16;
@@ -84,7 +114,8 @@ fn take_turn<N: Notes>(wave: &mut Wave, steps: &impl Steps, target: Place, other
         }
     }
     // The other wave may move on only once these cells, too, are known not to touch it.
-    let touched = wave.queued().iter().any(|&tile| touches(tile as usize, wave.tiles[tile as usize].waiting));
+    let touched =
+        wave.queued().iter().any(|&tile| touches(tile as usize, wave.tiles[tile as usize].waiting));
     Ok(if touched { Turn::Touched } else { Turn::Apart })
 }
 
@@ -99,7 +130,8 @@ struct Fence {
 
 impl Fence {
     fn new(tiling: Tiling, source: Place, target: Place) -> Self {
-        let heading = [target.row as i64 - source.row as i64, target.col as i64 - source.col as i64];
+        let heading =
+            [target.row as i64 - source.row as i64, target.col as i64 - source.col as i64];
         let fence = Self { tiling, target, heading, limit: 0 };
         // A wave halts up to a tile past the line, and has by then reached into the next.
         let margin = 3 * heading[0].abs().max(heading[1].abs());
@@ -119,7 +151,9 @@ fn run_to_fence<N: Notes>(
     enclosed: &AtomicBool,
     monitor: &Monitor,
 ) -> Result<(), Error> {
-    let halt = |tile, _| fence.progress(fence.tiling.place(tile)) >= fence.limit || enclosed.load(Ordering::Relaxed);
+    let halt = |tile, _| {
+        fence.progress(fence.tiling.place(tile)) >= fence.limit || enclosed.load(Ordering::Relaxed)
+    };
     if !wave.run::<N>(steps, fence.target, monitor, halt)? {
         enclosed.store(true, Ordering::Relaxed);
     }

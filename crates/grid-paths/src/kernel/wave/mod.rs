@@ -146,7 +146,9 @@ impl Wave {
     fn reset<N: Notes>(&mut self, tiling: Tiling) -> Result<(), Error> {
         let (len, notes) = (tiling.len(), if N::LEVELS || N::PARENTS { tiling.len() } else { 0 });
         if (self.tiles.len(), self.notes.len()) == (len, notes) {
-            for &tile in self.used.tiles[..self.used.len].iter().chain(&self.queue.tiles[..self.queue.len]) {
+            for &tile in
+                self.used.tiles[..self.used.len].iter().chain(&self.queue.tiles[..self.queue.len])
+            {
                 self.tiles[tile as usize] = Tile::zeroed();
                 self.notes.get_mut(tile as usize).map(std::mem::take);
             }
@@ -162,7 +164,11 @@ impl Wave {
 
     /// Adds sources, before the first flood.
     fn seed(&mut self, tile: usize, cells: u64) {
-        if (Cells { tiles: &mut self.tiles, notes: &mut [] }).offer::<Nothing>(tile, cells, Side::Right) {
+        if (Cells { tiles: &mut self.tiles, notes: &mut [] }).offer::<Nothing>(
+            tile,
+            cells,
+            Side::Right,
+        ) {
             self.queue.tiles[self.queue.len] = tile as u32;
             self.queue.len += 1;
         }
@@ -194,7 +200,8 @@ impl Wave {
     ) -> Pause {
         let tiling = steps.tiling();
         let mut cells = Cells { tiles: &mut self.tiles, notes: &mut self.notes };
-        let (mut queue, mut touched, mut used) = (self.queue.appender(), self.touched.appender(), self.used.appender());
+        let (mut queue, mut touched, mut used) =
+            (self.queue.appender(), self.touched.appender(), self.used.appender());
         let (mut head, mut remaining) = (self.head, visits);
         let pause = loop {
             if head == queue.len {
@@ -206,7 +213,8 @@ impl Wave {
             remaining -= 1;
             let in_order = head < self.in_order;
             let tile = queue.tiles[if in_order { head } else { queue.len - 1 }] as usize;
-            (head, queue.len) = if in_order { (head + 1, queue.len) } else { (head, queue.len - 1) };
+            (head, queue.len) =
+                if in_order { (head + 1, queue.len) } else { (head, queue.len - 1) };
 
             let (Tile { seen, waiting, front }, free) = (cells.tiles[tile], steps.free(tile));
             let enterable = each_side!(side => free.entered_within(side) & !seen);
@@ -219,11 +227,11 @@ impl Wave {
             }
             if N::PARENTS {
                 let mut orphans = reached & !waiting;
-                each_side!(side => {
+                for side in Side::ALL {
                     let children = side.within(reached) & enterable[side as usize] & orphans;
                     cells.note(tile, children, side as usize);
                     orphans &= !children;
-                });
+                }
             }
             let woken = each_side!(side => {
                 let next = tiling.beside(tile, side);
@@ -258,7 +266,8 @@ impl Wave {
             let (front, any) = (std::mem::take(&mut cells.tiles[tile].front), steps.any(tile));
             let landed = each_side!(side => side.within(front) & any.entered_within(side));
             let woken = if N::PARENTS {
-                each_side!(side => cells.offer::<N>(tile, landed[side as usize], side)).contains(&true)
+                each_side!(side => cells.offer::<N>(tile, landed[side as usize], side))
+                    .contains(&true)
             } else {
                 cells.offer::<N>(tile, landed[0] | landed[1] | landed[2] | landed[3], Side::Right)
             };

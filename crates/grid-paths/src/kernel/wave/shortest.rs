@@ -25,25 +25,39 @@ impl<S: Steps> Steps for Toward<'_, S> {
 
     #[inline(always)]
     fn free(&self, tile: usize) -> Gates {
-        let (any, first, goal) = (self.any(tile), self.tiling().place(tile).first_cell(), self.goal);
+        let (any, first, goal) =
+            (self.any(tile), self.tiling().place(tile).first_cell(), self.goal);
         let nearing = each_side!(side => match side {
             Side::Right => first_cols(goal.col.saturating_sub(first.col)),
             Side::Left => !first_cols((goal.col + 1).saturating_sub(first.col)),
             Side::Down => first_rows(goal.row.saturating_sub(first.row)),
             Side::Up => !first_rows((goal.row + 1).saturating_sub(first.row)),
         });
-        Gates { leave: each_side!(side => any.leave[side as usize] & nearing[side as usize]), ..any }
+        Gates {
+            leave: each_side!(side => any.leave[side as usize] & nearing[side as usize]),
+            ..any
+        }
     }
 }
 
 /// The route of fewest steps among `steps.any`, or `None` if there is none.
-pub(crate) fn shortest_route(wave: &mut Wave, steps: &impl Steps, ends: Ends, monitor: &Monitor) -> Result<Option<Vec<Cell>>, Error> {
+pub(crate) fn shortest_route(
+    wave: &mut Wave,
+    steps: &impl Steps,
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Option<Vec<Cell>>, Error> {
     let tiling = steps.tiling();
     let (goal_tile, goal_bit) = (tiling.tile_of(ends.goal), bit_of(ends.goal));
     wave.reset::<Parents>(tiling)?;
     wave.seed(tiling.tile_of(ends.start), bit_of(ends.start));
     let arrived = |tile, cells: u64| tile == goal_tile && cells & goal_bit != 0;
-    if !wave.run::<Parents>(&Toward { steps, goal: ends.goal }, Place::of(ends.goal), monitor, arrived)? {
+    if !wave.run::<Parents>(
+        &Toward { steps, goal: ends.goal },
+        Place::of(ends.goal),
+        monitor,
+        arrived,
+    )? {
         return Ok(None);
     }
 

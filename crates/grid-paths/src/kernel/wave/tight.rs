@@ -19,11 +19,17 @@ use crate::kernel::tiles::{Place, Tiling, each_side};
 
 /// Of the routes with the fewest paid steps, one with the fewest steps. Every legal step must be
 /// legal backwards too.
-pub(crate) fn least_cost_route(steps: &(impl Steps + Sync), ends: Ends, monitor: &Monitor) -> Result<Option<Vec<Cell>>, Error> {
+pub(crate) fn least_cost_route(
+    steps: &(impl Steps + Sync),
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Option<Vec<Cell>>, Error> {
     let Some(mut meeting) = Meeting::find::<Levels>(steps, ends, monitor)? else { return Ok(None) };
     // A level that outlasts all the work so far is open country, where pruning would gain nothing.
     let visits = meeting.forward.visits;
-    let level_done = meeting.forward.flood::<Levels>(steps, Place::of(ends.goal), visits, |_, _| false) == Pause::LevelDone;
+    let level_done =
+        meeting.forward.flood::<Levels>(steps, Place::of(ends.goal), visits, |_, _| false)
+            == Pause::LevelDone;
 
     let mut known = Buffer::zeroed(steps.tiling().len())?;
     let known = Slot::from_mut(&mut *known).as_slice_of_cells();
@@ -34,15 +40,24 @@ pub(crate) fn least_cost_route(steps: &(impl Steps + Sync), ends: Ends, monitor:
 
 /// All of the forward wave is tight from the start, but mostly only a thin band of it leads on to
 /// the goal. This finds the band, backwards from where the waves touch.
-fn leading_to_meeting<S: Steps>(tight: &Tight<'_, S>, ends: Ends, monitor: &Monitor) -> Result<Wave, Error> {
+fn leading_to_meeting<S: Steps>(
+    tight: &Tight<'_, S>,
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Wave, Error> {
     let Meeting { forward, backward } = tight.meeting;
     let mut band = Wave::default();
     band.reset::<Nothing>(tight.tiling())?;
     for &tile in &forward.touched.tiles[..forward.touched.len] {
-        band.seed(tile as usize, forward.tiles[tile as usize].seen & backward.tiles[tile as usize].seen);
+        band.seed(
+            tile as usize,
+            forward.tiles[tile as usize].seen & backward.tiles[tile as usize].seen,
+        );
     }
     band.in_order = band.tiles.len();
-    while band.flood::<Nothing>(&Reversed(tight), Place::of(ends.start), 1 << 15, |_, _| false) != Pause::LevelDone {
+    while band.flood::<Nothing>(&Reversed(tight), Place::of(ends.start), 1 << 15, |_, _| false)
+        != Pause::LevelDone
+    {
         band.report(monitor)?;
     }
     Ok(band)
@@ -62,12 +77,17 @@ impl<S: Steps> Tight<'_, S> {
     #[inline(always)]
     fn potential(&self, tile: usize) -> [u64; 2] {
         let Meeting { forward, backward } = self.meeting;
-        let planes = |value: usize| [value & 1, value >> 1 & 1].map(|bit| (bit as u64).wrapping_neg());
-        let [ahead, behind] = [forward, backward].map(|wave| wave.tiles[tile].seen & !wave.tiles[tile].waiting);
+        let planes =
+            |value: usize| [value & 1, value >> 1 & 1].map(|bit| (bit as u64).wrapping_neg());
+        let [ahead, behind] =
+            [forward, backward].map(|wave| wave.tiles[tile].seen & !wave.tiles[tile].waiting);
         let (total, to_goal) = (planes(self.meeting.cost()), backward.notes[tile]);
         let from_behind = [total[0] ^ to_goal[0], total[1] ^ to_goal[1] ^ (!total[0] & to_goal[0])];
         let between = planes(forward.level);
-        [0, 1].map(|bit| forward.notes[tile][bit] | (!ahead & ((behind & from_behind[bit]) | (!behind & between[bit]))))
+        [0, 1].map(|bit| {
+            forward.notes[tile][bit]
+                | (!ahead & ((behind & from_behind[bit]) | (!behind & between[bit])))
+        })
     }
 
     #[inline(never)]
@@ -76,7 +96,8 @@ impl<S: Steps> Tight<'_, S> {
         if !tiling.contains(tiling.place(tile)) {
             return [0; 4];
         }
-        let ([low, high], any, free) = (self.potential(tile), self.steps.any(tile), self.steps.free(tile));
+        let ([low, high], any, free) =
+            (self.potential(tile), self.steps.any(tile), self.steps.free(tile));
         let tight = each_side!(side => {
             let (next, way) = (tiling.beside(tile, side), side as usize);
             let leaving = |own: Gates, next: Gates| own.leave[way] & side.neighbours(own.enter[way], next.enter[way]);
@@ -99,8 +120,14 @@ impl<S: Steps> Steps for Tight<'_, S> {
     #[inline(always)]
     fn any(&self, tile: usize) -> Gates {
         let known = self.known[tile].get();
-        let leave = if known[0] | known[1] | known[2] | known[3] == 0 { self.work_out(tile) } else { known };
-        let enter = self.useful.map_or(!0, |band| band.tiles[tile].seen | self.meeting.backward.tiles[tile].seen);
+        let leave = if known[0] | known[1] | known[2] | known[3] == 0 {
+            self.work_out(tile)
+        } else {
+            known
+        };
+        let enter = self
+            .useful
+            .map_or(!0, |band| band.tiles[tile].seen | self.meeting.backward.tiles[tile].seen);
         Gates { leave, enter: [enter; 4] }
     }
 

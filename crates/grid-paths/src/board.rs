@@ -1,0 +1,87 @@
+//! What the questions about a grid of values have in common.
+
+use std::borrow::Cow;
+
+use grid_core::{Error, Mask, Monitor, Shape, Terrain, ValuesView};
+
+use crate::Ends;
+use crate::ends::Forbidden;
+use crate::gait::Gait;
+use crate::outcome::Outcome;
+
+/// The walls, the steps and the monitor of a [`Walk`](crate::Walk), [`Arrows`](crate::Arrows) or
+/// [`Bottleneck`](crate::Bottleneck).
+#[derive(Clone, Debug)]
+pub(crate) struct Board<'a> {
+    shape: Shape,
+    walls: Option<&'a Mask>,
+    pub(crate) gait: Gait,
+    pub(crate) monitor: Monitor,
+}
+
+impl<'a> Board<'a> {
+    pub(crate) fn new(shape: Shape) -> Self {
+        Self { shape, walls: None, gait: Gait::default(), monitor: Monitor::default() }
+    }
+
+    pub(crate) fn on(self, terrain: &'a Terrain) -> Self {
+        Self { walls: Some(terrain.walls()), gait: self.gait.on_cells(terrain.cell_size()), ..self }
+    }
+
+    /// The terrain's walls and the NaNs of `values`, once the shapes and `ends` are checked.
+    pub(crate) fn walls(
+        &self,
+        values: Option<ValuesView<'_>>,
+        ends: Ends,
+    ) -> Result<Cow<'a, Mask>, Error> {
+        self.walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
+        ends.check_inside(self.shape)?;
+        let nan = values.map_or(Ok(Mask::empty(self.shape)), ValuesView::nan)?;
+        Ok(match self.walls {
+            Some(walls) if nan.is_empty() => Cow::Borrowed(walls),
+            Some(walls) => Cow::Owned(nan.union(walls)?),
+            None => Cow::Owned(nan),
+        })
+    }
+
+    pub(crate) fn admit(&self, walls: &Mask, ends: Ends) -> Outcome<()> {
+        Forbidden { walls, hazards: None, cell_size: self.gait.cell_size() }.admit(ends.as_sets())
+    }
+}
+
+/// The setters that every question with a `board` has.
+macro_rules! board_setters {
+    () => {
+        /// Takes the walls and the cell size of `terrain`, which must have the same shape.
+        #[must_use]
+        pub fn terrain(self, terrain: &'a grid_core::Terrain) -> Self {
+            Self { board: self.board.on(terrain), ..self }
+        }
+
+        /// Reports progress to `monitor`, which can cancel a query.
+        #[must_use]
+        pub fn monitor(mut self, monitor: grid_core::Monitor) -> Self {
+            self.board.monitor = monitor;
+            self
+        }
+    };
+    (with moves) => {
+        $crate::board::board_setters!();
+
+        /// Sets the steps. The default is four.
+        #[must_use]
+        pub fn moves(mut self, moves: grid_core::Moves) -> Self {
+            self.board.gait.moves = moves;
+            self
+        }
+
+        /// Sets whether a step may cut a corner. By default it may not.
+        #[must_use]
+        pub fn corners(mut self, corners: grid_core::Corners) -> Self {
+            self.board.gait.corners = corners;
+            self
+        }
+    };
+}
+
+pub(crate) use board_setters;

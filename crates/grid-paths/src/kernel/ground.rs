@@ -1,0 +1,100 @@
+//! Least costs on a grid: chooses the kernel.
+
+use grid_core::{Cell, Error, Monitor, Moves};
+
+use super::Scratch;
+use super::layout::Layout;
+use super::regions::Regions;
+use super::relief::Relief;
+use super::spread::{Reach, Spread};
+use super::tariff::Tariff;
+use super::wave::{Open, shortest_route};
+use crate::ends::EndSets;
+use crate::gait::Gait;
+
+/// Below this many cells, no search is long enough to be worth avoiding.
+pub(crate) const SMALL_MAP: usize = 1 << 14;
+const POCKET_TILES: usize = 512;
+
+/// Where a route may go, and what its steps cost. No end that it is given may be blocked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) gait: Gait,
+    pub(crate) tariff: Tariff<'a>,
+    /// Costs above this are of no interest, so a kernel may stop there.
+    pub(crate) budget: f64,
+    pub(crate) monitor: &'a Monitor,
+}
+
+impl Ground<'_> {
+    /// The cheapest route from any start to any goal. `None` if there is none within the budget,
+    /// though one beyond it may be given.
+    pub(crate) fn route(
+        &self,
+        scratch: &mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<Option<Vec<Cell>>, Error> {
+        if self.is_plainly_walled_off(scratch, ends)? {
+            return Ok(None);
+        }
+        match ends.single() {
+            Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
+                let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
+                shortest_route(&mut scratch.wave, &open, ends, self.monitor)
+            }
+            _ => self.search_route(&mut scratch.search, ends),
+        }
+    }
+
+    /// The least costs from the starts, for at least every cell of every cheapest route to a goal.
+    /// Other cells have the cost of some route, or infinity.
+    pub(crate) fn reach<'s>(
+        &self,
+        scratch: &'s mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<Reach<'s>, Error> {
+        self.search_reach(&mut scratch.search, ends)
+    }
+
+    /// Every cell's least cost from any of `starts`.
+    pub(crate) fn spread(&self, starts: &[Cell]) -> Result<Spread, Error> {
+        self.search_spread(starts)
+    }
+
+    /// Works out now whatever many calls of [`Self::route`] would share.
+    pub(crate) fn prepare(&self) -> Result<(), Error> {
+        self.layout.regions.get_or_make(|| Regions::new(self.layout.blocked(), &self.gait))?;
+        if self.is_uniform() && self.gait.moves == Moves::Four {
+            self.layout.open_tiles()?;
+        }
+        Ok(())
+    }
+
+    /// Spares a search of the whole map for an end that lies in a small pocket.
+    fn is_plainly_walled_off(
+        &self,
+        scratch: &mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<bool, Error> {
+        let blocked = self.layout.blocked();
+        match self.layout.regions.get() {
+            Some(regions) => Ok(regions.separate(ends)),
+            None if blocked.shape().area() < SMALL_MAP => Ok(false),
+            None => scratch.floods.shut_in(
+                &Relief::flat(blocked),
+                &self.gait,
+                ends,
+                POCKET_TILES,
+                self.monitor,
+            ),
+        }
+    }
+
+    /// Whether a step's cost depends on its length alone, and the sides are equally long.
+    fn is_uniform(&self) -> bool {
+        self.tariff.rates.is_none()
+            && self.tariff.range.lowest > 0.0
+            && self.gait.cell_size().is_square()
+    }
+}

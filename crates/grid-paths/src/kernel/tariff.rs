@@ -1,0 +1,76 @@
+//! What a step costs.
+
+use grid_core::internal::RateRange;
+use grid_core::{Cell, Charge, Terrain, ValuesView};
+
+use crate::gait::{Gait, Offset};
+
+/// Whose rate a step pays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Toll {
+    Enter,
+    /// [`Toll::Enter`], as a search from the goal sees it.
+    Leave,
+    Mean,
+}
+
+/// The rates of a map, and how they are charged.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tariff<'a> {
+    /// With none, every rate is `range.lowest`. A blocked cell may hold anything, NaN included.
+    pub(crate) rates: Option<ValuesView<'a>>,
+    pub(crate) range: RateRange,
+    pub(crate) toll: Toll,
+}
+
+impl<'a> Tariff<'a> {
+    /// A step costs its length.
+    pub(crate) const LENGTH: Self = Self { rates: None, range: RateRange::UNIT, toll: Toll::Enter };
+
+    pub(crate) fn new(rates: Option<ValuesView<'a>>, range: RateRange, charge: Charge) -> Self {
+        let toll = if charge == Charge::Mean { Toll::Mean } else { Toll::Enter };
+        Self { rates: rates.filter(|_| range.lowest < range.highest), range, toll }
+    }
+
+    pub(crate) fn of(terrain: &'a Terrain, charge: Charge) -> Self {
+        Self::new(terrain.rates().map(|rates| rates.view()), terrain.rate_range(), charge)
+    }
+
+    /// The same costs for steps that are taken backwards.
+    pub(crate) fn reversed(self) -> Self {
+        let toll = match self.toll {
+            Toll::Enter => Toll::Leave,
+            Toll::Leave => Toll::Enter,
+            Toll::Mean => Toll::Mean,
+        };
+        Self { toll, ..self }
+    }
+
+    /// Every kernel does just these operations, so that all give the same sums to the last bit.
+    #[inline(always)]
+    pub(crate) fn step_cost(&self, from: Cell, to: Cell, length: f64) -> f64 {
+        let Some(rates) = self.rates else { return self.range.lowest * length };
+        let rate = |cell| rates.get(cell).unwrap_or(f64::INFINITY);
+        match self.toll {
+            Toll::Enter => rate(to) * length,
+            Toll::Leave => rate(from) * length,
+            Toll::Mean => match Offset::between(from, to).knight_crossing() {
+                None => (rate(from) + rate(to)) * (length * 0.5),
+                Some([a, b]) => {
+                    ((rate(from) + rate(to)) + (rate(a.from(from)) + rate(b.from(from))))
+                        * (length * 0.25)
+                }
+            },
+        }
+    }
+
+    pub(crate) fn route_cost(&self, gait: &Gait, cells: &[Cell]) -> f64 {
+        if self.rates.is_none() {
+            return self.range.lowest * gait.route_length(cells);
+        }
+        let cost = |step: &[Cell]| {
+            self.step_cost(step[0], step[1], gait.length(Offset::between(step[0], step[1])))
+        };
+        cells.windows(2).fold(0.0, |total, step| total + cost(step))
+    }
+}

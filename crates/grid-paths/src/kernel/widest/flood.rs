@@ -1,0 +1,259 @@
+//! One end's flood: what it has reached, and where it was stopped.
+
+use bytemuck::Zeroable;
+use grid_core::internal::{Buffer, push};
+use grid_core::{Cell, Error};
+
+use crate::gait::Gait;
+use crate::kernel::relief::{Rank, Relief};
+use crate::kernel::tiles::{Place, Side, Tiling, each_side, flood};
+
+#[derive(Clone, Copy, Debug, Zeroable)]
+struct Tile {
+    /// The cells at or above the floor of round `stamp`.
+    open: u64,
+    /// What each flood has reached.
+    seen: [u64; 2],
+    stamp: u32,
+    /// Bit `end` is set if that flood's log holds the tile.
+    logged: u32,
+}
+
+/// The tiles that both floods share. A tile is compared with the floor only when a flood gets there.
+#[derive(Debug, Default)]
+pub(super) struct Sheet {
+    tiles: Buffer<Tile>,
+    stamp: u32,
+}
+
+/// One try of a floor.
+pub(super) struct Round<'a> {
+    pub(super) tiling: Tiling,
+    relief: &'a Relief<'a>,
+    floor: Rank,
+    diagonal: bool,
+}
+
+impl Sheet {
+    pub(super) fn fit(&mut self, tiling: Tiling) -> Result<(), Error> {
+        if self.tiles.len() != tiling.len() || self.stamp > u32::MAX / 2 {
+            *self = Self { tiles: Buffer::zeroed(tiling.len())?, stamp: 0 };
+        }
+        Ok(())
+    }
+
+    pub(super) fn round<'a>(
+        &mut self,
+        relief: &'a Relief<'a>,
+        gait: &Gait,
+        floor: Rank,
+    ) -> Round<'a> {
+        self.stamp += 1;
+        Round {
+            tiling: Tiling::new(relief.walls.shape()),
+            relief,
+            floor,
+            diagonal: gait.slips_diagonally(),
+        }
+    }
+
+    #[inline(never)]
+    fn threshold(&mut self, round: &Round<'_>, place: Place) {
+        let first = Place { col: place.col / 8 * 8, ..place };
+        let tiles = &mut self.tiles[round.tiling.tile_at(first)..]
+            [..(round.tiling.cols() - first.col).min(8)];
+        for (tile, open) in
+            tiles.iter_mut().zip(round.relief.tiles_at_least(first.first_cell(), round.floor))
+        {
+            (tile.open, tile.stamp) = (open, self.stamp);
+        }
+    }
+
+    /// The cells of `tile` that flood `end` has reached, or is next to.
+    #[inline(always)]
+    fn halo(&self, round: &Round<'_>, end: usize, tile: usize) -> u64 {
+        let seen = |tile: usize| self.tiles[tile].seen[end];
+        let sideways = |tile: usize| {
+            seen(tile)
+                | Side::Right.neighbours(seen(tile), seen(tile + 1))
+                | Side::Left.neighbours(seen(tile), seen(tile - 1))
+        };
+        let row = |tile: usize| if round.diagonal { sideways(tile) } else { seen(tile) };
+        let [below, above] = [Side::Down, Side::Up]
+            .map(|side| side.neighbours(row(tile), row(round.tiling.beside(tile, side))));
+        sideways(tile) | below | above
+    }
+}
+
+/// A tile where a kept flood was stopped, and the best rank that stopped it there.
+#[derive(Clone, Copy, Debug)]
+struct Rim {
+    tile: u32,
+    rank: Rank,
+}
+
+/// What a tile held before this round.
+#[derive(Clone, Copy, Debug)]
+struct Logged {
+    tile: u32,
+    seen: u64,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) enum Visit {
+    Apart,
+    Touched,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Flood {
+    end: usize,
+    target: Place,
+    stack: Vec<u32>,
+    log: Vec<Logged>,
+    kept: Vec<u32>,
+    rim: Vec<Rim>,
+}
+
+impl Flood {
+    /// Wipes the last search from `sheet`.
+    pub(super) fn reset(&mut self, sheet: &mut Sheet, end: usize) {
+        self.end = end;
+        self.undo(sheet);
+        self.kept.drain(..).for_each(|tile| sheet.tiles[tile as usize].seen[end] = 0);
+        self.rim.clear();
+    }
+
+    /// Starts a round, from wherever the new floor lets the flood over its rim.
+    pub(super) fn resume(&mut self, round: &Round<'_>, target: Place) -> Result<(), Error> {
+        self.target = target;
+        self.stack.clear();
+        self.rim
+            .iter()
+            .filter(|rim| rim.rank >= round.floor)
+            .try_for_each(|rim| push(&mut self.stack, rim.tile))
+    }
+
+    #[inline(always)]
+    pub(super) fn next_tile(&mut self) -> Option<usize> {
+        self.stack.pop().map(|tile| tile as usize)
+    }
+
+    /// Floods one tile from its neighbours, and from `sources`.
+    #[inline(always)]
+    pub(super) fn visit(
+        &mut self,
+        sheet: &mut Sheet,
+        round: &Round<'_>,
+        index: usize,
+        sources: u64,
+    ) -> Result<Visit, Error> {
+        let (end, tiling) = (self.end & 1, round.tiling);
+        let place = tiling.place(index);
+        if !tiling.contains(place) {
+            return Ok(Visit::Apart);
+        }
+        if sheet.tiles[index].stamp != sheet.stamp {
+            sheet.threshold(round, place);
+        }
+        let entering = sheet.halo(round, end, index) | sources;
+        let tile = &mut sheet.tiles[index];
+        if tile.logged >> end & 1 == 0 {
+            tile.logged |= 1 << end;
+            push(&mut self.log, Logged { tile: index as u32, seen: tile.seen[end] })?;
+        }
+        let unseen = tile.open & !tile.seen[end];
+        if entering & unseen == 0 {
+            return Ok(Visit::Apart);
+        }
+        let fresh = if round.diagonal {
+            flood_diagonally(entering & unseen, unseen)
+        } else {
+            flood(entering & unseen, [unseen; 4])
+        };
+        tile.seen[end] |= fresh;
+        if fresh & tile.seen[1 - end] != 0 {
+            return Ok(Visit::Touched);
+        }
+
+        let mut offer = |tile: usize, cells: u64| {
+            if cells & !sheet.tiles[tile].seen[end] != 0 {
+                push(&mut self.stack, tile as u32)
+            } else {
+                Ok(())
+            }
+        };
+        let mut landed = each_side!(side => side.across(fresh));
+        if round.diagonal {
+            for (along, across) in [
+                (Side::Down, Side::Right),
+                (Side::Down, Side::Left),
+                (Side::Up, Side::Right),
+                (Side::Up, Side::Left),
+            ] {
+                offer(
+                    tiling.beside(tiling.beside(index, along), across),
+                    across.across(along.across(fresh)),
+                )?;
+                landed[along as usize] |= across.within(along.across(fresh));
+                landed[across as usize] |= along.within(across.across(fresh));
+            }
+        }
+        for side in place.sides_toward(self.target) {
+            offer(tiling.beside(index, side), landed[side as usize])?;
+        }
+        Ok(Visit::Apart)
+    }
+
+    pub(super) fn undo(&mut self, sheet: &mut Sheet) {
+        for Logged { tile, seen } in self.log.drain(..) {
+            let tile = &mut sheet.tiles[tile as usize];
+            tile.seen[self.end] = seen;
+            tile.logged &= !(1 << self.end);
+        }
+    }
+
+    /// Makes an enclosed flood's round final, and gives the best rank on its rim.
+    pub(super) fn keep(&mut self, sheet: &Sheet, round: &Round<'_>) -> Result<Option<Rank>, Error> {
+        self.rim.retain(|rim| rim.rank < round.floor);
+        for logged in &mut self.log {
+            let index = logged.tile as usize;
+            let seen = sheet.tiles[index].seen[self.end];
+            if std::mem::replace(&mut logged.seen, seen) == 0 {
+                push(&mut self.kept, logged.tile)?;
+            }
+            let stopped = sheet.halo(round, self.end, index) & !seen;
+            if let Some(rank) =
+                best_rank(round.relief, round.tiling.place(index).first_cell(), stopped)
+            {
+                push(&mut self.rim, Rim { tile: logged.tile, rank })?;
+            }
+        }
+        Ok(self.rim.iter().map(|rim| rim.rank).max())
+    }
+}
+
+/// The best rank among `cells` of the tile at `first`, other than walls.
+fn best_rank(relief: &Relief<'_>, first: Cell, mut cells: u64) -> Option<Rank> {
+    let mut best = None;
+    while cells != 0 {
+        let bit = cells.trailing_zeros() as usize;
+        cells &= cells - 1;
+        let cell = Cell::new(first.row + bit / 8, first.col + bit % 8);
+        if relief.walls.shape().contains(cell) && !relief.walls.contains(cell) {
+            best = best.max(Some(relief.rank(cell)));
+        }
+    }
+    best
+}
+
+fn flood_diagonally(mut cells: u64, open: u64) -> u64 {
+    loop {
+        let wide = cells | Side::Right.within(cells) | Side::Left.within(cells);
+        let grown = (wide | Side::Down.within(wide) | Side::Up.within(wide)) & open;
+        if grown == cells {
+            return cells;
+        }
+        cells = grown;
+    }
+}

@@ -1,0 +1,135 @@
+//! The highest rank at which the ends are joined, by bisecting with bit floods.
+//!
+//! Each round floods from both ends at one floor, in turns. If they touch, the floor holds and the
+//! round is undone. If one is shut in, all that it reached stays reached at every lower floor, so it
+//! is kept, and the best cell on its rim is the next floor worth trying. Failed rounds thus take
+//! linear time in all. The others head for the far end, and so seldom see much of the map.
+
+mod flood;
+
+use grid_core::{Cell, Error, Monitor, Stage};
+
+use self::flood::{Flood, Round, Sheet, Visit};
+use super::relief::{Rank, Relief};
+use super::tiles::{Place, Tiling, bit_of};
+use crate::ends::EndSets;
+use crate::gait::Gait;
+
+const VISITS_PER_TURN: usize = 16;
+const TURNS_PER_REPORT: usize = 1 << 10;
+
+/// The buffers of the search.
+#[derive(Debug, Default)]
+pub(crate) struct Floods {
+    sheet: Sheet,
+    floods: [Flood; 2],
+}
+
+/// How a round ended.
+enum Verdict {
+    Joined,
+    /// This flood can go no farther.
+    Enclosed(usize),
+    OutOfTurns,
+}
+
+impl Floods {
+    /// The best rank that a route can keep, or `None` if walls part the ends. No end is a wall.
+    pub(crate) fn widest(
+        &mut self,
+        relief: &Relief<'_>,
+        gait: &Gait,
+        ends: EndSets<'_>,
+        monitor: &Monitor,
+    ) -> Result<Option<Rank>, Error> {
+        self.reset(relief)?;
+        let sources = [ends.starts, ends.goals];
+        let best_of = |cells: &[Cell]| cells.iter().map(|&cell| relief.rank(cell)).max();
+        let (mut held, mut ceiling) = (None, best_of(ends.starts).min(best_of(ends.goals)));
+        // Ceilings are ranks that cells have, and often the answer, so every third try is one.
+        let mut until_ceiling = 0;
+        while let Some(highest) = ceiling.filter(|_| held < ceiling) {
+            let floor = if until_ceiling == 0 {
+                highest
+            } else {
+                highest - (highest - held.map_or(0, |rank| rank + 1)) / 2
+            };
+            until_ceiling = (until_ceiling + 2) % 3;
+            let round = self.sheet.round(relief, gait, floor);
+            match self.probe(&round, sources, usize::MAX, monitor)? {
+                Verdict::Enclosed(end) => {
+                    let rim = self.floods[end].keep(&self.sheet, &round)?;
+                    let waiting = sources[end]
+                        .iter()
+                        .map(|&cell| relief.rank(cell))
+                        .filter(|&rank| rank < floor)
+                        .max();
+                    ceiling = rim.max(waiting);
+                }
+                _ => held = Some(floor),
+            }
+            self.floods.iter_mut().for_each(|flood| flood.undo(&mut self.sheet));
+        }
+        Ok(held)
+    }
+
+    /// Whether a look at about `visits` tiles shows that walls part the ends.
+    pub(crate) fn shut_in(
+        &mut self,
+        relief: &Relief<'_>,
+        gait: &Gait,
+        ends: EndSets<'_>,
+        visits: usize,
+        monitor: &Monitor,
+    ) -> Result<bool, Error> {
+        self.reset(relief)?;
+        let round = self.sheet.round(relief, gait, 0);
+        let verdict = self.probe(
+            &round,
+            [ends.starts, ends.goals],
+            visits.div_ceil(VISITS_PER_TURN),
+            monitor,
+        )?;
+        Ok(matches!(verdict, Verdict::Enclosed(_)))
+    }
+
+    fn reset(&mut self, relief: &Relief<'_>) -> Result<(), Error> {
+        for (end, flood) in self.floods.iter_mut().enumerate() {
+            flood.reset(&mut self.sheet, end);
+        }
+        self.sheet.fit(Tiling::new(relief.walls.shape()))
+    }
+
+    fn probe(
+        &mut self,
+        round: &Round<'_>,
+        sources: [&[Cell]; 2],
+        turns: usize,
+        monitor: &Monitor,
+    ) -> Result<Verdict, Error> {
+        let sheet = &mut self.sheet;
+        for (end, flood) in self.floods.iter_mut().enumerate() {
+            flood.resume(round, Place::of(sources[1 - end][0]))?;
+            for &source in sources[end] {
+                if flood.visit(sheet, round, round.tiling.tile_of(source), bit_of(source))?
+                    == Visit::Touched
+                {
+                    return Ok(Verdict::Joined);
+                }
+            }
+        }
+        for turn in 0..turns {
+            if turn % TURNS_PER_REPORT == 0 {
+                monitor.report(Stage::Searching, turn * VISITS_PER_TURN, round.tiling.len())?;
+            }
+            let flood = &mut self.floods[turn % 2];
+            for _ in 0..VISITS_PER_TURN {
+                let Some(tile) = flood.next_tile() else { return Ok(Verdict::Enclosed(turn % 2)) };
+                if flood.visit(sheet, round, tile, 0)? == Visit::Touched {
+                    return Ok(Verdict::Joined);
+                }
+            }
+        }
+        Ok(Verdict::OutOfTurns)
+    }
+}

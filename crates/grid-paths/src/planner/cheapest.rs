@@ -1,0 +1,136 @@
+//! The cheapest route that touches no hazard.
+
+use grid_core::{Cell, Error};
+
+use super::{Planner, Route};
+use crate::ends::{EndSets, KeptEnds};
+use crate::kernel::Scratch;
+use crate::kernel::relief::Relief;
+use crate::outcome::found;
+use crate::{Ends, NoRoute, Outcome};
+
+/// The cheapest route.
+impl Planner {
+    /// The cheapest route with no wall or hazard in its footprint. With no rates it is the shortest,
+    /// and over ground whose rate is 0 it takes the fewest steps.
+    ///
+    /// It takes about O(cells) time and up to 13 bytes per cell, but only for the cells that it reaches.
+    pub fn route(&self, ends: Ends) -> Result<Outcome<Route>, Error> {
+        self.route_between(&[ends.start], &[ends.goal])
+    }
+
+    /// The cost of [`Self::route`].
+    pub fn least_cost(&self, ends: Ends) -> Result<Outcome<f64>, Error> {
+        let kept = found!(self.admit(ends.as_sets())?);
+        Ok(self.cheapest(kept.as_sets())?.map(|cheapest| cheapest.cost))
+    }
+
+    /// As [`Self::route`], from whichever start to whichever goal is cheapest. Ends that are
+    /// [blocked](Self::is_blocked) are left out.
+    pub fn route_between(&self, starts: &[Cell], goals: &[Cell]) -> Result<Outcome<Route>, Error> {
+        let kept = found!(self.admit(EndSets { starts, goals })?);
+        let cheapest = found!(self.cheapest(kept.as_sets())?);
+        self.describe_cheapest(cheapest.cells, kept.as_sets()).map(Ok)
+    }
+
+    /// Prepares for many calls of [`Self::route`], which then also know at once when there is no
+    /// route. Removing a wall or a hazard drops that part.
+    pub fn prepare_routes(&self) -> Result<(), Error> {
+        self.options.check()?;
+        if self.options.keeps_clear() {
+            self.field()?;
+        }
+        self.ground(if self.has_graced_floor() {
+            self.wall_layout()
+        } else {
+            self.clear_layout()
+        }?)?
+        .prepare()
+    }
+
+    /// Checks the settings and `ends`, and leaves out those that are blocked.
+    pub(super) fn admit<'a>(&self, ends: EndSets<'a>) -> Result<Outcome<KeptEnds<'a>>, Error> {
+        self.options.check()?;
+        for (option, cells) in [("starts", ends.starts), ("goals", ends.goals)] {
+            if cells.is_empty() {
+                return Err(Error::BadOption {
+                    option,
+                    problem: "must hold at least one cell".into(),
+                });
+            }
+        }
+        ends.check_inside(self.terrain.shape())?;
+        found!(self.forbidden().admit(ends));
+        Ok(ends.filtered(|cell| !self.is_blocked(cell)).ok_or(NoRoute::WalledOff))
+    }
+
+    pub(super) fn describe_cheapest(
+        &self,
+        cells: Vec<Cell>,
+        ends: EndSets<'_>,
+    ) -> Result<Route, Error> {
+        let clearance =
+            self.options.keeps_clear().then(|| self.clearance(Some(ends))).transpose()?;
+        self.describe(cells, clearance.as_ref(), self.options.floor())
+    }
+
+    fn cheapest(&self, ends: EndSets<'_>) -> Result<Outcome<Cheapest>, Error> {
+        self.with_scratch(|scratch| {
+            let Some(cells) = self.search(scratch, ends)? else {
+                return self.explain(scratch, ends).map(Err);
+            };
+            let cost = self.tariff()?.route_cost(&self.options.gait, &cells);
+            Ok(if cost <= self.options.budget() {
+                Ok(Cheapest { cells, cost })
+            } else {
+                Err(NoRoute::OverBudget)
+            })
+        })
+    }
+
+    fn search(&self, scratch: &mut Scratch, ends: EndSets<'_>) -> Result<Option<Vec<Cell>>, Error> {
+        if self.has_graced_floor() {
+            let clearance = self.clearance(Some(ends))?;
+            let floor = clearance.rank_keeping(self.options.floor());
+            return self.route_above(
+                scratch,
+                self.ground(self.wall_layout()?)?,
+                &clearance.relief,
+                floor,
+                ends,
+            );
+        }
+        let layout = self.clear_layout()?;
+        match ends.filtered(|cell| !layout.blocked().contains(cell)) {
+            Some(kept) => self.ground(layout)?.route(scratch, kept.as_sets()),
+            None => Ok(None),
+        }
+    }
+
+    /// Why a search between admitted `ends` found nothing.
+    pub(super) fn explain(
+        &self,
+        scratch: &mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<NoRoute, Error> {
+        if self.options.floor() > 0.0 {
+            let best = self.best_rank_off_hazards(scratch, &self.clearance(Some(ends))?, ends)?;
+            return Ok(best.err().unwrap_or(NoRoute::OverBudget));
+        }
+        let relief = Relief::flat(self.clear_layout()?.blocked());
+        let walled_off = self.options.budget().is_infinite()
+            || scratch.floods.shut_in(
+                &relief,
+                &self.options.gait,
+                ends,
+                usize::MAX,
+                &self.options.monitor,
+            )?;
+        Ok(if walled_off { NoRoute::WalledOff } else { NoRoute::OverBudget })
+    }
+}
+
+struct Cheapest {
+    cells: Vec<Cell>,
+    cost: f64,
+}

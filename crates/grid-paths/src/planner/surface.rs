@@ -1,0 +1,123 @@
+//! Every cell's least cost.
+
+use grid_core::{Cell, Error, Grid};
+
+use super::{Planner, Route};
+use crate::Outcome;
+use crate::ends::EndSets;
+use crate::kernel::ground::Ground;
+use crate::kernel::layout::Layout;
+use crate::kernel::spread::Spread;
+use crate::outcome::found;
+
+/// The least cost from some starts to every cell, from [`Planner::surface`].
+///
+/// ```
+/// use grid_paths::{Cell, Grid, Planner, Terrain};
+///
+/// let rates = Grid::from_rows([[1, 5, 1, 1]])?;
+/// let planner = Planner::new(Terrain::open(rates.shape()).with_rates(rates)?);
+/// let surface = planner.surface(&[Cell::new(0, 0), Cell::new(0, 3)])??;
+/// assert_eq!(surface.costs().as_slice(), [0.0, 5.0, 1.0, 0.0]);
+/// assert_eq!(surface.allocation()?.as_slice(), [0, 0, 1, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Surface<'a> {
+    planner: &'a Planner,
+    starts: Vec<Cell>,
+    spread: Spread,
+}
+
+/// Which way a search runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    FromStarts,
+    FromGoals,
+}
+
+/// Cost surfaces.
+impl Planner {
+    /// Every cell's cost of a [route](Self::route) from any of `starts`, of which those that are
+    /// [blocked](Self::is_blocked) are left out. Any [grace](Self::grace) lies around the starts.
+    pub fn surface(&self, starts: &[Cell]) -> Result<Outcome<Surface<'_>>, Error> {
+        let kept = found!(self.admit(EndSets { starts, goals: starts })?);
+        let spread = self.spread(kept.as_sets(), Heading::FromStarts)?;
+        Ok(Ok(Surface { planner: self, starts: starts.to_vec(), spread }))
+    }
+
+    fn spread(&self, ends: EndSets<'_>, heading: Heading) -> Result<Spread, Error> {
+        let graced = if self.has_graced_floor() {
+            let clearance = self.clearance(Some(ends))?;
+            Some(Layout::new(clearance.relief.below(clearance.rank_keeping(self.options.floor()))?))
+        } else {
+            None
+        };
+        let ground = self.ground(graced.as_ref().map_or_else(|| self.clear_layout(), Ok)?)?;
+        let (sources, tariff) = match heading {
+            Heading::FromStarts => (ends.starts, ground.tariff),
+            Heading::FromGoals => (ends.goals, ground.tariff.reversed()),
+        };
+        let open = Vec::from_iter(
+            sources.iter().copied().filter(|&cell| !ground.layout.blocked().contains(cell)),
+        );
+        Ground { tariff, ..ground }.spread(&open)
+    }
+}
+
+impl Surface<'_> {
+    /// Each cell's least cost: infinite where it is out of reach, or past the [limit](Planner::max_cost).
+    pub fn costs(&self) -> &Grid<f64> {
+        &self.spread.costs
+    }
+
+    /// [`Self::costs`], to keep.
+    pub fn into_costs(self) -> Grid<f64> {
+        self.spread.costs
+    }
+
+    /// For each cell, the position among the starts of the one that is cheapest to come from, or −1
+    /// where its cost is infinite.
+    pub fn allocation(&self) -> Result<Grid<i32>, Error> {
+        self.spread.allocation(&self.starts)
+    }
+
+    /// What [`Planner::route_between`] gives for the starts and `goals`, mostly with no search.
+    pub fn route_to(&self, goals: &[Cell]) -> Result<Outcome<Route>, Error> {
+        let (planner, costs) = (self.planner, self.costs());
+        if planner.has_graced_floor() {
+            return planner.route_between(&self.starts, goals);
+        }
+        let kept = found!(planner.admit(EndSets { starts: &self.starts, goals })?);
+        let reached = goals.iter().copied().filter(|&goal| costs[goal].is_finite());
+        match reached.min_by(|&one, &other| costs[one].total_cmp(&costs[other])) {
+            Some(goal) => {
+                planner.describe_cheapest(self.spread.route_to(goal)?, kept.as_sets()).map(Ok)
+            }
+            None => {
+                planner.with_scratch(|scratch| planner.explain(scratch, kept.as_sets())).map(Err)
+            }
+        }
+    }
+
+    /// For each cell, the cost of the best route through it from a start to one of `goals`: infinite
+    /// where there is none within the [limit](Planner::max_cost). This takes a second surface.
+    pub fn corridor(&self, goals: &[Cell]) -> Result<Grid<f64>, Error> {
+        let planner = self.planner;
+        let Ok(kept) = planner.admit(EndSets { starts: &self.starts, goals })? else {
+            return self.costs().view().map(|_| f64::INFINITY);
+        };
+        let graced = planner
+            .has_graced_floor()
+            .then(|| planner.spread(kept.as_sets(), Heading::FromStarts))
+            .transpose()?;
+        let mut through = planner.spread(kept.as_sets(), Heading::FromGoals)?.costs;
+        let (outward, budget) =
+            (&graced.as_ref().unwrap_or(&self.spread).costs, planner.options.budget());
+        for (total, outward) in through.as_mut_slice().iter_mut().zip(outward.as_slice()) {
+            *total =
+                Some(*total + outward).filter(|&total| total <= budget).unwrap_or(f64::INFINITY);
+        }
+        Ok(through)
+    }
+}
