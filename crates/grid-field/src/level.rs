@@ -43,6 +43,10 @@ macro_rules! with_levels {
 pub(crate) use with_levels;
 
 impl Levels<'_> {
+    pub(crate) fn len(self) -> usize {
+        with_levels!(self, levels => levels.len())
+    }
+
     pub(crate) fn slice(self, range: Range<usize>) -> Self {
         with_levels!(self, levels => Level::levels(&levels[range]))
     }

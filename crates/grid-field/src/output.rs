@@ -13,6 +13,9 @@ use crate::level::{Gap, LANES, Level, Levels, with_levels};
 
 /// A type that answers are given in.
 pub(crate) trait Output: Number + SubAssign {
+    /// Whether levels of its own size keep their bits.
+    const KEEPS_LEVELS: bool = true;
+
     /// Converts `levels` into `cells`, which are as many.
     fn encode(levels: Levels, scale: Scale, cells: &mut [Self]);
 }
@@ -45,6 +48,8 @@ macro_rules! integers {
 integers!(i16, i32, i64);
 
 impl Output for f32 {
+    const KEEPS_LEVELS: bool = false;
+
     fn encode(levels: Levels, scale: Scale, cells: &mut [f32]) {
         match levels {
             Levels::U16(levels) if scale.unit == 1.0 => in_cells(levels, scale, cells),

@@ -11,7 +11,7 @@ use crate::level::{Level, Levels};
 use crate::output::Output;
 
 /// What a distance does to the cell that it is written to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Blend {
     Replace,
     Subtract,
@@ -25,7 +25,10 @@ pub(crate) struct Target<'a> {
     stride: usize,
     scale: Scale,
     blend: Blend,
-    write: fn(Levels, Scale, Blend, &mut [u8]),
+    keeps_levels: bool,
+    /// The cells from one level of a row to the next: 1 unless transposed.
+    step: usize,
+    write: fn(&mut Target, usize, Levels),
 }
 
 impl<'a> Target<'a> {
@@ -38,6 +41,8 @@ impl<'a> Target<'a> {
             cell_bytes: size_of::<T>(),
             scale,
             blend: Blend::Replace,
+            keeps_levels: T::KEEPS_LEVELS,
+            step: 1,
             write: write::<T>,
         }
     }
@@ -57,18 +62,33 @@ impl<'a> Target<'a> {
         Self { stride, ..self }
     }
 
+    /// The same cells with columns for rows. They interleave, and so can only be one band.
+    pub(crate) fn transposed(self) -> Self {
+        Self { stride: self.step, step: self.stride, ..self }
+    }
+
     /// Splits the rows into bands of so many.
     pub(crate) fn bands(self, rows: usize) -> impl Iterator<Item = Target<'a>> {
-        let bands = self.bytes.chunks_mut(rows.saturating_mul(self.stride * self.cell_bytes));
+        let bytes = rows.saturating_mul(self.stride * self.cell_bytes);
+        let bands = self.bytes.chunks_mut(if self.step == 1 { bytes } else { usize::MAX });
         bands.map(move |bytes| Target { bytes, ..self })
     }
 
     /// Writes `levels` from the start of `row`.
     #[inline]
     pub(crate) fn put<L: Level>(&mut self, row: usize, levels: &[L]) {
-        let bytes = &mut self.bytes[row * self.stride * self.cell_bytes..];
-        let bytes = &mut bytes[..levels.len() * self.cell_bytes];
-        (self.write)(L::levels(levels), self.scale, self.blend, bytes);
+        (self.write)(self, row, L::levels(levels));
+    }
+
+    /// The first `cols` cells of `row`, if [`put`](Self::put) would only copy levels to them.
+    #[inline]
+    pub(crate) fn lend<L: Level>(&mut self, row: usize, cols: usize) -> Option<&mut [L]> {
+        let copies = self.is_plain() && self.keeps_levels && self.cell_bytes == size_of::<L>();
+        copies.then(|| &mut cast_slice_mut(self.bytes)[row * self.stride..][..cols])
+    }
+
+    fn is_plain(&self) -> bool {
+        self.blend == Blend::Replace && self.step == 1
     }
 
     /// Lends cells of four bytes as working memory, with their stride.
@@ -78,18 +98,26 @@ impl<'a> Target<'a> {
     }
 }
 
-fn write<T: Output>(levels: Levels, scale: Scale, blend: Blend, bytes: &mut [u8]) {
+fn write<T: Output>(target: &mut Target, row: usize, levels: Levels) {
     const PART: usize = 256;
 
-    let cells: &mut [T] = cast_slice_mut(bytes);
-    match blend {
-        Blend::Replace => T::encode(levels, scale, cells),
-        Blend::Subtract => {
-            let mut distances = [T::default(); PART];
-            for (part, cells) in cells.chunks_mut(PART).enumerate() {
-                let levels = levels.slice(part * PART..part * PART + cells.len());
-                T::encode(levels, scale, &mut distances[..cells.len()]);
-                cells.iter_mut().zip(&distances).for_each(|(cell, &distance)| *cell -= distance);
+    let (is_plain, len, step) = (target.is_plain(), levels.len(), target.step);
+    let cells = &mut cast_slice_mut::<u8, T>(target.bytes)[row * target.stride..];
+    if is_plain {
+        return T::encode(levels, target.scale, &mut cells[..len]);
+    }
+    let mut distances = [T::default(); PART];
+    for start in (0..len).step_by(PART) {
+        let distances = &mut distances[..PART.min(len - start)];
+        T::encode(levels.slice(start..start + distances.len()), target.scale, distances);
+        let (cells, distances) = (cells[start * step..].iter_mut(), distances.iter());
+        match target.blend {
+            Blend::Replace => cells.step_by(step).zip(distances).for_each(|(cell, &by)| *cell = by),
+            Blend::Subtract if step == 1 => {
+                cells.zip(distances).for_each(|(cell, &by)| *cell -= by)
+            }
+            Blend::Subtract => {
+                cells.step_by(step).zip(distances).for_each(|(cell, &by)| *cell -= by)
             }
         }
     }

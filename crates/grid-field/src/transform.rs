@@ -26,8 +26,9 @@ use crate::{Field, Nearest};
 ///
 /// # Time and memory
 ///
-/// Every answer takes time in proportion to the number of cells, whatever the hazards are. Beside
-/// the answer itself, each thread needs about 2 MiB, or some 70 rows of a very wide grid.
+/// Every answer takes time in proportion to the number of cells. At worst, Euclidean distances of
+/// over 250 cells to a slanting edge take a factor of log(cols) more. Beside the answer itself,
+/// each thread needs about 2 MiB, or some 70 rows of a very wide grid.
 ///
 /// [`Metric::Walking`] around a wall that is no hazard is a breadth-first search on one thread. It
 /// needs a bit per cell, 4 bytes for each cell of two successive fronts, and for

@@ -19,7 +19,7 @@ use crate::level::{Gap, Level, WORD};
 use crate::target::Target;
 
 /// A smaller band spends too much of its time on its two edges. Tests cross many edges.
-const FEWEST_ROWS: usize = if cfg!(test) { 3 } else { 32 };
+pub(super) const FEWEST_ROWS: usize = if cfg!(test) { 3 } else { 32 };
 const FEWEST_CELLS: usize = if cfg!(test) { 1 } else { 1 << 18 };
 /// Progress is reported after about so many cells.
 const REPORT_CELLS: usize = 1 << 16;
@@ -62,7 +62,19 @@ impl<G> Band<'_, G> {
     #[inline(always)]
     pub(super) fn put<L: Level>(&mut self, row: usize, levels: &[L]) -> Result<(), Error> {
         self.target.put(row - self.rows.start, levels);
-        self.unreported += levels.len();
+        self.count(levels.len())
+    }
+
+    /// The first `cols` cells of `row` to write in place, if the answer holds `L` unchanged.
+    #[inline(always)]
+    pub(super) fn lend<L: Level>(&mut self, row: usize, cols: usize) -> Option<&mut [L]> {
+        self.target.lend(row - self.rows.start, cols)
+    }
+
+    /// Counts so many cells as finished, and fails if the call must stop.
+    #[inline(always)]
+    pub(super) fn count(&mut self, cells: usize) -> Result<(), Error> {
+        self.unreported += cells;
         if self.unreported < REPORT_CELLS {
             return Ok(());
         }

@@ -1,10 +1,29 @@
-//! Reads the words of a mask.
+//! The words of a mask, and the 64 cells that each stands for.
 
 use fearless_simd::prelude::*;
 use grid_core::Mask;
 use grid_core::internal::{low_bits, pack_word};
 
 use crate::level::{Gap, LANES, WORD};
+
+/// The gaps or levels of one word's cells.
+pub(super) type Parts<S, G> = [<G as Gap>::Vector<S>; WORD / LANES];
+
+#[inline(always)]
+pub(super) fn load<S: Simd, G: Gap>(simd: S, cells: &[G]) -> Parts<S, G> {
+    let mut parts = [G::Vector::<S>::splat(simd, G::default()); _];
+    for (part, cells) in parts.iter_mut().zip(cells[..WORD].as_chunks::<LANES>().0) {
+        *part = G::Vector::<S>::from_slice(simd, cells);
+    }
+    parts
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd, G: Gap>(parts: Parts<S, G>, cells: &mut [G; WORD]) {
+    for (part, cells) in parts.iter().zip(cells.as_chunks_mut::<LANES>().0) {
+        part.store_slice(cells);
+    }
+}
 
 /// The positions of the set bits of `word`, from the lowest.
 #[inline(always)]

@@ -10,11 +10,11 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, simd};
-use grid_core::{Error, Metric};
+use grid_core::{Border, Error, Metric};
 
 use super::Job;
 use super::bands::{self, Band, Layout};
-use super::bits::read_row;
+use super::bits::{Parts, load, read_row, store};
 use super::memory::scratch;
 use super::row_gaps::{Flanks, RowGaps};
 use crate::level::{Gap, LANES, WORD};
@@ -22,7 +22,7 @@ use crate::ruler::Steps;
 use crate::target::Target;
 
 /// The infinite cells on each side of a row, which spare the first and last columns a special case.
-const MARGIN: usize = LANES;
+const MARGIN: usize = 2 * LANES;
 
 pub(super) fn measure<G: Gap>(job: Job, target: Target) -> Result<(), Error> {
     bands::run(job, target, Chamfer::<G>::new, |chamfer, band| chamfer.measure(job, band))
@@ -48,22 +48,28 @@ impl<G: Gap> Chamfer<G> {
         let rows = &mut rest[..band.rows.len() * stride];
 
         start_sweep(job.metric, band.above, band.rows.start > 0, outer)?;
-        dispatch!(simd::level(), simd => {
-            let mut before = &*outer;
-            for (row, levels) in band.rows.clone().zip(rows.chunks_exact_mut(stride)) {
+        let mut before = &*outer;
+        for (row, levels) in band.rows.clone().zip(rows.chunks_exact_mut(stride)) {
+            dispatch!(simd::level(), simd => {
                 read_row(job.hazards, row, self.row_gaps.words());
-                self.row_gaps.write(simd, Flanks::OPEN, &mut current[MARGIN..]);
-                relax(simd, job.metric, before, current, levels);
-                before = levels;
-            }
-        });
+                step_down(simd, job.metric, before, &mut self.row_gaps, levels);
+            });
+            before = levels;
+        }
 
         start_sweep(job.metric, band.below, band.rows.end < shape.rows(), outer)?;
         for (row, levels) in band.rows.clone().rev().zip(rows.rchunks_exact(stride)) {
-            dispatch!(simd::level(), simd => relax(simd, job.metric, outer, levels, current));
-            let cells = &mut current[MARGIN..MARGIN + shape.cols()];
-            job.fence(Steps::default(), row, cells);
-            band.put(row, cells)?;
+            let answer = band.lend(row, shape.cols()).filter(|_| job.border == Border::Open);
+            let is_lent = answer.is_some();
+            let answer = answer.unwrap_or_default();
+            dispatch!(simd::level(), simd => step_up(simd, job.metric, outer, levels, current, answer));
+            if is_lent {
+                band.count(shape.cols())?;
+            } else {
+                let cells = &mut current[MARGIN..MARGIN + shape.cols()];
+                job.fence(Steps::default(), row, cells);
+                band.put(row, cells)?;
+            }
             std::mem::swap(&mut outer, &mut current);
         }
         Ok(())
@@ -78,28 +84,76 @@ fn inside_margins<G: Gap>(row: &mut [G]) -> &mut [G] {
     &mut row[MARGIN..end]
 }
 
-/// Gives each cell the lesser of its `own` level and one more than its neighbours' in the row `before`.
+/// Fills `row` from the row `before` it and its own hazards.
 #[inline(always)]
-fn relax<S: Simd, G: Gap>(simd: S, metric: Metric, before: &[G], own: &[G], row: &mut [G]) {
-    let words = inside_margins(row).as_chunks_mut::<WORD>().0;
-    for (word, (levels, own)) in
-        words.iter_mut().zip(own[MARGIN..].as_chunks::<WORD>().0).enumerate()
-    {
-        let before = &before[MARGIN - 1 + word * WORD..][..WORD + 2];
-        for start in [0, LANES, 2 * LANES, 3 * LANES] {
-            let mut nearest = G::Vector::<S>::from_slice(simd, &before[start + 1..][..LANES]);
-            if metric == Metric::Chessboard {
-                nearest = nearest
-                    .min(G::Vector::<S>::from_slice(simd, &before[start..][..LANES]))
-                    .min(G::Vector::<S>::from_slice(simd, &before[start + 2..][..LANES]));
-            }
-            let own = G::Vector::<S>::from_slice(simd, &own[start..start + LANES]);
-            nearest
-                .saturating_add(G::from(1))
-                .min(own)
-                .store_slice(&mut levels[start..start + LANES]);
+fn step_down<S: Simd, G: Gap>(
+    simd: S,
+    metric: Metric,
+    before: &[G],
+    row_gaps: &mut RowGaps,
+    row: &mut [G],
+) {
+    let words = inside_margins(row).as_chunks_mut().0;
+    if row_gaps.is_open() {
+        let far = [G::Vector::<S>::splat(simd, G::HIGHEST); _];
+        for (word, levels) in words.iter_mut().enumerate() {
+            store::<S, G>(relax(simd, metric, before, word, far), levels);
+        }
+    } else {
+        row_gaps.for_each::<S, G>(
+            simd,
+            Flanks::OPEN,
+            #[inline(always)]
+            |word, gaps| {
+                store::<S, G>(relax(simd, metric, before, word, gaps), &mut words[word]);
+            },
+        );
+    }
+}
+
+/// Fills `row` from the row `before` it and its `own` levels, and copies what fits to `answer`.
+#[inline(always)]
+fn step_up<S: Simd, G: Gap>(
+    simd: S,
+    metric: Metric,
+    before: &[G],
+    own: &[G],
+    row: &mut [G],
+    answer: &mut [G],
+) {
+    let (row, (answer, tail)) = (inside_margins(row), answer.as_chunks_mut());
+    let words = row.as_chunks_mut().0.iter_mut().zip(own[MARGIN..].as_chunks::<WORD>().0);
+    for (word, (levels, own)) in words.enumerate() {
+        let parts = relax(simd, metric, before, word, load(simd, own));
+        store::<S, G>(parts, levels);
+        if let Some(answer) = answer.get_mut(word) {
+            store::<S, G>(parts, answer);
         }
     }
+    tail.copy_from_slice(&row[answer.len() * WORD..][..tail.len()]);
+}
+
+/// The lesser of a word's `own` levels and one more than its neighbours' in the row `before`.
+#[inline(always)]
+fn relax<S: Simd, G: Gap>(
+    simd: S,
+    metric: Metric,
+    before: &[G],
+    word: usize,
+    mut own: Parts<S, G>,
+) -> Parts<S, G> {
+    let before = &before[MARGIN - 1 + word * WORD..][..WORD + 2];
+    let mut nearest = load(simd, &before[1..]);
+    if metric == Metric::Chessboard {
+        let (left, right) = (load(simd, before), load(simd, &before[2..]));
+        for (part, nearest) in nearest.iter_mut().enumerate() {
+            *nearest = nearest.min(left[part]).min(right[part]);
+        }
+    }
+    for (own, nearest) in own.iter_mut().zip(nearest) {
+        *own = nearest.saturating_add(G::from(1)).min(*own);
+    }
+    own
 }
 
 /// Fills `row` with the distances to the hazards that lie `gaps` beyond it, if it is in the grid.

@@ -8,6 +8,7 @@ use fearless_simd::{Simd, dispatch};
 use grid_core::internal::{Buffer, Element, for_each, simd};
 use grid_core::{Border, Error, Shape};
 
+use super::bits::store;
 use super::row_gaps::{Flanks, RowGaps, open_at_end, open_at_start};
 use super::{Job, to_outside};
 use crate::level::{Level, WORD};
@@ -71,7 +72,13 @@ fn read_gaps<S: Simd>(
     for (position, word) in (start / WORD..).zip(row_gaps.words()) {
         *word = job.hazards.words().get(position).copied().unwrap_or(0);
     }
-    row_gaps.write(simd, flanks, gaps);
+    let gaps = gaps.as_chunks_mut().0;
+    row_gaps.for_each::<S, u32>(
+        simd,
+        flanks,
+        #[inline(always)]
+        |word, parts| store::<S, u32>(parts, &mut gaps[word]),
+    );
 }
 
 /// Turns the gaps of the cells from `start` on into their levels.

@@ -6,6 +6,7 @@
 //! | [`euclidean`] | Euclidean on square cells, by [`window`], [`brackets`] or [`bisection`] |
 //! | [`separable`] | Cells that are not square, and the nearest hazard, by [`envelope`] |
 //! | [`line`](mod@line) | A single row or column |
+//! | [`upright`] | A few very long columns, as rows of one of the first three |
 //! | [`walking`] | Walking around walls |
 //!
 //! The first three work on [`bands`] of rows in parallel. They start from the gaps to a hazard
@@ -24,6 +25,7 @@ mod memory;
 mod row_gaps;
 mod separable;
 mod squares;
+mod upright;
 mod walking;
 mod window;
 
@@ -72,6 +74,9 @@ impl<'a> Job<'a> {
         }
         let lengths = Lengths { metric: self.metric, cell_size: self.cell_size };
         let is_line = line::fits(self.shape(), &target);
+        if !is_line && upright::fits(self.shape()) {
+            return upright::measure(self, target);
+        }
         match (self.level_type(), self.metric) {
             (LevelType::F64, _) if is_line => line::measure(self, lengths, target),
             (LevelType::F64, _) => separable::measure(self, lengths, target),

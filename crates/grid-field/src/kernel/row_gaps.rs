@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use grid_core::Error;
 use grid_core::internal::Buffer;
 
+use super::bits::Parts;
 use crate::level::{Gap, LANES, WORD};
 
 /// Farther than any type of gap can hold, and still safe to add to.
@@ -90,9 +91,20 @@ impl RowGaps {
         &mut self.0[..count]
     }
 
-    /// Writes a gap for each bit.
+    /// Whether no bit is set.
     #[inline(always)]
-    pub(super) fn write<S: Simd, G: Gap>(&mut self, simd: S, flanks: Flanks, gaps: &mut [G]) {
+    pub(super) fn is_open(&mut self) -> bool {
+        self.words().iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Gives `take` the position of each word and its gaps.
+    #[inline(always)]
+    pub(super) fn for_each<S: Simd, G: Gap>(
+        &mut self,
+        simd: S,
+        flanks: Flanks,
+        mut take: impl FnMut(usize, Parts<S, G>),
+    ) {
         let count = self.0.len() / 2;
         let (words, afters) = self.0.split_at_mut(count);
         let Flanks { mut before, mut after } = flanks;
@@ -100,12 +112,13 @@ impl RowGaps {
             *slot = after;
             after = open_at_start(word, after);
         }
-        for ((&word, &after), gaps) in words.iter().zip(&*afters).zip(gaps.as_chunks_mut().0) {
-            if word == 0 {
-                open_word(simd, Flanks { before, after }, gaps);
-            } else {
-                mixed_word(simd, word, Flanks { before, after }, gaps);
-            }
+        for (position, (&word, &after)) in words.iter().zip(&*afters).enumerate() {
+            let gaps = match word {
+                0 => open_word::<S, G>(simd, Flanks { before, after }),
+                u64::MAX => [G::Vector::<S>::splat(simd, G::default()); _],
+                _ => mixed_word::<S, G>(simd, word, Flanks { before, after }),
+            };
+            take(position, gaps);
             before = open_at_end(word, before);
         }
     }
@@ -124,29 +137,31 @@ fn falling<S: Simd, G: Gap>(simd: S, last: usize) -> G::Vector<S> {
 }
 
 #[inline(always)]
-fn open_word<S: Simd, G: Gap>(simd: S, flanks: Flanks, gaps: &mut [G; WORD]) {
+fn open_word<S: Simd, G: Gap>(simd: S, flanks: Flanks) -> Parts<S, G> {
     let (before, after) = (G::saturate(flanks.before), G::saturate(flanks.after));
-    for start in [0, LANES, 2 * LANES, 3 * LANES] {
+    let mut parts = [G::Vector::<S>::splat(simd, before); _];
+    for (part, start) in parts.iter_mut().zip([0, LANES, 2 * LANES, 3 * LANES]) {
         let from_before = rising::<S, G>(simd, start + 1).saturating_add(before);
         let from_after = falling::<S, G>(simd, WORD - LANES - start + 1).saturating_add(after);
-        from_before.min(from_after).store_slice(&mut gaps[start..start + LANES]);
+        *part = from_before.min(from_after);
     }
+    parts
 }
 
 #[inline(always)]
-fn mixed_word<S: Simd, G: Gap>(simd: S, word: u64, flanks: Flanks, gaps: &mut [G; WORD]) {
+fn mixed_word<S: Simd, G: Gap>(simd: S, word: u64, flanks: Flanks) -> Parts<S, G> {
     let (rising, falling) = (rising::<S, G>(simd, 1), falling::<S, G>(simd, 1));
     let (mut before, mut after) = (G::saturate(flanks.before), G::saturate(flanks.after));
-    let (bytes, mut parts) = (word.to_le_bytes(), [rising; WORD / LANES]);
+    let (bytes, mut parts) = (word.to_le_bytes(), [rising; _]);
     for (part, &[low, high]) in parts.iter_mut().zip(bytes.as_chunks().0) {
         *part = G::Vector::<S>::from_slice(simd, &byte_gaps(low)[8..])
             .min(G::Vector::<S>::from_slice(simd, &byte_gaps(high)[..LANES]))
             .min(rising.saturating_add(before));
         before = part[LANES - 1];
     }
-    for (part, gaps) in parts.iter().zip(gaps.as_chunks_mut::<LANES>().0).rev() {
-        let part = part.min(falling.saturating_add(after));
-        part.store_slice(gaps);
+    for part in parts.iter_mut().rev() {
+        *part = part.min(falling.saturating_add(after));
         after = part[0];
     }
+    parts
 }
