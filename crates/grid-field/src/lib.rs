@@ -24,8 +24,8 @@
 //! ```
 //!
 //! A [`Transform`] says how to measure, and a [`Mask`] holds the hazards. [`Mask::matching`] packs
-//! one straight from a [`GridView`] of any buffer whose rows are contiguous, such as an `image` or
-//! an `ndarray` view.
+//! one straight from a [`GridView`] of any buffer, such as a cropped `image`, and
+//! [`Mask::matching_rows`] from separate rows, such as those of an `ndarray` view.
 //!
 //! Work runs on the current rayon pool, with the widest vectors that the CPU has. No result
 //! depends on either.

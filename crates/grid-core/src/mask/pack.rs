@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask8x64};
 
 use super::Mask;
-use crate::internal::{PARALLEL_CELLS, for_each, simd};
+use crate::internal::{PARALLEL_CELLS, for_each, push, simd};
 use crate::{Error, GridView, Shape};
 
 /// Bit `i` is `test(&values[i])`, for up to 64 values.
@@ -53,6 +53,33 @@ impl Mask {
             Ok::<_, Error>(())
         })?;
         Ok(mask)
+    }
+
+    /// As [`matching`](Self::matching), for rows that are not in one slice: those of a
+    /// `Vec<Vec<T>>`, or of part of an `ndarray`. No value is copied.
+    ///
+    /// ```
+    /// use grid_core::{Cell, Mask};
+    ///
+    /// let tiles = vec![vec!['.', '#'], vec!['.', '.']];
+    /// let walls = Mask::matching_rows(&tiles, |&tile| tile == '#')?;
+    /// assert!(walls.cells().eq([Cell::new(0, 1)]));
+    /// # Ok::<(), grid_core::Error>(())
+    /// ```
+    pub fn matching_rows<'a, T: Sync + 'a, R: AsRef<[T]> + ?Sized + 'a>(
+        rows: impl IntoIterator<Item = &'a R>,
+        test: impl Fn(&T) -> bool + Sync,
+    ) -> Result<Self, Error> {
+        let mut slices = Vec::new();
+        rows.into_iter().try_for_each(|row| push(&mut slices, row.as_ref()))?;
+        let expected = slices.first().map_or(0, |row| row.len());
+        let shape = Shape::new(slices.len(), expected)?;
+        if let Some(row) = slices.iter().position(|row| row.len() != expected) {
+            return Err(Error::RaggedRow { row, expected, found: slices[row].len() });
+        }
+        Self::from_row_words(shape, |row, words| {
+            dispatch!(simd::level(), simd => pack_slice(simd, slices[row], words, &test));
+        })
     }
 
     /// The cells of `grid` that are not zero, or not `false`.

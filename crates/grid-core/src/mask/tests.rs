@@ -10,6 +10,7 @@ fn assert_packs(shape: Shape, dice: &mut Dice) {
     for view in [grid.view(), grid.view().crop(corner, part).unwrap()] {
         let mask = on_every_backend(|| Mask::nonzero(view).unwrap());
         assert!(mask.cells().eq(view.shape().cells().filter(|&cell| view[cell] != 0)));
+        assert_eq!(Mask::matching_rows(view.rows(), |&value| value != 0), Ok(mask));
     }
 }
 
@@ -43,6 +44,12 @@ fn packing_crosses_bands() {
     for (rows, cols) in [(701, 1003), (400_001, 2), (2, 300_007)] {
         assert_packs(Shape::new(rows, cols).unwrap(), &mut Dice(1));
     }
+}
+
+#[test]
+fn rows_must_be_of_one_length() {
+    let ragged = Mask::matching_rows(&[vec![0, 1], vec![0]], |&value| value != 0);
+    assert_eq!(ragged, Err(crate::Error::RaggedRow { row: 1, expected: 2, found: 1 }));
 }
 
 #[test]
