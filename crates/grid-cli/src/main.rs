@@ -16,6 +16,8 @@ use std::process::ExitCode;
 
 use failure::{Failure, Result};
 use flags::Request;
+use grid_io::Outputs;
+use job::Job;
 use report::Verdict;
 use settings::Settings;
 
@@ -34,6 +36,10 @@ fn main() -> ExitCode {
 fn run() -> Result<Verdict> {
     match flags::parse(&Vec::from_iter(std::env::args_os()))? {
         Request::Print(text) => terminal::print(&text).map(|()| Verdict::Answered),
-        Request::Run(flags) => commands::run(&Settings::new(*flags)?),
+        Request::Run(flags) => {
+            let mut guard = Outputs::new();
+            let settings = Settings::new(*flags, &mut guard)?;
+            commands::run(Job::start(&settings, guard)?)
+        }
     }
 }

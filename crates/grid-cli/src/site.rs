@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use grid_core::{Cell, Shape, Terrain};
+use grid_core::{Cell, Moves, Shape, Terrain};
 use grid_io::{Georeference, Map, Picture, Point, Unit};
+use grid_paths::Ends;
 
 use crate::flags::End;
+use crate::report::Answer;
 use crate::report::numbers::{rounded, to_within};
 use crate::{Failure, Result};
 
@@ -57,6 +59,16 @@ impl Site {
             )),
         };
         ends.iter().map(locate).collect::<Result<_, _>>().map_err(Failure::new)
+    }
+
+    /// The first start and the first goal.
+    pub(crate) fn ends(&self) -> Ends {
+        Ends::new(self.starts[0], self.goals[0])
+    }
+
+    /// The fields that say how a route was measured.
+    pub(crate) fn terms(&self, moves: Moves) -> Answer<'static> {
+        Answer::default().with("moves", moves.count()).with("unit", self.unit.to_string())
     }
 
     /// The coordinates, unless they only count pixels.

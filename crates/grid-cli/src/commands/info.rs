@@ -111,6 +111,6 @@ impl<'a> Summary<'a> {
             .fact("defaults", defaults);
         let text =
             map.guesses().iter().fold(text, |text, guess| text.fact("guessed", guess.clone()));
-        text.body(drawing::terrain(terrain, &[]))
+        text.body(drawing::terrain(terrain.walls(), Some(terrain.hazards()), None, &[]))
     }
 }

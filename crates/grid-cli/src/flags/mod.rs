@@ -19,7 +19,7 @@ pub(crate) use options::{
 };
 pub(crate) use pages::Command;
 use pages::{PAGES, Page};
-pub(crate) use values::{CodeTable, Word};
+pub(crate) use values::Word;
 
 use crate::{Failure, Result};
 

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use grid_core::{Border, CellSize, Charge, Metric, Moves, Shape};
 use grid_io::{Compression, Crs, Format, Obstacles, Unknown, ValueList};
+use grid_paths::Codes;
 
 use super::End;
-use super::values::{CodeTable, amount, cell, cell_size, count, number, point, up_to, word};
+use super::values::{amount, cell, cell_size, count, number, point, up_to, word};
 
 const ENDS: &str = "Ends";
 const QUESTION: &str = "Question";
@@ -91,8 +92,8 @@ pub(crate) struct ArrowOptions {
     ///
     /// `puzzle`, the default, is 1 right, 2 left, 3 down and 4 up. The others are D8 flow
     /// directions, and a GIS raster needs one named.
-    #[arg(long, value_name = "TABLE", value_parser = word::<CodeTable>(), ignore_case = true)]
-    pub(crate) codes: Option<CodeTable>,
+    #[arg(long, value_name = "TABLE", value_parser = word::<Codes>(), ignore_case = true)]
+    pub(crate) codes: Option<Codes>,
     /// Write the grid with its arrows turned
     #[arg(long, value_name = "FILE")]
     pub(crate) repaired: Option<PathBuf>,
@@ -179,8 +180,8 @@ pub(crate) struct RouteOptions {
 
 #[derive(Args, Debug)]
 pub(crate) struct MapOptions {
-    /// A grid, image, ROS map, Moving AI map or GIS raster; - is standard input
-    #[arg(value_name = "MAP")]
+    /// A grid, image, ROS or Moving AI map, or GIS raster; - is stdin
+    #[arg(value_name = "MAP", help_heading = None)]
     pub(crate) path: PathBuf,
 
     /// Make hazards of these values, such as 23,24 or 1..5

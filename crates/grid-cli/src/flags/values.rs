@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use grid_core::{Border, Cell, CellSize, Charge, Metric, Moves};
 use grid_io::{Compression, Format, Obstacles, Point, Unknown};
+use grid_paths::{Codes, Limit};
 
 use super::End;
 
@@ -14,16 +15,6 @@ pub(crate) trait Word: Copy + PartialEq + Send + Sync + 'static {
         let found = Self::words().into_iter().find(|&(_, value)| value == self);
         found.map_or("other", |(word, _)| word)
     }
-}
-
-/// The tables of `--codes`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum CodeTable {
-    Puzzle,
-    Esri,
-    Whitebox,
-    Grass,
-    Ldd,
 }
 
 macro_rules! words {
@@ -39,10 +30,11 @@ macro_rules! words {
 words! {
     Border { "open" => Open, "hazard" => Hazard }
     Charge { "enter" => Enter, "mean" => Mean }
-    CodeTable {
+    Codes {
         "puzzle" => Puzzle, "esri" => Esri, "whitebox" => Whitebox, "grass" => Grass, "ldd" => Ldd
     }
     Compression { "none" => None, "deflate" => Deflate }
+    Limit { "start" => Start, "goal" => Goal, "passage" => Passage }
     Metric {
         "manhattan" => Manhattan, "chessboard" => Chessboard,
         "euclidean" => Euclidean, "walking" => Walking

@@ -50,7 +50,7 @@ impl Job<'_> {
         self.show_progress(Stage::Measuring, 0.0);
         let map = self.solve(|| builder.build())?;
         // A map may name further files, as a ROS map does its image.
-        map.files().iter().try_for_each(|file| settings.files.guard.borrow_mut().protect(file))?;
+        map.files().iter().try_for_each(|file| self.guard.protect(file))?;
         map.warnings().iter().for_each(|warning| self.warn(warning));
         let site = Site::new(name, &map, &settings.starts, &settings.goals)?;
         Ok((map, site))

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use grid_core::{Monitor, Stage};
-use grid_io::Destination;
+use grid_io::{Destination, Outputs};
 
 use crate::report::{Answer, Report, Verdict};
 use crate::settings::Settings;
@@ -18,6 +18,8 @@ use crate::{Failure, Result};
 #[derive(Debug)]
 pub(crate) struct Job<'a> {
     pub(crate) settings: &'a Settings,
+    /// Keeps the outputs off the inputs.
+    guard: Outputs,
     ticker: Option<Ticker>,
     interrupt: Interrupt,
     timings: Timings,
@@ -35,7 +37,7 @@ struct Timings {
 }
 
 impl<'a> Job<'a> {
-    pub(crate) fn start(settings: &'a Settings) -> Result<Self> {
+    pub(crate) fn start(settings: &'a Settings, guard: Outputs) -> Result<Self> {
         let threads = settings.run.threads.unwrap_or(0) as usize;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
         pool.build_global().map_err(|error| {
@@ -45,6 +47,7 @@ impl<'a> Job<'a> {
         })?;
         Ok(Self {
             settings,
+            guard,
             ticker: None,
             interrupt: Interrupt::default(),
             timings: Timings::default(),

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use grid_core::{Cell, Mask, Shape, Terrain};
+use grid_core::{Cell, Mask, Shape};
+use grid_paths::Ends;
 
 use crate::terminal::{BAD, FAINT, GOOD, NOTABLE};
 
@@ -23,22 +24,30 @@ impl Glyph {
     }
 }
 
-/// The walls and hazards, with a route as arrows from S to G.
-pub(crate) fn terrain(terrain: &Terrain, route: &[Cell]) -> Option<String> {
+/// The walls and any hazards, with the ends as S and G, and a route between them as arrows.
+pub(crate) fn terrain(
+    walls: &Mask,
+    hazards: Option<&Mask>,
+    ends: Option<Ends>,
+    route: &[Cell],
+) -> Option<String> {
     let glyph = |cell| {
-        let hazard = terrain.hazards().contains(cell);
-        let style = if hazard { BAD.bold() } else { GOOD };
-        match route.iter().position(|&on| on == cell) {
-            Some(0) => Glyph::new("S", style),
-            Some(last) if last + 1 == route.len() => Glyph::new("G", style),
+        let (wall, hazard) = (walls.contains(cell), hazards.is_some_and(|it| it.contains(cell)));
+        let style = if wall || hazard { BAD.bold() } else { GOOD };
+        let away = |from: usize, to: usize| to as isize - from as isize;
+        match route.windows(2).find(|step| step[0] == cell) {
+            _ if ends.is_some_and(|ends| ends.start == cell) => Glyph::new("S", style),
+            _ if ends.is_some_and(|ends| ends.goal == cell) => Glyph::new("G", style),
             Some(_) if hazard => Glyph::new("X", style),
-            Some(at) => Glyph::new(arrow(cell, route[at + 1]), style),
-            None if terrain.walls().contains(cell) => Glyph::new("#", Style::new()),
+            Some(step) => {
+                Glyph::new(arrow([away(cell.row, step[1].row), away(cell.col, step[1].col)]), style)
+            }
+            None if wall => Glyph::new("#", Style::new()),
             None if hazard => Glyph::new("x", BAD),
             None => Glyph::new(".", FAINT),
         }
     };
-    let grid = lay_out(terrain.shape(), glyph)?;
+    let grid = lay_out(walls.shape(), glyph)?;
     let keys = [('#', "wall"), ('x', "hazard"), ('X', "hazard crossed")];
     let keys = keys.into_iter().filter(|&(mark, _)| grid.contains(mark));
     let keys = Vec::from_iter(keys.map(|(mark, meaning)| format!("{mark} {meaning}")));
@@ -67,11 +76,10 @@ pub(crate) fn labelled(
     Some(with_key(lay_out(walls.shape(), glyph)?, &key))
 }
 
-/// The way from one cell to another, to the nearest eighth of a turn.
-pub(crate) fn arrow(from: Cell, to: Cell) -> &'static str {
-    let way = |from: usize, to: usize| (to.cmp(&from) as isize + 1) as usize;
-    [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]][way(from.row, to.row)]
-        [way(from.col, to.col)]
+/// The way of so many rows down and columns right, by their signs.
+pub(crate) fn arrow(heading: [isize; 2]) -> &'static str {
+    let [down, right] = heading.map(|count| (count.signum() + 1) as usize);
+    [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]][down][right]
 }
 
 fn with_key(grid: String, key: &str) -> String {

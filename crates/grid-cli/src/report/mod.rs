@@ -2,10 +2,11 @@
 
 mod answer;
 pub(crate) mod drawing;
+pub(crate) mod no_route;
 pub(crate) mod numbers;
 mod text;
 
-pub(crate) use answer::{Answer, Field, Trace};
+pub(crate) use answer::{Answer, Trace};
 pub(crate) use text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,14 +16,11 @@ pub(crate) struct Files {
     pub(crate) surface: Option<Destination>,
     pub(crate) allocation: Option<Destination>,
     pub(crate) corridor: Option<Destination>,
-    /// Knows of them all, and of the inputs that were named.
-    pub(crate) guard: std::cell::RefCell<Outputs>,
 }
 
 impl Files {
-    pub(super) fn claim(flags: &Flags) -> Result<Self> {
+    pub(super) fn claim(flags: &Flags, guard: &mut Outputs) -> Result<Self> {
         let Options { map, route, field, arrows, run, .. } = &flags.options;
-        let mut guard = Outputs::new();
         let layers = map.walls.iter().chain(&map.hazards).chain(&map.costs);
         for input in layers.chain([&map.path]).chain(&map.cost_table).chain(&route.queries) {
             guard.protect(input)?;
@@ -49,7 +46,6 @@ impl Files {
             surface: raster(&route.surface)?,
             allocation: raster(&route.allocation)?,
             corridor: raster(&route.corridor)?,
-            guard: guard.into(),
         };
 
         if run.compress.is_some() && !files.all().any(|it| it.format() == OutputFormat::GeoTiff) {

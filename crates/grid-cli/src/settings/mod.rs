@@ -5,6 +5,7 @@ mod rules;
 
 pub(crate) use files::Files;
 use grid_core::Corners;
+use grid_io::Outputs;
 
 use crate::Result;
 use crate::flags::{
@@ -20,6 +21,8 @@ pub(crate) struct Settings {
     pub(crate) goals: Vec<End>,
     pub(crate) corners: Corners,
     pub(crate) minimax: bool,
+    /// Whether a surface is asked for and no goal, so that no route is sought.
+    pub(crate) is_surface_alone: bool,
     pub(crate) map: MapOptions,
     pub(crate) route: RouteOptions,
     pub(crate) field: FieldOptions,
@@ -30,9 +33,10 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn new(flags: Flags) -> Result<Self> {
+    /// `guard` learns of every file that is named.
+    pub(crate) fn new(flags: Flags, guard: &mut Outputs) -> Result<Self> {
         rules::check(&flags)?;
-        let files = Files::claim(&flags)?;
+        let (files, is_surface_alone) = (Files::claim(&flags, guard)?, flags.is_surface_alone());
         let Flags { command, options, starts, goals, .. } = flags;
         let Options { map, route, field, walk, arrows, minimax, run, .. } = options;
         let corners = if route.cut_corners { Corners::Cut } else { Corners::Avoid };
@@ -42,6 +46,7 @@ impl Settings {
             goals,
             corners,
             minimax,
+            is_surface_alone,
             map,
             route,
             field,

@@ -22,6 +22,8 @@ pub(crate) enum Note {
     Error,
     Warning,
     Hint,
+    /// A finding of `--check`.
+    Check,
 }
 
 /// Writes text, which may have colours, to standard output.
@@ -46,6 +48,7 @@ pub(crate) fn note(kind: Note, message: &str) {
     let (style, label) = match kind {
         Note::Error => (BAD.bold(), "error"),
         Note::Warning => (NOTABLE, "warning"),
+        Note::Check => (STRONG, "check"),
         Note::Hint => (AnsiColor::Cyan.on_default().bold(), "hint"),
     };
     let _line = progress::make_room();
