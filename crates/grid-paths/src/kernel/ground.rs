@@ -1,8 +1,9 @@
 //! Least costs on a grid: chooses the kernel.
 
-use grid_core::{Cell, Error, Monitor, Moves};
+use grid_core::{Cell, Corners, Error, Monitor, Moves};
 
 use super::Scratch;
+use super::jump::Query;
 use super::layout::Layout;
 use super::regions::Regions;
 use super::relief::Relief;
@@ -43,6 +44,12 @@ impl Ground<'_> {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
                 shortest_route(&mut scratch.wave, &open, ends, self.monitor)
             }
+            Some(ends) if self.can_jump() => {
+                let longest = self.budget / self.tariff.range.lowest / self.gait.shortest_step();
+                let query =
+                    Query { blocked: self.layout.blocked(), ends, longest, monitor: self.monitor };
+                self.layout.jumps.route(&mut scratch.jumps, query)
+            }
             _ => self.search_route(&mut scratch.search, ends),
         }
     }
@@ -67,6 +74,8 @@ impl Ground<'_> {
         self.layout.regions.get_or_make(|| Regions::new(self.layout.blocked(), &self.gait))?;
         if self.is_uniform() && self.gait.moves == Moves::Four {
             self.layout.open_tiles()?;
+        } else if self.can_jump() {
+            self.layout.jumps.prepare(self.layout.blocked(), self.monitor)?;
         }
         Ok(())
     }
@@ -89,6 +98,10 @@ impl Ground<'_> {
                 self.monitor,
             ),
         }
+    }
+
+    fn can_jump(&self) -> bool {
+        self.is_uniform() && self.gait.moves == Moves::Eight && self.gait.corners == Corners::Avoid
     }
 
     /// Whether a step's cost depends on its length alone, and the sides are equally long.

@@ -3,6 +3,7 @@
 use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Mask};
 
+use super::jump::JumpMap;
 use super::regions::Regions;
 use super::tiles::{Outside, Tiling, bit_of};
 use crate::lazy::Lazy;
@@ -12,13 +13,19 @@ use crate::lazy::Lazy;
 pub(crate) struct Layout {
     blocked: Mask,
     open_tiles: Lazy<Buffer<[u64; 1]>>,
+    pub(super) jumps: JumpMap,
     /// Only where many queries repay them.
     pub(super) regions: Lazy<Regions>,
 }
 
 impl Layout {
     pub(crate) fn new(blocked: Mask) -> Self {
-        Self { blocked, open_tiles: Lazy::default(), regions: Lazy::default() }
+        Self {
+            blocked,
+            open_tiles: Lazy::default(),
+            jumps: JumpMap::default(),
+            regions: Lazy::default(),
+        }
     }
 
     #[inline(always)]
@@ -44,6 +51,7 @@ impl Layout {
         if let Some(tiles) = self.open_tiles.get_mut() {
             tiles[tile][0] ^= bit_of(cell);
         }
+        self.jumps.flip(cell);
         // Regions only ever rule routes out, and a new wall leaves those ruled out.
         if !blocked {
             self.regions.clear();

@@ -5,6 +5,7 @@
 //! | [`ground`] | Least costs, by choosing among the kernels |
 //! | [`dijkstra`] | Least costs for any moves and rates, by the generic search |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
+//! | [`jump`] | Shortest 8-way routes, by jumping from corner to corner |
 //! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
 //! | [`widest`] | The best bottleneck, by bisecting with bit floods |
 //! | [`merge_tree`] | The best bottleneck of any pair, with no search |
@@ -13,6 +14,7 @@
 mod dijkstra;
 pub(crate) mod grace;
 pub(crate) mod ground;
+mod jump;
 pub(crate) mod layout;
 pub(crate) mod merge_tree;
 mod regions;
@@ -29,6 +31,7 @@ pub(crate) mod widest;
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(crate) floods: widest::Floods,
+    jumps: jump::JumpSearch,
     pub(crate) search: crate::graph::GraphSearch,
     pub(crate) wave: wave::Wave,
 }

@@ -1,0 +1,92 @@
+//! The edges between corners that see each other.
+
+use std::ops::Range;
+
+use grid_core::internal::{push, reserve};
+use grid_core::{Error, Monitor, Stage};
+
+use super::bearing::Fan;
+use super::sites::{Sighting, Sites};
+use crate::kernel::jump::lines::Lattice;
+
+/// A leg to a corner that is [in sight](Sighting).
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) to: u32,
+    pub(super) length: u32,
+    /// The edges that can follow this one on a shortest route.
+    pub(super) onward: Edges,
+}
+
+/// A range of a graph's edges, all from one corner.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
+pub(super) struct Edges {
+    first: u32,
+    end: u32,
+}
+
+impl Edges {
+    pub(super) const NONE: Self = Self { first: 0, end: 0 };
+
+    pub(super) fn is_empty(self) -> bool {
+        self.first == self.end
+    }
+
+    fn range(self) -> Range<usize> {
+        self.first as usize..self.end as usize
+    }
+}
+
+/// Every shortest route can be made of one leg, or of edges with a leg at each end.
+#[derive(Debug)]
+pub(super) struct Graph {
+    pub(super) sites: Sites,
+    /// Each corner's edges in turn, clockwise.
+    edges: Vec<Edge>,
+    /// Where each corner's edges start, and where the last one's end.
+    starts: Vec<u32>,
+}
+
+impl Graph {
+    pub(super) fn new(sites: Sites, open: &Lattice, monitor: &Monitor) -> Result<Self, Error> {
+        let count = sites.cells.len();
+        let (mut edges, mut starts, mut fans, mut seen) =
+            (Vec::new(), vec![0], Vec::new(), Vec::new());
+        reserve(&mut starts, count)?;
+        reserve(&mut fans, count)?;
+        let mut bearings = Vec::new();
+        for (number, &from) in sites.cells.iter().enumerate() {
+            if number % 1024 == 0 {
+                monitor.report(Stage::Searching, number, count)?;
+            }
+            let mut fan = Fan::at(open, from);
+            sites.in_sight(open, from, &mut seen)?;
+            seen.iter().for_each(|sighting| fan.add(sighting.bearing));
+            // They come clockwise, but from the right.
+            let turned = seen.partition_point(|sighting| fan.is_before_first(sighting.bearing));
+            for &Sighting { corner, length, bearing } in
+                seen[turned..].iter().chain(&seen[..turned])
+            {
+                push(&mut edges, Edge { to: corner, length, onward: Edges::NONE })?;
+                push(&mut bearings, bearing)?;
+            }
+            starts.push(edges.len() as u32);
+            fans.push(fan);
+        }
+        for (edge, bearing) in edges.iter_mut().zip(bearings) {
+            let (start, onward) =
+                (starts[edge.to as usize], fans[edge.to as usize].onward(bearing));
+            edge.onward = Edges { first: start + onward.start, end: start + onward.end };
+        }
+        Ok(Self { sites, edges, starts })
+    }
+
+    pub(super) fn all_from(&self, corner: u32) -> Edges {
+        Edges { first: self.starts[corner as usize], end: self.starts[corner as usize + 1] }
+    }
+
+    #[inline(always)]
+    pub(super) fn edges(&self, edges: Edges) -> &[Edge] {
+        &self.edges[edges.range()]
+    }
+}

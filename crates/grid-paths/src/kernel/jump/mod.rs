@@ -1,0 +1,114 @@
+//! Shortest 8-way routes over square cells, where corners are not cut.
+//!
+//! A route is the first of these that applies:
+//!
+//! 1. one [leg](legs), if nothing is in its way;
+//! 2. the legs of a search over the map's [`corners`], if it was prepared and the goal is not near;
+//! 3. the legs of a jump point [`search`].
+
+mod corners;
+mod frontier;
+mod legs;
+mod lines;
+mod nodes;
+mod octile;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use grid_core::{Cell, Error, Mask, Monitor, Stage};
+
+use self::corners::CornerIndex;
+use self::lines::Lattice;
+use self::octile::Octile;
+use crate::ends::Ends;
+use crate::lazy::Lazy;
+
+/// The buffers of one thread's searches.
+#[derive(Debug, Default)]
+pub(crate) struct JumpSearch {
+    frontier: frontier::Frontier,
+    nodes: nodes::Nodes,
+    visits: corners::Visits,
+    /// Where the legs of a route meet, from the goal back to the start.
+    turns: Vec<Cell>,
+}
+
+/// What is asked. Neither end may be blocked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Query<'a> {
+    pub(crate) blocked: &'a Mask,
+    pub(crate) ends: Ends,
+    /// Routes longer than this many cell widths need not be found.
+    pub(crate) longest: f64,
+    pub(crate) monitor: &'a Monitor,
+}
+
+impl Query<'_> {
+    /// A length past the limit, with a step to spare for rounding.
+    fn too_long(self, units: Octile) -> u64 {
+        ((self.longest * (1.0 + 1e-6) + 1.0) * units.straight as f64) as u64
+    }
+
+    /// The same for short detours only, if the ends are near for the size of the map.
+    fn nearby(self) -> Option<Self> {
+        let (shape, steps) =
+            (self.blocked.shape(), self.ends.rows_apart().max(self.ends.cols_apart()));
+        let longest = self.longest.min(2.0 * steps as f64 + 4.0);
+        (steps < (shape.rows() + shape.cols()) / 64).then_some(Self { longest, ..self })
+    }
+}
+
+/// What has been worked out from one mask of blocked cells, which each call must be given.
+#[derive(Debug, Default)]
+pub(crate) struct JumpMap {
+    open: Lazy<Lattice>,
+    /// `None` inside if the map is too large for them to pay.
+    corners: Lazy<Option<CornerIndex>>,
+}
+
+impl JumpMap {
+    fn open(&self, blocked: &Mask) -> Result<&Lattice, Error> {
+        self.open
+            .get_or_make(|| Lattice::new(blocked.shape(), |row, word| !blocked.row_word(row, word)))
+    }
+
+    /// Works out what many routes share.
+    pub(crate) fn prepare(&self, blocked: &Mask, monitor: &Monitor) -> Result<(), Error> {
+        let open = self.open(blocked)?;
+        self.corners.get_or_make(|| CornerIndex::new(blocked, open, monitor)).map(drop)
+    }
+
+    /// Follows the blocking or opening of `cell`.
+    pub(crate) fn flip(&mut self, cell: Cell) {
+        if let Some(open) = self.open.get_mut() {
+            open.flip(cell);
+        }
+        self.corners.clear();
+    }
+
+    pub(crate) fn route(
+        &self,
+        scratch: &mut JumpSearch,
+        query: Query<'_>,
+    ) -> Result<Option<Vec<Cell>>, Error> {
+        let (Ends { start, goal }, shape) = (query.ends, query.blocked.shape());
+        query.monitor.report(Stage::Searching, 0, 1)?;
+        if legs::is_clear(query.blocked, start, goal) {
+            return legs::cells(&[goal, start]).map(Some);
+        }
+        if shape.rows() == 1 || shape.cols() == 1 {
+            return Ok(None);
+        }
+        let open = self.open(query.blocked)?;
+        let found = match self.corners.get() {
+            Some(Some(corners)) => {
+                // The index looks all round both ends, however near they are.
+                let near = query.nearby().map(|query| search::find_turns(scratch, open, query));
+                near.transpose()? == Some(true) || corners.find_turns(scratch, open, query)?
+            }
+            _ => search::find_turns(scratch, open, query)?,
+        };
+        found.then(|| legs::cells(&scratch.turns)).transpose()
+    }
+}

@@ -1,0 +1,211 @@
+//! Jump point search (Harabor and Grastien), which needs nothing but the open cells.
+//!
+//! Of all equally short routes it follows those that take their diagonal steps first. These turn
+//! only just past the corner of a wall, so it scans from one such cell to the next.
+
+use grid_core::internal::push;
+use grid_core::{Cell, Error, Stage};
+
+use super::frontier::Frontier;
+use super::legs::Run;
+use super::lines::{Lattice, Until};
+use super::nodes::Nodes;
+use super::octile::Octile;
+use super::{JumpSearch, Query};
+use crate::gait::{OFFSETS, Offset};
+
+const UNITS: Octile = Octile::WIDE;
+
+/// How many diagonal steps and expansions pass between two reports of progress.
+const REPORT_EVERY: usize = 1 << 12;
+
+/// Lists the turns of a shortest route in `scratch`, if there is one within the query's limit.
+pub(super) fn find_turns(
+    scratch: &mut JumpSearch,
+    open: &Lattice,
+    query: Query<'_>,
+) -> Result<bool, Error> {
+    let JumpSearch { nodes, frontier, turns, .. } = scratch;
+    let (start, goal) = (query.ends.start, query.ends.goal);
+    nodes.reset(query.blocked.shape())?;
+    frontier.reset(UNITS.between(start, goal) >> UNITS.grain());
+    let goal_node = nodes.at(goal)?;
+    // As if a route just too long had been found.
+    let too_long = query.too_long(UNITS);
+    nodes[goal_node].length = too_long;
+
+    let mut search = Search { open, nodes, frontier, goal, parent: 0, horizon: 0, work: 0 };
+    search.reach(start, 0, Offset { rows: 0, cols: 0 })?;
+    let mut next_report = REPORT_EVERY;
+    while let Some(number) = search.frontier.pop(search.nodes[goal_node].length >> UNITS.grain())? {
+        if search.work >= next_report {
+            query.monitor.report(Stage::Searching, search.work, query.blocked.shape().area())?;
+            next_report = search.work + REPORT_EVERY;
+        }
+        search.expand(number, search.nodes[goal_node].length)?;
+    }
+
+    turns.clear();
+    let mut number = goal_node;
+    while number != 0 {
+        push(turns, nodes[number].cell())?;
+        number = nodes[number].parent;
+    }
+    Ok(nodes[goal_node].length < too_long)
+}
+
+struct Search<'a> {
+    open: &'a Lattice,
+    nodes: &'a mut Nodes,
+    frontier: &'a mut Frontier,
+    goal: Cell,
+    /// The node being expanded.
+    parent: u32,
+    /// The most steps in one jump. A longer one leaves a node from which to go on, so that open
+    /// ground costs in proportion to the route and not to the map.
+    horizon: usize,
+    work: usize,
+}
+
+impl Search<'_> {
+    /// The frontier rounds its ranks, so a node may be reached by a shorter way after it was
+    /// expanded. It then waits again.
+    #[inline(always)]
+    fn reach(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
+        let number = self.nodes.at(cell)?;
+        let node = &mut self.nodes[number];
+        if length < node.length {
+            node.reach(length, self.parent, step);
+            self.frontier
+                .push((length + UNITS.between(cell, self.goal)) >> UNITS.grain(), number)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, number: u32, best: u64) -> Result<(), Error> {
+        let node = self.nodes[number];
+        let (cell, length) = (node.cell(), node.length);
+        let estimate = length + UNITS.between(cell, self.goal);
+        if !node.is_waiting || estimate >= best {
+            return Ok(());
+        }
+        self.nodes[number].is_waiting = false;
+        self.parent = number;
+        self.horizon = (estimate / UNITS.straight) as usize + 16;
+        self.work += 1;
+        let step = node.arrival();
+        match (step.rows, step.cols) {
+            (0, 1) => self.go_on_straight(cell, length, OFFSETS[0]),
+            (0, -1) => self.go_on_straight(cell, length, OFFSETS[1]),
+            (1, 0) => self.go_on_straight(cell, length, OFFSETS[2]),
+            (-1, 0) => self.go_on_straight(cell, length, OFFSETS[3]),
+            (0, 0) => self.fan_out(cell, length, &OFFSETS[..4], &OFFSETS[4..8]),
+            _ => self.fan_out(cell, length, &sides(step), &[step]),
+        }
+    }
+
+    #[inline(never)]
+    fn fan_out(
+        &mut self,
+        cell: Cell,
+        length: u64,
+        straight: &[Offset],
+        diagonal: &[Offset],
+    ) -> Result<(), Error> {
+        straight.iter().try_for_each(|&step| self.jump_from_node(cell, length, step))?;
+        diagonal.iter().try_for_each(|&step| self.sweep(cell, length, step))
+    }
+
+    /// Jumps ahead, and round any wall that the last `step` passed.
+    #[inline(always)]
+    fn go_on_straight(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
+        self.turn(cell, length, step, Offset { rows: step.cols, cols: step.rows })?;
+        self.turn(cell, length, step, Offset { rows: -step.cols, cols: -step.rows })?;
+        self.jump_from_node(cell, length, step)
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, cell: Cell, length: u64, step: Offset, side: Offset) -> Result<(), Error> {
+        let behind = Offset { rows: side.rows - step.rows, cols: side.cols - step.cols };
+        if self.open.is_open(side.from(cell)) & !self.open.is_open(behind.from(cell)) {
+            self.jump_from_node(cell, length, side)?;
+            self.sweep(
+                cell,
+                length,
+                Offset { rows: side.rows + step.rows, cols: side.cols + step.cols },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// A straight jump that stops at the goal.
+    #[inline(always)]
+    fn jump_from_node(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
+        let apart = Offset::between(cell, self.goal);
+        let (ahead, aside) = if step.rows == 0 {
+            (apart.cols * step.cols, apart.rows)
+        } else {
+            (apart.rows * step.rows, apart.cols)
+        };
+        self.jump(
+            cell,
+            length,
+            step,
+            if aside == 0 && ahead > 0 { ahead as usize } else { self.horizon },
+        )
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, cell: Cell, length: u64, step: Offset, limit: usize) -> Result<(), Error> {
+        let stop = self.open.scan(cell, step, Until::Turn, limit);
+        if stop.is_open {
+            let end = Run { step, count: stop.steps }.from(cell);
+            self.reach(end, length + stop.steps as u64 * UNITS.straight, step)?;
+        }
+        Ok(())
+    }
+
+    /// Goes along a diagonal, and jumps along both of its sides from each cell.
+    #[inline(always)]
+    fn sweep(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
+        if !self.open.allows(cell, step) {
+            return Ok(());
+        }
+        match (step.rows > 0, step.cols > 0) {
+            (true, true) => self.sweep_toward::<1, 1>(cell, length),
+            (true, false) => self.sweep_toward::<1, -1>(cell, length),
+            (false, true) => self.sweep_toward::<-1, 1>(cell, length),
+            (false, false) => self.sweep_toward::<-1, -1>(cell, length),
+        }
+    }
+
+    fn sweep_toward<const ROWS: isize, const COLS: isize>(
+        &mut self,
+        mut cell: Cell,
+        mut length: u64,
+    ) -> Result<(), Error> {
+        let step = Offset { rows: ROWS, cols: COLS };
+        let [across, down] = sides(step);
+        // A node in line with the goal spares the jumps before it from looking out for the goal.
+        let apart = Offset::between(cell, self.goal);
+        let to_goal_line = (apart.rows * ROWS).min(apart.cols * COLS);
+        let limit = if to_goal_line > 0 { to_goal_line as usize } else { self.horizon / 4 };
+        for _ in 1..limit {
+            (cell, length) = (step.from(cell), length + UNITS.diagonal);
+            self.work += 1;
+            self.jump(cell, length, across, self.horizon)?;
+            self.jump(cell, length, down, self.horizon)?;
+            if !self.open.allows(cell, step) {
+                return Ok(());
+            }
+        }
+        self.reach(step.from(cell), length + UNITS.diagonal, step)
+    }
+}
+
+/// The two straight steps that make up a diagonal one.
+#[inline(always)]
+fn sides(diagonal: Offset) -> [Offset; 2] {
+    [Offset { rows: 0, ..diagonal }, Offset { cols: 0, ..diagonal }]
+}
