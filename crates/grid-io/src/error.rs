@@ -178,6 +178,16 @@ impl fmt::Display for Warning {
     }
 }
 
+/// The error for a file that is not as its writer left it.
+pub(crate) fn broken(cause: String) -> Error {
+    Error::invalid(cause).with_mend("copy, download or save it again")
+}
+
+/// The error for a file that ends before it should.
+pub(crate) fn cut_short(evidence: impl fmt::Display) -> Error {
+    broken(format!("the file is cut short: {evidence}"))
+}
+
 /// A piece of a file for a message: in quotes, short, and with no control characters.
 pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
     const MOST: usize = 40;

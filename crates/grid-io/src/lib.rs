@@ -1,8 +1,46 @@
 //! Files to terrain, and results to files.
 //!
-//! A [`Reader`] decodes a file of any [`Format`] into a [`Layer`], and layers make a [`Map`]: a
-//! terrain with its coordinates, unit and defaults. For one file, such as a robot's
-//! `map.yaml`, [`Map::open`] does both.
+//! ```
+//! # #[cfg(feature = "text")] {
+//! use grid_core::Cell;
+//! use grid_io::{Destination, Map, RouteWriter};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let (map_csv, route_csv) = (folder.path().join("map.csv"), folder.path().join("route.csv"));
+//! std::fs::write(&map_csv, "0;0;1\n0;#;0\n")?;
+//! // The same call reads a robot's `map.yaml`, a GeoTIFF or a PNG.
+//! let map = Map::open(&map_csv)?;
+//! assert!(map.terrain().walls().cells().eq([Cell::new(1, 1)]));
+//! assert_eq!(map.terrain().hazards().count(), 2);
+//!
+//! // A search of `grid-paths` takes the terrain and gives the cells of a route.
+//! let route = [Cell::new(0, 0), Cell::new(0, 1)];
+//! let destination = Destination::new(&route_csv, RouteWriter::FORMATS)?;
+//! RouteWriter::new(&route).georeference(map.georeference()).write(&destination)?;
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Reader`] decodes a file of any [`Format`] into a [`Layer`], and a [`MapBuilder`] makes layers
+//! a [`Map`]: a terrain with its coordinates, unit and defaults. [`RasterWriter`] and
+//! [`RouteWriter`] write to a [`Destination`], whole or not at all.
+//!
+//! Bad input is an [`Error`] that names the file, the place, the cause and the mend. What was read,
+//! but may not be what was meant, is a [`Warning`].
+//!
+//! # Features
+//!
+//! All are on by default, and none needs a C compiler or a system library.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `text` | Reading delimited text, character grids and JSON |
+//! | `npy` | Reading NumPy arrays |
+//! | `image` | Reading PNG, PGM and BMP |
+//! | `ros` | Reading ROS maps, and `image` |
+//! | `movingai` | Reading the maps of the Moving AI benchmarks |
+//! | `gis` | GeoTIFF and ASCII rasters in and out, GeoJSON out, and coordinate reference systems |
+//! | `picture` | Drawing maps as PNG, and plots as SVG |
 
 mod error;
 mod geo;
@@ -17,7 +55,7 @@ mod tiff;
 mod write;
 
 pub use error::{Cause, Error, Place, Warning};
-pub use geo::{Crs, Extent, Georeference, Misalignment, Point, Unit};
+pub use geo::{Crs, Extent, Georeference, Point, Unit};
 pub use map::{CostTable, Map, MapBuilder, Obstacles, Purpose, ValueList};
 #[cfg(feature = "picture")]
 pub use picture::{Picture, Plot};

@@ -30,7 +30,6 @@ pub(crate) mod tag {
 }
 
 pub(crate) mod field_type {
-
     pub(crate) const ASCII: u16 = 2;
     pub(crate) const SHORT: u16 = 3;
     pub(crate) const LONG: u16 = 4;

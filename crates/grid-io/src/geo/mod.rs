@@ -10,7 +10,7 @@ mod transform;
 use std::fmt;
 
 pub use crs::Crs;
-pub use georeference::{Georeference, Misalignment};
+pub use georeference::Georeference;
 #[cfg(feature = "gis")]
 pub(crate) use gis::{GeoKeys, LonLat};
 

@@ -1,8 +1,10 @@
 //! From layers to a terrain.
 
+mod assemble;
 mod builder;
 mod cost_table;
 mod list;
+mod placement;
 
 use std::path::{Path, PathBuf};
 

@@ -10,6 +10,7 @@ use grid_core::internal::{Buffer, Meter, for_each, reserve};
 use grid_core::{Monitor, Stage};
 
 use crate::Error;
+use crate::error::cut_short;
 
 /// Enough of a file to tell its format.
 const HEAD: usize = 4096;
@@ -128,12 +129,6 @@ impl<'a> Input<'a> {
         self.read_into(0, &mut bytes)?;
         Ok(Bytes::Owned(bytes))
     }
-}
-
-/// The error for a file that ends before it should.
-pub(crate) fn cut_short(evidence: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("the file is cut short: {evidence}"))
-        .with_mend("copy, download or save it again")
 }
 
 impl Deref for Bytes<'_> {

@@ -19,6 +19,8 @@ pub struct Layer {
     pub(crate) darkness: Option<Darkness>,
     /// The values that mean no-data, beside NaN. They are compared in the grid's own type.
     pub(crate) nodata: Vec<f64>,
+    /// The cells that the file marks as no-data, whatever they hold.
+    pub(crate) masked: Mask,
     pub(crate) georeference: Option<Georeference>,
     pub(crate) start: Option<Cell>,
     pub(crate) goal: Option<Cell>,
@@ -44,6 +46,7 @@ impl Layer {
             name: PathBuf::new(),
             format,
             obstacles: Mask::empty(values.shape()),
+            masked: Mask::empty(values.shape()),
             darkness: None,
             values,
             nodata: Vec::new(),
@@ -96,7 +99,7 @@ impl Layer {
     pub fn nodata(&self) -> Result<Mask, Error> {
         let declared = ValueList::from_iter(self.nodata.iter().copied());
         let nan = self.values.view().nan()?;
-        Ok(declared.matches(self.values.view())?.union(&nan)?)
+        Ok(declared.matches(self.values.view())?.union(&nan)?.union(&self.masked)?)
     }
 
     /// Finds the obstacles: `#` in text, the dark pixels of an image, and so on.

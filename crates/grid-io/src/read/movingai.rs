@@ -3,10 +3,9 @@
 use grid_core::internal::{Buffer, Meter};
 use grid_core::{Cell, Grid, GridView, Mask, Stage};
 
-use super::input::cut_short;
 use super::text::{Text, is_blank, lines};
 use super::{Decoder, Input};
-use crate::error::quoted;
+use crate::error::{cut_short, quoted};
 use crate::{Error, Format, Georeference, Layer, Place, Reader};
 
 pub(super) const DECODER: Decoder = Decoder {

@@ -101,9 +101,9 @@ impl Header {
         let damaged = || {
             Error::invalid("the NPY header is damaged").with_mend("save it again with numpy.save")
         };
-        let (start, len) = match input.head().strip_prefix(MAGIC).ok_or_else(damaged)? {
-            &[1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
-            &[2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+        let (start, len) = match *input.head().strip_prefix(MAGIC).ok_or_else(damaged)? {
+            [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
+            [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
             _ => return Err(damaged()),
         };
         if len > LONGEST_HEADER {

@@ -1,102 +1,12 @@
-//! Output files: checked before the work, and written whole or not at all.
+//! An output file, written whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
-use super::OutputFormat;
 use super::draft::Draft;
+use super::{OutputFormat, Outputs};
 use crate::{Cause, Error};
-
-/// As many as Linux follows.
-const MOST_LINKS: usize = 40;
-
-/// The files of one job, which keeps its outputs off its inputs and off each other.
-///
-/// Two paths are the same file by any spelling, symbolic link or hard link.
-///
-/// ```
-/// use grid_io::{OutputFormat, Outputs};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let (map, answer) = (folder.path().join("map.json"), folder.path().join("answer.json"));
-/// # std::fs::write(&map, "[[0]]")?;
-/// let mut outputs = Outputs::new();
-/// outputs.protect(&map)?;
-/// assert!(outputs.claim(&map, &[OutputFormat::Json]).is_err());
-///
-/// let destination = outputs.claim(&answer, &[OutputFormat::Json])?;
-/// // The long work goes here.
-/// destination.write_with(|file| writeln!(file, "{{}}"))?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug, Default)]
-pub struct Outputs {
-    inputs: Vec<Input>,
-    claimed: Vec<Target>,
-}
-
-#[derive(Debug)]
-struct Input {
-    name: String,
-    handle: Handle,
-}
-
-impl Outputs {
-    /// A job with no files yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Marks `input` as never to be written over; `-` is standard input.
-    ///
-    /// It fails if the file is already claimed, so an input may be added when it comes to light,
-    /// as a ROS map's image does.
-    pub fn protect(&mut self, input: impl AsRef<Path>) -> Result<(), Error> {
-        let path = input.as_ref();
-        let (name, handle) = match path.to_str() {
-            Some("-") => ("standard input".into(), Handle::stdin().ok()),
-            _ => (format!("the input {}", path.display()), handle_of(path)),
-        };
-        let Some(input) = handle.map(|handle| Input { name, handle }) else { return Ok(()) };
-        self.claimed.iter().try_for_each(|target| target.check_is_not(&input))?;
-        self.inputs.push(input);
-        Ok(())
-    }
-
-    /// Checks that `path` has the extension of one of `formats`, is no other file of the job, and
-    /// can be written. Nothing is written yet.
-    pub fn claim(
-        &mut self,
-        path: impl AsRef<Path>,
-        formats: &[OutputFormat],
-    ) -> Result<Destination, Error> {
-        let path = path.as_ref();
-        let Some(&format) = formats.iter().find(|format| format.is_that_of(path)) else {
-            let error = if path.is_dir() { is_a_folder() } else { wrong_extension(path, formats) };
-            return Err(error.in_file(path));
-        };
-        let file = self.claim_file(path)?;
-        let prj = (format == OutputFormat::AsciiGrid)
-            .then(|| self.claim_file(&path.with_extension("prj")));
-        Ok(Destination { format, file, prj: prj.transpose()? })
-    }
-
-    fn claim_file(&mut self, path: &Path) -> Result<Target, Error> {
-        let real = resolve(path).map_err(|error| explain(error, path))?;
-        let target = Target { path: path.into(), real };
-        self.inputs.iter().try_for_each(|input| target.check_is_not(input))?;
-        if let Some(other) = self.claimed.iter().find(|other| other.is_same_file(&target)) {
-            let other = other.path.display();
-            return Err(taken(format!("it is the same file as the output {other}")).in_file(path));
-        }
-        probe(&target.real).map_err(|error| explain(error, path))?;
-        self.claimed.push(target.clone());
-        Ok(target)
-    }
-}
 
 /// A file that may be written, from [`Outputs::claim`].
 ///
@@ -104,9 +14,9 @@ impl Outputs {
 /// untouched. A symbolic link is written through.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    format: OutputFormat,
+    pub(super) format: OutputFormat,
     pub(super) file: Target,
-
+    /// Where an ASCII grid's CRS goes.
     pub(super) prj: Option<Target>,
 }
 
@@ -146,7 +56,7 @@ pub(super) type Sink<'a> = BufWriter<&'a mut File>;
 pub(super) struct Target {
     pub path: PathBuf,
     /// Absolute, with every symbolic link followed.
-    real: PathBuf,
+    pub real: PathBuf,
 }
 
 /// A whole file, on the disk but not yet under its name.
@@ -168,18 +78,6 @@ impl Target {
         };
         attempt().map_err(|error| explain(error, &self.path))
     }
-
-    fn is_same_file(&self, other: &Self) -> bool {
-        self.real == other.real
-            || handle_of(&self.real).is_some_and(|ours| handle_of(&other.real) == Some(ours))
-    }
-
-    fn check_is_not(&self, input: &Input) -> Result<(), Error> {
-        if handle_of(&self.real).as_ref() != Some(&input.handle) {
-            return Ok(());
-        }
-        Err(taken(format!("it is the same file as {}", input.name)).in_file(&self.path))
-    }
 }
 
 impl Finished<'_> {
@@ -188,60 +86,8 @@ impl Finished<'_> {
     }
 }
 
-/// Only of an ordinary file, since opening a pipe would block.
-fn handle_of(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-/// Like [`fs::canonicalize`], for a file that need not exist.
-fn resolve(path: &Path) -> Result<PathBuf, Error> {
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let ends_as_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        let Some(name) = path.file_name().filter(|_| !ends_as_a_folder) else {
-            return Err(is_a_folder());
-        };
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-        let real_folder = folder.canonicalize().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                Error::invalid(format!("there is no folder {}", folder.display()))
-                    .with_mend("make it first")
-            }
-            _ => error.into(),
-        })?;
-        let real = real_folder.join(name);
-        match fs::read_link(&real) {
-            Ok(next) => path = real_folder.join(next),
-            Err(_) => return Ok(real),
-        }
-    }
-    Err(taken("its symbolic links go round in a loop"))
-}
-
-/// Finds out now what would otherwise fail after the work.
-fn probe(real: &Path) -> Result<(), Error> {
-    match fs::metadata(real) {
-        Ok(found) if found.is_dir() => return Err(is_a_folder()),
-        Ok(found) if !found.is_file() => return Err(taken("it is a device or a pipe, not a file")),
-        Ok(found) if found.permissions().readonly() => return Err(taken("it is read-only")),
-        Ok(_) => drop(File::options().write(true).open(real)?),
-        Err(error) if error.kind() == ErrorKind::NotFound => {}
-        Err(error) => return Err(error.into()),
-    }
-    // A disk that is already full has room for an empty file, but not for a byte.
-    Ok(Draft::new(real)?.file.write_all(&[0])?)
-}
-
-fn is_a_folder() -> Error {
-    Error::invalid("it is a folder").with_mend("name a file in it")
-}
-
-fn taken(cause: impl Into<String>) -> Error {
-    Error::invalid(cause).with_mend("give the output another name")
-}
-
 /// Names the file of a failed write, and adds the mend to what the system said.
-fn explain(error: Error, path: &Path) -> Error {
+pub(super) fn explain(error: Error, path: &Path) -> Error {
     let kind = if let Cause::Io(cause) = error.cause() { Some(cause.kind()) } else { None };
     let error = error.in_file(path);
     match kind {
@@ -253,7 +99,7 @@ fn explain(error: Error, path: &Path) -> Error {
     }
 }
 
-fn wrong_extension(path: &Path, formats: &[OutputFormat]) -> Error {
+pub(super) fn wrong_extension(path: &Path, formats: &[OutputFormat]) -> Error {
     let known = formats.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     Error::invalid(match path.extension() {
         Some(found) => format!("this cannot be written as .{}", found.display()),

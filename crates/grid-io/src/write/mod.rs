@@ -10,12 +10,14 @@ mod geojson;
 #[cfg(feature = "gis")]
 mod geotiff;
 mod npy;
+mod outputs;
 mod raster;
 mod route;
 mod samples;
 mod text;
 
-pub use destination::{Destination, Outputs};
+pub use destination::Destination;
 pub use format::{Compression, OutputFormat};
+pub use outputs::Outputs;
 pub use raster::RasterWriter;
 pub use route::{Figure, RouteWriter};

@@ -1,6 +1,6 @@
 //! Files in and out, through the public API.
 #![cfg(all(
-    feature = "image",
+    feature = "gis",
     feature = "movingai",
     feature = "npy",
     feature = "ros",
@@ -8,9 +8,19 @@
 ))]
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is a failure")]
 
-mod binary;
+mod any_format;
+mod ascii_grid;
+mod destinations;
+mod geokeys;
+mod geotiff;
+mod images;
 mod map;
+mod movingai;
+mod npy;
+mod rasters;
 mod ros;
+mod routes;
 mod side;
 mod support;
 mod text;
+mod tiff_builder;

@@ -1,9 +1,11 @@
-//! What the tests of the readers share.
+//! What the tests share.
 
 use std::fmt::Debug;
+use std::path::Path;
 
+use grid_core::internal::testing::Dice;
 use grid_core::{Mask, ValuesView};
-use grid_io::{Error, Layer, Reader};
+use grid_io::{Destination, Error, Layer, Map, RasterWriter, Reader};
 
 pub(crate) fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Layer, Error> {
     Reader::new().read_bytes(name, content.as_ref())
@@ -37,6 +39,54 @@ pub(crate) fn assert_warns(warnings: &[grid_io::Warning], words: &str) {
         warnings.iter().any(|warning| warning.message().contains(words)),
         "{words}: {warnings:?}"
     );
+}
+
+/// Row by row, with `None` for no-data.
+pub(crate) fn cells_of(layer: &Layer) -> Vec<Option<f64>> {
+    let nodata = layer.nodata().unwrap();
+    let value = |cell| layer.values().get(cell).filter(|_| !nodata.contains(cell));
+    layer.shape().cells().map(value).collect()
+}
+
+pub(crate) fn layer_of(bytes: impl AsRef<[u8]>) -> Layer {
+    read("test", bytes).unwrap()
+}
+
+pub(crate) fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    read("test", bytes).unwrap_err().to_string()
+}
+
+pub(crate) fn write_and_read(writer: &RasterWriter<'_>, path: &Path) -> Layer {
+    writer.write(&Destination::new(path, RasterWriter::FORMATS).unwrap()).unwrap();
+    Reader::new().read(path).unwrap()
+}
+
+/// `whole` with a few bytes changed, added or dropped, or with its end cut off.
+pub(crate) fn damaged(whole: &[u8], dice: &mut Dice) -> Vec<u8> {
+    let mut bytes = whole.to_vec();
+    for _ in 0..=dice.below(4) {
+        let (at, any) = (dice.below(bytes.len()), dice.bits() as u8);
+        let mark = dice.pick("\n\r\t ,;|\"'#[]{}=.-09→".as_bytes());
+        let byte = dice.pick(&[0, 1, 0x7f, 0xff, any, any, mark, mark, mark, mark]);
+        match dice.below(10) {
+            0 => bytes.truncate(at + 1),
+            1 => bytes.insert(at, byte),
+            2 if at > 0 => drop(bytes.remove(at)),
+            _ => bytes[at] = byte,
+        }
+    }
+    bytes
+}
+
+/// Builds maps of damaged copies of `whole`. Returns how often that was an error.
+pub(crate) fn refusals_when_damaged(whole: &[u8], dice: &mut Dice, tries: usize) -> usize {
+    let refusal = |_| {
+        let reader = Reader::new().max_cells(1 << 20);
+        let layer = reader.read_bytes("test", &damaged(whole, dice));
+        layer.and_then(|layer| Map::builder(layer).build()).err()
+    };
+    let errors = (0..tries).filter_map(refusal);
+    errors.inspect(|error| assert!(error.to_string().starts_with("test"), "{error}")).count()
 }
 
 pub(crate) fn npy(descr: &str, fortran_order: bool, shape: &str, data: &[u8]) -> Vec<u8> {

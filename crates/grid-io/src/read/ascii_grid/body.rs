@@ -3,13 +3,11 @@
 use grid_core::internal::{Meter, for_each};
 use grid_core::{Monitor, Shape, Stage};
 
-use crate::error::quoted;
-use crate::read::input::cut_short;
-use crate::read::text::{Decimals, Numbers, Separator, Text, leading_integer, parse_value};
+use crate::error::{cut_short, quoted};
+use crate::read::text::{
+    Decimals, PackedNumbers, Separator, Text, blocks, leading_integer, parse_value,
+};
 use crate::{Error, Format, Layer, Place};
-
-/// The bytes of text that one thread takes at a time.
-const BLOCK: usize = 1 << 18;
 
 /// What the header says of the values.
 pub(super) struct Spelling<'a> {
@@ -40,24 +38,13 @@ impl Spelling<'_> {
 #[derive(Default)]
 struct Block<'a> {
     text: &'a str,
-    numbers: Numbers,
+    numbers: PackedNumbers,
     decimals: Decimals<'a>,
     /// What ended the parse, if it is no number.
     fault: Option<&'a str>,
 }
 
 impl<'a> Block<'a> {
-    fn split(mut text: &'a str) -> Vec<Self> {
-        let mut blocks = Vec::new();
-        while !text.is_empty() {
-            let gap = text.bytes().skip(BLOCK).position(|byte| byte <= b' ');
-            let (block, rest) = text.split_at(gap.map_or(text.len(), |gap| BLOCK + gap));
-            blocks.push(Self { text: block, ..Self::default() });
-            text = rest;
-        }
-        blocks
-    }
-
     fn parse(&mut self, spelling: &Spelling<'_>) -> Result<(), grid_core::Error> {
         let (bytes, mut at) = (self.text.as_bytes(), 0);
         while let Some(gap) = bytes[at..].iter().position(|&byte| !spelling.separates(byte)) {
@@ -96,13 +83,14 @@ pub(super) fn parse(
     monitor: &Monitor,
 ) -> Result<Layer, Error> {
     let meter = Meter::new(monitor, Stage::Reading, values.len());
-    let mut blocks = Block::split(values);
+    let blocks = blocks(values, |byte| byte <= b' ');
+    let mut blocks = Vec::from_iter(blocks.map(|text| Block { text, ..Block::default() }));
     for_each(values.len(), &mut blocks, |block| {
         block.parse(spelling)?;
         meter.advance(block.text.len())
     })?;
 
-    let (mut numbers, mut decimals) = (Numbers::default(), Decimals::default());
+    let (mut numbers, mut decimals) = (PackedNumbers::default(), Decimals::default());
     for block in blocks {
         numbers.append(block.numbers)?;
         decimals.append(block.decimals);

@@ -1,12 +1,11 @@
-//! What a band's numbers stand for: GDAL's no-data, scale and offset, and masks.
+//! What a band's numbers stand for: GDAL's no-data, scale and offset.
 
-use grid_core::internal::{Buffer, for_each};
-use grid_core::{Grid, GridView, Mask, Values, with_view};
+use grid_core::internal::Element;
+use grid_core::{Values, with_view};
 
 use super::damaged;
 use super::directory::Directory;
 use crate::error::quoted;
-use crate::sample::Sample;
 use crate::tiff::tag;
 use crate::{Error, Layer};
 
@@ -66,31 +65,11 @@ fn number(text: &str, name: &str) -> Result<f64, Error> {
 }
 
 /// Replaces the stored numbers by their values, which need `f64`, with NaN for no-data.
-pub(super) fn apply(layer: &mut Layer, scaling: Scaling, masked: &Mask) -> Result<(), Error> {
-    fn scaled<T: Sample>(
-        stored: GridView<'_, T>,
-        Scaling { scale, offset }: Scaling,
-    ) -> Result<Grid<f64>, Error> {
-        let shape = stored.shape();
-        let mut values = Buffer::zeroed(shape.area())?;
-        let band_rows = (1usize << 16).div_ceil(shape.cols());
-        for_each(
-            shape.area(),
-            values.chunks_mut(band_rows * shape.cols()).enumerate(),
-            |(band, rows)| {
-                for (row, values) in (band * band_rows..).zip(rows.chunks_mut(shape.cols())) {
-                    for (value, stored) in values.iter_mut().zip(stored.row(row)) {
-                        *value = stored.to_f64() * scale + offset;
-                    }
-                }
-                Ok::<_, Error>(())
-            },
-        )?;
-        Ok(Grid::from_buffer(shape, values)?)
-    }
-
-    let nodata = layer.nodata()?.union(masked)?;
-    let mut values = with_view!(layer.values.view(), stored => scaled(stored, scaling))?;
+pub(super) fn apply(layer: &mut Layer, scaling: Scaling) -> Result<(), Error> {
+    let nodata = layer.nodata()?;
+    let mut values = with_view!(layer.values.view(), stored => {
+        stored.map(|stored| stored.to_f64() * scaling.scale + scaling.offset)
+    })?;
     nodata.cells().for_each(|cell| values[cell] = f64::NAN);
     layer.values = values.into();
     layer.nodata.clear();

@@ -14,12 +14,11 @@ mod rows;
 
 use std::fmt::Display;
 
-use grid_core::Mask;
-
 use self::directory::Directory;
 use self::layout::{Layout, band_count};
 use self::meaning::Scaling;
 use super::{Decoder, Input};
+use crate::error::broken;
 use crate::tiff::tag;
 use crate::{Error, Format, Layer, Reader, Warning};
 
@@ -57,14 +56,15 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
         && nodata.is_none()
         && number < bands;
     let validity = mask.as_ref().map(|mask| (mask, 0)).or(has_alpha.then_some((&main, bands - 1)));
-    let masked = match validity {
-        Some((image, band)) => decode(image, band, None)?.view().nonzero()?.complement()?,
-        None => Mask::empty(layer.shape()),
-    };
-    if scaling != Scaling::NONE || !masked.is_empty() {
-        meaning::apply(&mut layer, scaling, &masked)?;
+    if let Some((image, band)) = validity {
+        layer.masked = decode(image, band, None)?.view().nonzero()?.complement()?;
+        layer
+            .shape()
+            .check_same(layer.masked.shape())
+            .map_err(|_| damaged("its mask has another shape"))?;
     }
     if scaling != Scaling::NONE {
+        meaning::apply(&mut layer, scaling)?;
         let Scaling { scale, offset } = scaling;
         layer.guesses.push(format!("a value is the stored number times {scale}, plus {offset}"));
     }
@@ -113,8 +113,7 @@ impl<'a> Images<'a> {
 }
 
 fn damaged(evidence: impl Display) -> Error {
-    Error::invalid(format!("the TIFF is damaged: {evidence}"))
-        .with_mend("copy, download or save it again")
+    broken(format!("the TIFF is damaged: {evidence}"))
 }
 
 fn unreadable(feature: impl Display) -> Error {

@@ -9,7 +9,7 @@ use image::codecs::bmp::BmpDecoder;
 
 use super::damaged;
 use super::pixels::{Pixels, Samples};
-use crate::read::input::cut_short;
+use crate::error::cut_short;
 use crate::{Error, Reader};
 
 /// A run of 255 pixels takes two bytes. Runs can also be skipped, which no program does for a map.

@@ -10,6 +10,7 @@ pub(super) use pixels::{Levels, Pixels};
 
 use super::layer::Darkness;
 use super::{Decoder, Input};
+use crate::error::broken;
 use crate::{Error, Format, Georeference, Layer, Reader, Warning};
 
 pub(super) const DECODER: Decoder = Decoder {
@@ -34,11 +35,7 @@ pub(super) fn decode(input: &Input<'_>, reader: &Reader) -> Result<Pixels, Error
 
 fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
     let cause = cause.to_string();
-    Error::invalid(format!(
-        "the {kind} image is damaged or cut short: {}",
-        cause.trim_end_matches('.')
-    ))
-    .with_mend("copy, download or save it again")
+    broken(format!("the {kind} image is damaged or cut short: {}", cause.trim_end_matches('.')))
 }
 
 fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {

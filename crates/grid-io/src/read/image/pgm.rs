@@ -5,8 +5,7 @@ use grid_core::internal::Meter;
 
 use super::damaged;
 use super::pixels::{Pixels, Samples};
-use crate::error::quoted;
-use crate::read::input::cut_short;
+use crate::error::{cut_short, quoted};
 use crate::{Error, Reader, Warning};
 
 /// So many pixels are taken between two reports of progress.

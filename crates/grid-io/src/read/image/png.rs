@@ -8,7 +8,7 @@ use png::{BitDepth, DecodingError, Limits, Transformations};
 
 use super::damaged;
 use super::pixels::{Pixels, Samples};
-use crate::read::input::cut_short;
+use crate::error::cut_short;
 use crate::{Error, Reader};
 
 /// Deflate cannot shrink anything by more.

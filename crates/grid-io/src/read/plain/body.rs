@@ -4,11 +4,8 @@ use grid_core::internal::{Meter, for_each};
 use grid_core::{Cell, Stage};
 
 use super::cells::Cells;
-use crate::read::text::{Decimals, Skipped, Text, lines};
+use crate::read::text::{Decimals, Skipped, Text, blocks, lines};
 use crate::{Error, Place, Reader};
-
-/// The bytes of text that one thread takes at a time.
-const BLOCK: usize = 1 << 18;
 
 /// What some lines came to.
 #[derive(Default)]
@@ -67,18 +64,6 @@ impl<'a> Block<'a> {
             return;
         }
     }
-
-    /// Cuts `text` after line ends. A CRLF that is cut in two only adds a blank line.
-    fn split(mut text: &'a str) -> Vec<Self> {
-        let mut blocks = Vec::new();
-        while !text.is_empty() {
-            let tail = text.as_bytes().get(BLOCK..).unwrap_or_default();
-            let end = memchr::memchr2(b'\n', b'\r', tail).map_or(text.len(), |at| BLOCK + at + 1);
-            blocks.push(Self { text: &text[..end], ..Self::default() });
-            text = &text[end..];
-        }
-        blocks
-    }
 }
 
 /// Parses `rows`, the part of `text` that starts with the first row. Of several faults, the first
@@ -90,7 +75,9 @@ pub(super) fn parse<'a>(
     reader: &Reader,
 ) -> Result<Body<'a>, Error> {
     let meter = Meter::new(&reader.monitor, Stage::Reading, rows.len());
-    let mut blocks = Block::split(rows);
+    // A CRLF that is cut in two only adds a blank line.
+    let blocks = blocks(rows, |byte| matches!(byte, b'\n' | b'\r'));
+    let mut blocks = Vec::from_iter(blocks.map(|text| Block { text, ..Block::default() }));
     for_each(rows.len(), &mut blocks, |block| {
         block.parse(spelling);
         block.body.cells.close()?;

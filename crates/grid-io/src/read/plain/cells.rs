@@ -3,7 +3,7 @@
 use grid_core::internal::{push, reserve};
 use grid_core::{Cell, Mask};
 
-use crate::read::text::{Numbers, parse_value};
+use crate::read::text::{PackedNumbers, parse_value};
 use crate::{Error, Format, Layer, Reader, Warning};
 
 /// What one cell is written as.
@@ -45,7 +45,7 @@ impl Token {
 /// A run of cells, row by row.
 #[derive(Default)]
 pub(super) struct Cells {
-    numbers: Numbers,
+    numbers: PackedNumbers,
     /// A bit for each cell, up to the last obstacle.
     obstacles: Vec<u64>,
     start: End,

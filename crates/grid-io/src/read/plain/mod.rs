@@ -7,8 +7,6 @@ mod delimited;
 mod heading;
 pub(super) mod json;
 
-mod tokens;
-
 use cells::Token;
 use characters::is_cell;
 

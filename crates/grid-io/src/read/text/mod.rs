@@ -1,18 +1,21 @@
 //! What every reader of text shares: encodings, lines, fields and numbers.
 
+mod decimals;
 mod fields;
 mod number;
-mod numbers;
+mod packed;
+mod skipped;
 
 use std::borrow::Cow;
 
+pub(crate) use decimals::Decimals;
 use encoding_rs::{Encoding, WINDOWS_1252};
 pub(crate) use fields::Separator;
-pub(crate) use number::{Decimals, leading_integer, parse_value};
-pub(crate) use numbers::Numbers;
+pub(crate) use number::{leading_integer, parse_value};
+pub(crate) use packed::PackedNumbers;
+pub(crate) use skipped::Skipped;
 
-use crate::error::quoted;
-use crate::{Error, Place, Warning};
+use crate::{Error, Place};
 
 /// A file's text.
 pub(crate) struct Text<'a> {
@@ -98,40 +101,19 @@ pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// Cuts `text` into blocks for a thread each, after ASCII bytes for which `is_gap` holds.
+pub(crate) fn blocks(mut text: &str, is_gap: impl Fn(u8) -> bool) -> impl Iterator<Item = &str> {
+    const LEAST_BYTES: usize = 1 << 18;
+    std::iter::from_fn(move || {
+        let gap = text.bytes().skip(LEAST_BYTES).position(&is_gap);
+        let block;
+        (block, text) = text.split_at(gap.map_or(text.len(), |gap| LEAST_BYTES + gap + 1));
+        Some(block).filter(|block| !block.is_empty())
+    })
+}
+
 /// Whether a line is blank, or the fence around something pasted from Markdown.
 pub(crate) fn is_blank(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty() || line.starts_with("```")
-}
-
-/// Lines that were passed over as titles, headers or comments.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Skipped<'a> {
-    first: Option<&'a str>,
-    count: usize,
-}
-
-impl<'a> Skipped<'a> {
-    pub(crate) fn add(&mut self, line: &'a str) {
-        self.append(Self { first: Some(line), count: 1 });
-    }
-
-    pub(crate) fn append(&mut self, later: Self) {
-        *self = Self { first: self.first.or(later.first), count: self.count + later.count };
-    }
-
-    pub(crate) fn any(self) -> bool {
-        self.count > 0
-    }
-
-    pub(crate) fn warning(self, text: &Text<'_>) -> Option<Warning> {
-        let (line, shown) = self.first.map(|first| (text.line_of(first), quoted(first.trim())))?;
-        Some(Warning::new(match self.count {
-            1 => format!("line {line} was skipped as a title, header or comment: {shown}"),
-            count => format!(
-                "{count} lines were skipped as titles, headers or comments, \
-                 the first being line {line}: {shown}"
-            ),
-        }))
-    }
 }

@@ -1,11 +1,13 @@
+//! A GeoTIFF's values.
+
 use std::ops::ControlFlow;
 
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_core::{Monitor, Shape};
 use grid_io::{Cause, Reader};
 
+use crate::support::{cells_of, layer_of, refusal, refusals_when_damaged};
 use crate::tiff_builder::{Tag, Tiff};
-use crate::{cells_of, read, refusal, refusals_when_damaged};
 
 const NODATA: u16 = 42113;
 
@@ -30,8 +32,8 @@ fn large_strips_and_tiles_read_the_same_on_any_threads() {
         let tiff =
             Tiff { bits: 32, compression: 8, block_rows, tile_cols, ..Tiff::new(520, &values) };
         let bytes = tiff.bytes();
-        on_every_backend(|| read(&bytes).into_values());
-        assert!(cells_of(&read(&bytes)) == tiff.expected(0));
+        on_every_backend(|| layer_of(&bytes).into_values());
+        assert!(cells_of(&layer_of(&bytes)) == tiff.expected(0));
     }
 }
 
@@ -92,8 +94,11 @@ fn an_unknown_compression_is_named() {
 #[test]
 fn an_absent_block_is_nodata_or_else_zero() {
     let sparse = Tiff { block_rows: 1, blocks: [(1, Vec::new())].into(), ..Tiff::new(2, &[4, 5]) };
-    assert_eq!(cells_of(&read(sparse.bytes())), [Some(4.0), Some(0.0)]);
-    assert_eq!(cells_of(&read(sparse.with(NODATA, Tag::Text("255")).bytes())), [Some(4.0), None]);
+    assert_eq!(cells_of(&layer_of(sparse.bytes())), [Some(4.0), Some(0.0)]);
+    assert_eq!(
+        cells_of(&layer_of(sparse.with(NODATA, Tag::Text("255")).bytes())),
+        [Some(4.0), None]
+    );
 }
 
 #[test]
@@ -102,7 +107,7 @@ fn nodata_is_compared_in_the_bands_own_type() {
     let is_nodata = |declared| {
         let tiff = Tiff { bits: 32, sample_format: 3, ..Tiff::new(1, &bits) };
         Vec::from_iter(
-            cells_of(&read(tiff.with(NODATA, Tag::Text(declared)).bytes()))
+            cells_of(&layer_of(tiff.with(NODATA, Tag::Text(declared)).bytes()))
                 .iter()
                 .map(Option::is_none),
         )
@@ -123,13 +128,14 @@ fn scale_and_offset_are_the_bands_own_and_spare_nodata() {
     assert_eq!(cells_of(&band(1).unwrap()), [None, Some(20.0)]);
     assert_eq!(cells_of(&band(2).unwrap()), [None, Some(9.0)]);
     assert!(band(3).is_err() && band(0).is_err() && band(1).unwrap().warnings().is_empty());
-    assert!(read(&bytes).warnings()[0].message().contains("--band"));
+    assert!(layer_of(&bytes).warnings()[0].message().contains("--band"));
 }
 
 #[test]
-fn a_transparent_cell_is_nodata() {
+fn a_transparent_cell_is_nodata_and_the_band_keeps_its_type() {
     let tiff = Tiff { bands: vec![vec![3, 4], vec![255, 0]], ..Tiff::new(1, &[0, 0]) };
-    assert_eq!(cells_of(&read(tiff.with(338, Tag::Shorts(vec![2])).bytes())), [Some(3.0), None]);
+    let layer = layer_of(tiff.with(338, Tag::Shorts(vec![2])).bytes());
+    assert_eq!((cells_of(&layer), layer.values().type_name()), (vec![Some(3.0), None], "u8"));
 }
 
 #[test]
@@ -137,7 +143,7 @@ fn half_floats_are_widened() {
     let tiff =
         Tiff { bits: 16, sample_format: 3, ..Tiff::new(1, &[0x3e00, 0x8001, 0x7c00, 0x7e00]) };
     assert_eq!(
-        cells_of(&read(tiff.bytes())),
+        cells_of(&layer_of(tiff.bytes())),
         [Some(1.5), Some(-0.5f64.powi(24)), Some(f64::INFINITY), None]
     );
 }
@@ -154,7 +160,7 @@ fn lerc_reads_as_gdal_wrote_it() {
         Tiff { bits: 32, sample_format: 3, compression: 34887, blocks, ..Tiff::new(2, &[0; 6]) }
             .bytes();
     assert_eq!(
-        cells_of(&read(&bytes)),
+        cells_of(&layer_of(&bytes)),
         [Some(1.5), None, Some(3.0), Some(4.0), Some(5.0), Some(-6.0)]
     );
     assert!(refusals_when_damaged(&bytes, &mut Dice(1), 1000) > 500);

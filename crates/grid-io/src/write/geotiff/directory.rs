@@ -1,111 +1,16 @@
-//! GeoTIFF: one band in strips, and then the directory, which needs their sizes.
+//! The table of tags at the end of a TIFF, and the header that points to it.
 
 use std::io::{Seek, Write};
 
-use flate2::{Compress, FlushCompress, Status};
-use grid_core::internal::reserve;
-
-use super::destination::Sink;
-use super::samples::{PIECE_CELLS, Piece, Samples};
-use super::{Compression, RasterWriter};
 use crate::geo::GeoKeys;
-use crate::sample::{Kind, Sample, SampleType, call_as};
 use crate::tiff::{field_type, tag};
+use crate::write::destination::Sink;
 use crate::{Error, Georeference};
 
 /// Room for either header. It also aligns the values, for readers that map the file.
-const HEADER_BYTES: u64 = 64;
+pub(super) const HEADER_BYTES: u64 = 64;
 
-pub(super) fn write(
-    samples: &Samples<'_>,
-    options: &RasterWriter<'_>,
-    out: &mut Sink<'_>,
-) -> Result<(), Error> {
-    out.write_all(&[0; HEADER_BYTES as usize])?;
-    let mut directory = call_as!(samples.stored_as, write_strips(samples, options, out))?;
-    if let Some(georeference) = options.placed() {
-        directory.add_georeference(georeference);
-    }
-    let end = out.stream_position()?;
-    directory.finish(end, out)
-}
-
-fn write_strips<T: Sample>(
-    samples: &Samples<'_>,
-    options: &RasterWriter<'_>,
-    out: &mut dyn Write,
-) -> Result<Directory, Error> {
-    let mut nodata = T::IS_FLOAT.then(|| T::from_f64(f64::NAN));
-    if let Some(first) =
-        samples.nodata.filter(|_| !T::IS_FLOAT).and_then(|mask| mask.cells().next())
-    {
-        // What the cells hold already is most often the no-data of the file that they came from.
-        let held = samples.values.get(first).and_then(f64::convert::<T>);
-        let candidates =
-            held.into_iter().chain([T::HIGHEST, T::LOWEST]).chain(T::from_whole(-9999));
-        nodata = samples.first_unused(candidates)?;
-        if nodata.is_none() {
-            return call_as!(samples.stored_as.as_float(), write_strips(samples, options, out));
-        }
-    }
-
-    let (shape, blank) = (samples.shape(), nodata.unwrap_or_default());
-    let strip_rows = (PIECE_CELLS / shape.cols()).clamp(1, shape.rows());
-    let lengths = samples.stream(out, strip_rows * shape.cols(), blank, &|piece: &mut Piece<
-        T,
-    >| {
-        if T::IS_FLOAT && !options.keep_infinity {
-            for value in &mut piece.values {
-                *value = if *value == T::HIGHEST || *value == T::LOWEST { blank } else { *value };
-            }
-        }
-        piece.keep_raw()?;
-        match options.compress {
-            Compression::None => Ok(()),
-            Compression::Deflate => deflate(bytemuck::cast_slice(&piece.values), &mut piece.bytes),
-        }
-    })?;
-
-    let SampleType { kind, bytes } = SampleType::of::<T>();
-    let sample_format = match kind {
-        Kind::Unsigned => 1,
-        Kind::Signed => 2,
-        Kind::Float => 3,
-    };
-    let mut directory = Directory { fields: Vec::new(), strip_lengths: lengths };
-    directory.add_longs(tag::WIDTH, &[shape.cols() as u64]);
-    directory.add_longs(tag::HEIGHT, &[shape.rows() as u64]);
-    directory.add_longs(tag::ROWS_PER_STRIP, &[strip_rows as u64]);
-    directory.add_shorts(tag::BITS_PER_SAMPLE, &[8 * bytes as u16]);
-    directory.add_shorts(tag::SAMPLE_FORMAT, &[sample_format]);
-    directory
-        .add_shorts(tag::COMPRESSION, &[if options.compress == Compression::None { 1 } else { 8 }]);
-    // One sample a cell, with black as zero.
-    for tag in [tag::SAMPLES_PER_PIXEL, tag::PLANAR_CONFIGURATION, tag::PHOTOMETRIC] {
-        directory.add_shorts(tag, &[1]);
-    }
-    if let Some(nodata) = nodata {
-        directory.add_text(tag::GDAL_NODATA, nodata.to_string().to_lowercase().as_bytes());
-    }
-    Ok(directory)
-}
-
-fn deflate(raw: &[u8], packed: &mut Vec<u8>) -> Result<(), Error> {
-    // Higher levels take several times as long on a field, for a few percent.
-    const LEVEL: u32 = 2;
-    reserve(packed, raw.len() + raw.len() / 4 + 64)?;
-    let mut encoder = Compress::new(flate2::Compression::new(LEVEL), true);
-    loop {
-        let rest = &raw[encoder.total_in() as usize..];
-        let status = encoder.compress_vec(rest, packed, FlushCompress::Finish);
-        if status.map_err(std::io::Error::other)? == Status::StreamEnd {
-            return Ok(());
-        }
-        reserve(packed, PIECE_CELLS)?;
-    }
-}
-
-struct Directory {
+pub(super) struct Directory {
     fields: Vec<Field>,
     strip_lengths: Vec<u64>,
 }
@@ -118,6 +23,11 @@ struct Field {
 }
 
 impl Directory {
+    /// The strips follow the header, one after another.
+    pub(super) fn new(strip_lengths: Vec<u64>) -> Self {
+        Self { fields: Vec::new(), strip_lengths }
+    }
+
     fn add<const N: usize>(
         &mut self,
         tag: u16,
@@ -130,11 +40,11 @@ impl Directory {
         }
     }
 
-    fn add_shorts(&mut self, tag: u16, values: &[u16]) {
+    pub(super) fn add_shorts(&mut self, tag: u16, values: &[u16]) {
         self.add(tag, field_type::SHORT, values.iter().map(|value| value.to_le_bytes()));
     }
 
-    fn add_longs(&mut self, tag: u16, values: &[u64]) {
+    pub(super) fn add_longs(&mut self, tag: u16, values: &[u64]) {
         if values.iter().all(|&value| u32::try_from(value).is_ok()) {
             self.add(
                 tag,
@@ -150,12 +60,12 @@ impl Directory {
         self.add(tag, field_type::DOUBLE, values.iter().map(|value| value.to_le_bytes()));
     }
 
-    fn add_text(&mut self, tag: u16, text: &[u8]) {
+    pub(super) fn add_text(&mut self, tag: u16, text: &[u8]) {
         let end = text.last().is_some_and(|&last| last != 0).then_some(&0);
         self.add(tag, field_type::ASCII, text.iter().chain(end).map(|&byte| [byte]));
     }
 
-    fn add_georeference(&mut self, georeference: &Georeference) {
+    pub(super) fn add_georeference(&mut self, georeference: &Georeference) {
         let keys = georeference.crs().and_then(GeoKeys::of).unwrap_or_default();
         let [mut x, x_per_col, x_per_row, mut y, y_per_col, y_per_row] = georeference.transform();
         if keys.pixel_is_point() {
@@ -180,7 +90,7 @@ impl Directory {
     }
 
     /// Writes the directory at `end`, and the header that points to it. Past 4 GiB it is BigTIFF.
-    fn finish(mut self, end: u64, out: &mut Sink<'_>) -> Result<(), Error> {
+    pub(super) fn finish(mut self, end: u64, out: &mut Sink<'_>) -> Result<(), Error> {
         let lengths = std::mem::take(&mut self.strip_lengths);
         let starts = lengths
             .iter()

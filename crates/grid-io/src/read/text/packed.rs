@@ -8,7 +8,7 @@ const BATCH: usize = 1 << 13;
 
 /// A sequence of numbers, which takes about the memory of its final type.
 #[derive(Default)]
-pub(crate) struct Numbers {
+pub(crate) struct PackedNumbers {
     waiting: Vec<f64>,
     batches: Vec<Batch>,
     packed: usize,
@@ -52,7 +52,7 @@ fn as_integer(value: f64) -> i32 {
     (value + (3u64 << 51) as f64).to_bits() as i32
 }
 
-impl Numbers {
+impl PackedNumbers {
     pub(crate) fn len(&self) -> usize {
         self.packed + self.waiting.len()
     }

@@ -1,3 +1,5 @@
+//! Writing routes.
+
 use grid_core::{Cell, Shape};
 use grid_io::{Crs, Destination, Georeference, Point, RouteWriter, Warning};
 use serde_json::{Value, json};

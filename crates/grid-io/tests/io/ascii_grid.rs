@@ -1,7 +1,9 @@
+//! ESRI and GRASS ASCII rasters.
+
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_io::{Format, Unit};
 
-use crate::{cells_of, read, refusal, refusals_when_damaged};
+use crate::support::{cells_of, layer_of, refusal, refusals_when_damaged};
 
 const HEADER: &str =
     "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 5\nNODATA_value -9999\n";
@@ -40,7 +42,7 @@ fn any_spelling_reads_the_same() {
         let text = dice.pick(&["", "\u{feff}", "A title\n"]).to_string()
             + &if dice.chance(0.5) { text.to_uppercase() } else { text };
 
-        let layer = read(&text);
+        let layer = layer_of(&text);
         assert_eq!((layer.format(), cells_of(&layer)), (Format::AsciiGrid, values), "{text}");
         let top = 20.0 + 5.0 * rows as f64;
         assert_eq!(layer.georeference().unwrap().transform(), [10.0, 5.0, 0.0, top, 0.0, -5.0]);
@@ -53,9 +55,11 @@ fn a_grid_of_many_blocks_keeps_its_order_and_a_narrow_type() {
     let values = Vec::from_iter((0..300 * 400).map(|index| index % 30_011));
     let body = Vec::from_iter(values.iter().map(i32::to_string)).join(" ");
     let text = HEADER.replace("ncols 2\nnrows 2", "ncols 300\nnrows 400") + &body;
-    assert_eq!(on_every_backend(|| read(&text).into_values()).type_name(), "u16");
+    assert_eq!(on_every_backend(|| layer_of(&text).into_values()).type_name(), "u16");
     assert!(
-        cells_of(&read(&text)).into_iter().eq(values.into_iter().map(|value| Some(value.into())))
+        cells_of(&layer_of(&text))
+            .into_iter()
+            .eq(values.into_iter().map(|value| Some(value.into())))
     );
 }
 
@@ -64,7 +68,7 @@ fn a_spreadsheet_may_have_saved_it() {
     let text = format!("{HEADER}1 2.5\n-9999 4\n");
     for separator in [",", ";"] {
         let saved = text.replace(' ', separator).replace('\n', &format!("{separator}\r\n"));
-        assert_eq!(cells_of(&read(saved)), [Some(1.0), Some(2.5), None, Some(4.0)]);
+        assert_eq!(cells_of(&layer_of(saved)), [Some(1.0), Some(2.5), None, Some(4.0)]);
     }
 }
 
@@ -72,12 +76,12 @@ fn a_spreadsheet_may_have_saved_it() {
 fn the_extreme_of_f32_is_nodata_to_however_many_digits() {
     let text =
         HEADER.replace("-9999", "-3.4028234663852886e+38") + "-3.40282e+38 1 -3.4028235e38 -3e38";
-    assert_eq!(cells_of(&read(text)), [None, Some(1.0), None, Some(-3e38)]);
+    assert_eq!(cells_of(&layer_of(text)), [None, Some(1.0), None, Some(-3e38)]);
 }
 
 #[test]
 fn grass_may_give_degrees_and_a_multiplier() {
-    let layer = read(
+    let layer = layer_of(
         "north: 0:30N\nsouth: 0:30S\neast: 1W\nwest: 3W\nrows: 1\ncols: 2\nmultiplier: 2\n* 4",
     );
     let place = layer.georeference().unwrap();

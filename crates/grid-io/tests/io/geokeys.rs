@@ -1,8 +1,11 @@
-use grid_io::{Crs, Georeference, RasterWriter, Reader, Unit};
+//! A GeoTIFF's place and CRS.
+
+use grid_core::internal::testing::Dice;
+use grid_io::{Crs, Georeference, Map, RasterWriter, Reader, Unit};
 
 use crate::routes::line_on;
+use crate::support::{assert_refused, assert_warns, damaged, layer_of, write_and_read};
 use crate::tiff_builder::{Tag, Tiff};
-use crate::{read, write_and_read};
 
 /// The centre of the top left cell is at `x` and `y`.
 fn placed(
@@ -37,7 +40,7 @@ fn small() -> Tiff {
 }
 
 fn place_of(tiff: &Tiff) -> Georeference {
-    read(tiff.bytes()).georeference().unwrap().clone()
+    layer_of(tiff.bytes()).georeference().unwrap().clone()
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_crs_that_is_spelled_out_converts_and_survives_every_format() {
         (placed(small(), [5e5, 1e7], 1.0, &utm, &[]), Unit::Metres, [15.0, 0.0]),
     ];
     for (tiff, unit, origin) in cases {
-        let (folder, mut layer) = (tempfile::tempdir().unwrap(), read(tiff.bytes()));
+        let (folder, mut layer) = (tempfile::tempdir().unwrap(), layer_of(tiff.bytes()));
         for name in ["a.tif", "b.asc", "c.tif"] {
             let writer = RasterWriter::new(layer.values()).georeference(layer.georeference());
             layer = write_and_read(&writer, &folder.path().join(name));
@@ -68,7 +71,7 @@ fn the_keys_and_the_transform_are_written_as_they_came() {
     let cases =
         [(point, [98.0, 2.0, 0.0, 202.0, 0.0, -2.0]), (turned, [96.5, 3.0, 4.0, 199.5, 4.0, -3.0])];
     for (tiff, transform) in cases {
-        let (folder, layer) = (tempfile::tempdir().unwrap(), read(tiff.bytes()));
+        let (folder, layer) = (tempfile::tempdir().unwrap(), layer_of(tiff.bytes()));
         assert_eq!(layer.georeference().unwrap().transform(), transform);
         let writer = RasterWriter::new(layer.values()).georeference(layer.georeference());
         assert_eq!(
@@ -96,9 +99,35 @@ fn degrees_are_measured_in_metres_at_the_middle_latitude() {
     assert_eq!((place.unit(), place.cell_size().width().round()), (Unit::Metres, 55_800.0));
     assert!((place.scale_error().unwrap() - 0.03).abs() < 0.001);
 
-    let mislabelled = read(in_degrees(5e6).bytes());
+    let mislabelled = layer_of(in_degrees(5e6).bytes());
     assert_eq!(mislabelled.georeference().unwrap().unit(), Unit::MapUnits);
     assert!(mislabelled.warnings()[0].message().contains("degrees"));
+}
+
+#[test]
+fn a_layer_must_lie_on_the_map_and_should_share_its_crs() {
+    let at = |x, code| {
+        layer_of(placed(small(), [x, 0.0], 30.0, &[[1024, 1], [3072, code]], &[]).bytes())
+    };
+    let with_walls = |layer| Map::builder(at(0.0, 32633)).walls(layer).build();
+    assert_eq!(with_walls(at(0.2, 32633)).unwrap().warnings(), []);
+    assert_refused(with_walls(at(15.0, 32633)), &["0.50 cells", "resample"]);
+    assert_warns(with_walls(at(0.0, 32632)).unwrap().warnings(), "EPSG:32632");
+}
+
+#[test]
+fn a_damaged_prj_gives_a_line_or_an_error() {
+    let (folder, dice) = (tempfile::tempdir().unwrap(), &mut Dice(5));
+    let (path, layer) = (folder.path().join("map.asc"), layer_of(in_albers(small()).bytes()));
+    write_and_read(&RasterWriter::new(layer.values()).georeference(layer.georeference()), &path);
+    let prj = std::fs::read(path.with_extension("prj")).unwrap();
+    for _ in 0..150 {
+        std::fs::write(path.with_extension("prj"), damaged(&prj, dice)).unwrap();
+        match Reader::new().read(&path) {
+            Ok(layer) => assert_eq!(line_on(layer.georeference().unwrap()).0.len(), 2),
+            Err(error) => assert_eq!(error.file(), Some(&*path.with_extension("prj"))),
+        }
+    }
 }
 
 #[test]

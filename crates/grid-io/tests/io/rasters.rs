@@ -1,10 +1,12 @@
+//! Writing rasters.
+
 use std::fs;
 
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_core::{Cell, Grid, Mask, Number, Shape, Values};
 use grid_io::{Compression, Crs, Destination, Georeference, Point, RasterWriter};
 
-use crate::{cells_of, write_and_read};
+use crate::support::{cells_of, write_and_read};
 
 const EXTENSIONS: [&str; 6] = ["npy", "csv", "txt", "json", "tif", "asc"];
 

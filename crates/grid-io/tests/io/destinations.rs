@@ -1,3 +1,5 @@
+//! Outputs that are refused, and writes that fail.
+
 use std::ops::ControlFlow;
 use std::{fs, io};
 

@@ -1,0 +1,71 @@
+//! Nested arrays: JSON, and what people paste from puzzle sites, Python and NumPy.
+//!
+//! Nothing here recurses, so no depth of nesting can overflow the stack.
+
+mod outline;
+mod pieces;
+mod rows;
+
+use self::outline::Outline;
+use self::pieces::{Kind, Pieces};
+use crate::error::quoted;
+use crate::read::text::{Text, parse_value};
+use crate::read::{Decoder, Input};
+use crate::{Error, Format, Layer, Reader, Warning};
+
+pub(in crate::read) const DECODER: Decoder =
+    Decoder { format: Format::Json, extensions: &["json"], recognises, read };
+
+/// An array or an object comes first, or an array of rows after a few words and an `=` or a `(`.
+fn recognises(head: &[u8]) -> bool {
+    let head = Text::of_head(head);
+    let mut pieces = Pieces(&head);
+    let mut introduced = false;
+    for at in 0..24 {
+        let Some(piece) = pieces.next() else { break };
+        match piece.text {
+            "[" | "{" if piece.kind == Kind::Open => {
+                let has_rows = pieces.is_at(Kind::Open) || pieces.is_at(Kind::String);
+                let has_cells = pieces.peek().is_some_and(|next| parse_value(next.text).is_some());
+                if at == 0 {
+                    return has_rows || has_cells || !pieces.is_at(Kind::Word);
+                }
+                if std::mem::take(&mut introduced) && has_rows {
+                    return true;
+                }
+            }
+            "(" => introduced = true,
+            _ => introduced = piece.kind == Kind::Assign,
+        }
+    }
+    false
+}
+
+fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+    let bytes = input.bytes()?;
+    let text = Text::decode(&bytes)?;
+    let outline = Outline::of(&text)?;
+    let array = outline.grid(&text)?;
+    let mut layer = rows::parse(&text, array, reader)?;
+    layer.health = outline.health.map(|value| health(value, &text)).transpose()?;
+    layer.guesses.extend(text.guess());
+    if let Some(name) = array.name.filter(|_| !array.is_called_grid()) {
+        layer.guesses.push(format!("the grid is the array {}", quoted(name)));
+    }
+    if let (None, Some(stray)) = (array.name, outline.stray) {
+        let (shown, line) = (quoted(stray), text.line_of(stray));
+        layer.warnings.push(Warning::new(format!(
+            "{shown} on line {line} is outside the grid, and was not read"
+        )));
+    }
+    Ok(layer)
+}
+
+fn health(value: &str, text: &Text<'_>) -> Result<u64, Error> {
+    let whole = parse_value(value).filter(|health| *health >= 0.0 && health.fract() == 0.0);
+    whole.map(|health| health as u64).ok_or_else(|| {
+        Error::invalid(format!("the health is {}", quoted(value)))
+            .at(text.place_of(value))
+            .with_mend("make it a whole number from 0 up")
+    })
+}

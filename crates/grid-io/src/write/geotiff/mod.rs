@@ -1,0 +1,104 @@
+//! GeoTIFF: one band in strips, and then the directory, which needs their sizes.
+
+mod directory;
+
+use std::io::{Seek, Write};
+
+use flate2::{Compress, FlushCompress, Status};
+use grid_core::internal::reserve;
+
+use self::directory::{Directory, HEADER_BYTES};
+use super::destination::Sink;
+use super::samples::{PIECE_CELLS, Piece, Samples};
+use super::{Compression, RasterWriter};
+use crate::Error;
+use crate::sample::{Kind, Sample, SampleType, call_as};
+use crate::tiff::tag;
+
+pub(super) fn write(
+    samples: &Samples<'_>,
+    options: &RasterWriter<'_>,
+    out: &mut Sink<'_>,
+) -> Result<(), Error> {
+    out.write_all(&[0; HEADER_BYTES as usize])?;
+    let mut directory = call_as!(samples.stored_as, write_strips(samples, options, out))?;
+    if let Some(georeference) = options.placed() {
+        directory.add_georeference(georeference);
+    }
+    let end = out.stream_position()?;
+    directory.finish(end, out)
+}
+
+fn write_strips<T: Sample>(
+    samples: &Samples<'_>,
+    options: &RasterWriter<'_>,
+    out: &mut dyn Write,
+) -> Result<Directory, Error> {
+    let mut nodata = T::IS_FLOAT.then(|| T::from_f64(f64::NAN));
+    if let Some(first) =
+        samples.nodata.filter(|_| !T::IS_FLOAT).and_then(|mask| mask.cells().next())
+    {
+        // What the cells hold already is most often the no-data of the file that they came from.
+        let held = samples.values.get(first).and_then(f64::convert::<T>);
+        let candidates =
+            held.into_iter().chain([T::HIGHEST, T::LOWEST]).chain(T::from_whole(-9999));
+        nodata = samples.first_unused(candidates)?;
+        if nodata.is_none() {
+            return call_as!(samples.stored_as.as_float(), write_strips(samples, options, out));
+        }
+    }
+
+    let (shape, blank) = (samples.shape(), nodata.unwrap_or_default());
+    let strip_rows = (PIECE_CELLS / shape.cols()).clamp(1, shape.rows());
+    let encode = |piece: &mut Piece<T>| {
+        if T::IS_FLOAT && !options.keep_infinity {
+            for value in &mut piece.values {
+                *value = if *value == T::HIGHEST || *value == T::LOWEST { blank } else { *value };
+            }
+        }
+        piece.keep_raw()?;
+        match options.compress {
+            Compression::None => Ok(()),
+            Compression::Deflate => deflate(bytemuck::cast_slice(&piece.values), &mut piece.bytes),
+        }
+    };
+    let lengths = samples.stream(out, strip_rows * shape.cols(), blank, &encode)?;
+
+    let SampleType { kind, bytes } = SampleType::of::<T>();
+    let sample_format = match kind {
+        Kind::Unsigned => 1,
+        Kind::Signed => 2,
+        Kind::Float => 3,
+    };
+    let mut directory = Directory::new(lengths);
+    directory.add_longs(tag::WIDTH, &[shape.cols() as u64]);
+    directory.add_longs(tag::HEIGHT, &[shape.rows() as u64]);
+    directory.add_longs(tag::ROWS_PER_STRIP, &[strip_rows as u64]);
+    directory.add_shorts(tag::BITS_PER_SAMPLE, &[8 * bytes as u16]);
+    directory.add_shorts(tag::SAMPLE_FORMAT, &[sample_format]);
+    directory
+        .add_shorts(tag::COMPRESSION, &[if options.compress == Compression::None { 1 } else { 8 }]);
+    // One sample a cell, with black as zero.
+    for tag in [tag::SAMPLES_PER_PIXEL, tag::PLANAR_CONFIGURATION, tag::PHOTOMETRIC] {
+        directory.add_shorts(tag, &[1]);
+    }
+    if let Some(nodata) = nodata {
+        directory.add_text(tag::GDAL_NODATA, nodata.to_string().to_lowercase().as_bytes());
+    }
+    Ok(directory)
+}
+
+fn deflate(raw: &[u8], packed: &mut Vec<u8>) -> Result<(), Error> {
+    // Higher levels take several times as long on a field, for a few percent.
+    const LEVEL: u32 = 2;
+    reserve(packed, raw.len() + raw.len() / 4 + 64)?;
+    let mut encoder = Compress::new(flate2::Compression::new(LEVEL), true);
+    loop {
+        let rest = &raw[encoder.total_in() as usize..];
+        let status = encoder.compress_vec(rest, packed, FlushCompress::Finish);
+        if status.map_err(std::io::Error::other)? == Status::StreamEnd {
+            return Ok(());
+        }
+        reserve(packed, PIECE_CELLS)?;
+    }
+}

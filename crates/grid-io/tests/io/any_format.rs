@@ -1,0 +1,105 @@
+//! What holds for every format: limits, options, cancelling and damage.
+
+use std::ops::ControlFlow;
+
+use grid_core::internal::testing::{Dice, config};
+use grid_core::{Monitor, Shape};
+use grid_io::{Cause, CostTable, Format, Map, Queries, Reader};
+use png::BitDepth::{Eight, One};
+use png::ColorType::{Grayscale, Rgba};
+use proptest::prelude::*;
+
+use crate::movingai::OCTILE;
+use crate::support::{assert_refused, bmp, damaged, npy, png, read};
+
+#[test]
+fn a_header_that_lies_or_cannot_be_honoured_is_refused() {
+    let whole =
+        png(64, 64, Grayscale, Eight, &Vec::from_iter((0..4096).map(|at| (at * at / 7) as u8)));
+    for (bytes, naming) in [
+        (npy("<c8", false, "(1, 1)", &[0; 8]), "c8"),
+        (npy("|u1", false, "(2, 3, 47)", &[]), "(2, 3, 47)"),
+        (npy("|u1", false, "(0, 3)", &[]), "empty"),
+        (npy("|u1", false, "(30000, 30000)", &[0]), "cut short"),
+        (npy("|u1", false, "(40000, 40000)", &[0]), "--max-cells 1600000000"),
+        (b"P5 30000 30000 255\n\0".into(), "cut short"),
+        (b"P5 1 1 9\n\x0A".into(), "above"),
+        (b"P2 2 1 9\n1 x".into(), "\"x\""),
+        (bmp(30_000, 30_000, &[0; 8]), "cut short"),
+        (bmp(2, 2, &[0; 8]), "cut short"),
+        (whole[..whole.len() / 2].into(), "cut short"),
+        (OCTILE.replace('2', "30000").replace("h 3", "h 30000").into(), "cut short"),
+        (OCTILE.replace('2', "3").into(), "2 of its 3 rows"),
+        (OCTILE.replace('2', "1").into(), "line 6"),
+        (OCTILE.replace("TSW", "TS").into(), "line 6"),
+    ] {
+        assert_refused(read("map", bytes), &[naming]);
+    }
+    let bomb = png(2000, 2000, Grayscale, One, &vec![0; 500_000]);
+    assert_refused(Reader::new().max_cells(1 << 20).read_bytes("map", &bomb), &["--max-cells"]);
+    assert_refused(Reader::new().read_stream("zeros", std::io::repeat(0)), &["not text"]);
+}
+
+#[test]
+fn an_option_for_another_format_is_refused() {
+    let reader = Reader::new;
+    for (reader, flag) in [
+        (reader().band(2), "--band"),
+        (reader().invert(true), "--invert"),
+        (reader().empty(0.0), "--empty"),
+    ] {
+        assert_refused(reader.read_bytes("map", b"[[1]]"), &[flag]);
+    }
+}
+
+fn samples() -> Vec<Vec<u8>> {
+    let texts = [
+        "title\n,a,b\n0,1.5,\"2\"\n1,NA,4\n",
+        "sep=;\n1,5;2;\n3;4;\n;;\n",
+        "# note\nS.#\n→v.\n#.G\n",
+        "Input: grid = [[0, 1], ['2', null]], health = 2",
+        "{\"grid\": [\"\\u2192.\", \"#1\"]}",
+        "value,cost\n1,2.5\n2,wall\n",
+        "version 1\n0\ta.map\t3\t3\t0\t0\t1\t2\t2.41\n",
+        "from_row,from_col,to_row,to_col\n0,0,1,1\n",
+        "P2 2 2 9 1 2 3 4",
+        "P5 2 1 255\n# a\nab",
+        OCTILE,
+    ];
+    let binaries =
+        [npy(">i2", true, "(2, 2)", &[1; 8]), png(2, 1, Rgba, Eight, &[9; 8]), bmp(2, 1, &[7; 8])];
+    texts.map(Vec::from).into_iter().chain(binaries).collect()
+}
+
+#[test]
+fn every_format_can_be_cancelled() {
+    let reader = Reader::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
+    let long_json = format!("[{}]", "[0,1],".repeat(40_000)).into_bytes();
+    for bytes in samples()
+        .into_iter()
+        .filter(|bytes| read("map", bytes).is_ok_and(|layer| layer.format() != Format::Json))
+        .chain([long_json])
+    {
+        let error = reader.read_bytes("map", &bytes).unwrap_err();
+        assert!(matches!(error.cause(), Cause::Core(grid_core::Error::Cancelled)), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn any_damage_gives_an_answer_or_an_error_that_names_the_file(seed: u64) {
+        let mut dice = Dice(seed);
+        for whole in samples() {
+            let bytes = damaged(&whole, &mut dice);
+            let reader = if dice.chance(0.3) { Reader::new().empty(0.0) } else { Reader::new() };
+            let errors = [
+                reader.read_bytes("file", &bytes).and_then(|layer| Map::builder(layer).build()).err(),
+                CostTable::read_bytes("file", &bytes).err(),
+                Queries::read_bytes("file", &bytes, Shape::new(3, 3).unwrap()).err(),
+            ];
+            prop_assert!(errors.iter().flatten().all(|error| error.to_string().starts_with("file")));
+        }
+    }
+}
