@@ -54,7 +54,7 @@ impl Ground<'_> {
                 if rank > last_rank { Flow::Stop } else { Flow::Expand }
             },
         )?;
-        Ok(Reach { shape: self.layout.blocked().shape(), search })
+        Ok(Reach::Generic { shape: self.shape(), search })
     }
 
     pub(super) fn search_spread(&self, starts: &[Cell]) -> Result<Spread, Error> {
@@ -66,7 +66,7 @@ impl Ground<'_> {
             |_, _, _| Flow::Expand,
         )?;
         let (costs, parents): (Buffer<f64>, _) = search.labels.into_parts();
-        Ok(Spread { costs: Grid::from_buffer(self.layout.blocked().shape(), costs)?, parents })
+        Ok(Spread { costs: Grid::from_buffer(self.shape(), costs)?, parents: Some(parents) })
     }
 
     fn graph(&self) -> GridGraph<'_> {

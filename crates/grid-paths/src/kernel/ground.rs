@@ -1,8 +1,7 @@
 //! Least costs on a grid: chooses the kernel.
 
-use grid_core::{Cell, Corners, Error, Monitor, Moves};
+use grid_core::{Cell, Corners, Error, Monitor, Moves, Shape};
 
-use super::Scratch;
 use super::jump::Query;
 use super::layout::Layout;
 use super::regions::Regions;
@@ -10,6 +9,7 @@ use super::relief::Relief;
 use super::spread::{Reach, Spread};
 use super::tariff::Tariff;
 use super::wave::{Open, shortest_route};
+use super::{Scratch, buckets};
 use crate::ends::EndSets;
 use crate::gait::Gait;
 
@@ -50,7 +50,7 @@ impl Ground<'_> {
                     Query { blocked: self.layout.blocked(), ends, longest, monitor: self.monitor };
                 self.layout.jumps.route(&mut scratch.jumps, query)
             }
-            _ => self.search_route(&mut scratch.search, ends),
+            _ => self.weighted_route(scratch, ends),
         }
     }
 
@@ -61,11 +61,21 @@ impl Ground<'_> {
         scratch: &'s mut Scratch,
         ends: EndSets<'_>,
     ) -> Result<Reach<'s>, Error> {
+        if buckets::suits(self)
+            && let Ok(store) = scratch.buckets.reach(self, ends)?
+        {
+            return Ok(Reach::Buckets(store));
+        }
         self.search_reach(&mut scratch.search, ends)
     }
 
     /// Every cell's least cost from any of `starts`.
     pub(crate) fn spread(&self, starts: &[Cell]) -> Result<Spread, Error> {
+        if buckets::suits(self)
+            && let Ok(costs) = buckets::surface(self, starts)?
+        {
+            return Ok(Spread { costs, parents: None });
+        }
         self.search_spread(starts)
     }
 
@@ -78,6 +88,23 @@ impl Ground<'_> {
             self.layout.jumps.prepare(self.layout.blocked(), self.monitor)?;
         }
         Ok(())
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        self.layout.blocked().shape()
+    }
+
+    fn weighted_route(
+        &self,
+        scratch: &mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<Option<Vec<Cell>>, Error> {
+        if buckets::suits(self)
+            && let Ok(route) = scratch.buckets.route(self, ends)?
+        {
+            return Ok(route);
+        }
+        self.search_route(&mut scratch.search, ends)
     }
 
     /// Spares a search of the whole map for an end that lies in a small pocket.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`ground`] | Least costs, by choosing among the kernels |
 //! | [`dijkstra`] | Least costs for any moves and rates, by the generic search |
+//! | [`buckets`] | Least costs for 4 or 8 moves and any rates, tile by tile and in parallel |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
 //! | [`jump`] | Shortest 8-way routes, by jumping from corner to corner |
 //! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
@@ -11,6 +12,7 @@
 //! | [`merge_tree`] | The best bottleneck of any pair, with no search |
 //! | [`regions`] | Whether two cells are joined, with no search |
 
+mod buckets;
 mod dijkstra;
 pub(crate) mod grace;
 pub(crate) mod ground;
@@ -30,6 +32,7 @@ pub(crate) mod widest;
 /// only what its last search touched.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
+    buckets: buckets::Buckets,
     pub(crate) floods: widest::Floods,
     jumps: jump::JumpSearch,
     pub(crate) search: crate::graph::GraphSearch,

@@ -1,21 +1,30 @@
 //! The least costs that a search leaves behind.
 
+use std::borrow::Cow;
+
 use grid_core::internal::{Buffer, push};
 use grid_core::{Cell, Error, Grid, Shape};
 
+use super::buckets;
+use super::ground::Ground;
 use crate::graph::GraphSearch;
 
 /// The costs of the cells that a search for a goal reached.
 #[derive(Debug)]
-pub(crate) struct Reach<'a> {
-    pub(super) shape: Shape,
-    pub(super) search: &'a GraphSearch,
+pub(crate) enum Reach<'a> {
+    Generic { shape: Shape, search: &'a GraphSearch },
+    Buckets(&'a buckets::Store),
 }
 
 impl Reach<'_> {
     #[inline]
     pub(crate) fn cost(&self, cell: Cell) -> f64 {
-        self.search.labels.get(cell.row * self.shape.cols() + cell.col)
+        match self {
+            Self::Generic { shape, search } => {
+                search.labels.get(cell.row * shape.cols() + cell.col)
+            }
+            Self::Buckets(store) => store.cost(cell),
+        }
     }
 }
 
@@ -23,15 +32,27 @@ impl Reach<'_> {
 #[derive(Debug)]
 pub(crate) struct Spread {
     pub(crate) costs: Grid<f64>,
-    /// By index, the cell before each reached one. A start is its own.
-    pub(super) parents: Buffer<u32>,
+    /// By index, the cell before each reached one. A start is its own. If the search kept none,
+    /// they are found from the costs.
+    pub(super) parents: Option<Buffer<u32>>,
 }
 
+/// The `ground` and the `starts` are those of the search.
 impl Spread {
     /// The route from a start to `goal`, whose cost is finite.
-    pub(crate) fn route_to(&self, goal: Cell) -> Result<Vec<Cell>, Error> {
+    pub(crate) fn route_to(
+        &self,
+        ground: &Ground<'_>,
+        starts: &[Cell],
+        goal: Cell,
+    ) -> Result<Vec<Cell>, Error> {
+        if self.parents.is_none()
+            && let Ok(cells) = buckets::route_to(ground, starts, goal, |cell| self.costs[cell])?
+        {
+            return Ok(cells);
+        }
         let (shape, mut cells) = (self.costs.shape(), Vec::new());
-        for index in self.ancestry(shape.index_of(goal)?) {
+        for index in ancestry(&self.parents(ground, starts)?, shape.index_of(goal)?) {
             push(&mut cells, shape.cell_at(index))?;
         }
         cells.reverse();
@@ -39,7 +60,12 @@ impl Spread {
     }
 
     /// For each cell, the position in `starts` of the start that its route has, or −1.
-    pub(crate) fn allocation(&self, starts: &[Cell]) -> Result<Grid<i32>, Error> {
+    pub(crate) fn allocation(
+        &self,
+        ground: &Ground<'_>,
+        starts: &[Cell],
+    ) -> Result<Grid<i32>, Error> {
+        let parents = self.parents(ground, starts)?;
         let mut allocation = Grid::zeros(self.costs.shape())?;
         allocation.as_mut_slice().fill(-1);
         for (position, &start) in
@@ -51,12 +77,11 @@ impl Spread {
         for (index, _) in
             self.costs.as_slice().iter().enumerate().filter(|(_, cost)| cost.is_finite())
         {
-            let owner = self
-                .ancestry(index)
+            let owner = ancestry(&parents, index)
                 .map(|index| owners[index])
                 .find(|&owner| owner >= 0)
                 .unwrap_or(-1);
-            for index in self.ancestry(index) {
+            for index in ancestry(&parents, index) {
                 if std::mem::replace(&mut owners[index], owner) >= 0 {
                     break;
                 }
@@ -65,9 +90,16 @@ impl Spread {
         Ok(allocation)
     }
 
-    fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(index), |&index| {
-            Some(self.parents[index] as usize).filter(|&parent| parent != index)
-        })
+    fn parents(&self, ground: &Ground<'_>, starts: &[Cell]) -> Result<Cow<'_, Buffer<u32>>, Error> {
+        match &self.parents {
+            Some(parents) => Ok(Cow::Borrowed(parents)),
+            None => buckets::parents(ground, starts, &self.costs).map(Cow::Owned),
+        }
     }
+}
+
+fn ancestry(parents: &[u32], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |&index| {
+        Some(parents[index] as usize).filter(|&parent| parent != index)
+    })
 }

@@ -26,6 +26,7 @@ use crate::outcome::found;
 pub struct Surface<'a> {
     planner: &'a Planner,
     starts: Vec<Cell>,
+    graced: Option<Layout>,
     spread: Spread,
 }
 
@@ -42,18 +43,31 @@ impl Planner {
     /// [blocked](Self::is_blocked) are left out. Any [grace](Self::grace) lies around the starts.
     pub fn surface(&self, starts: &[Cell]) -> Result<Outcome<Surface<'_>>, Error> {
         let kept = found!(self.admit(EndSets { starts, goals: starts })?);
-        let spread = self.spread(kept.as_sets(), Heading::FromStarts)?;
-        Ok(Ok(Surface { planner: self, starts: starts.to_vec(), spread }))
+        let graced = self.graced_layout(kept.as_sets())?;
+        let spread = self.spread(graced.as_ref(), kept.as_sets(), Heading::FromStarts)?;
+        Ok(Ok(Surface { planner: self, starts: starts.to_vec(), graced, spread }))
     }
 
-    fn spread(&self, ends: EndSets<'_>, heading: Heading) -> Result<Spread, Error> {
-        let graced = if self.has_graced_floor() {
-            let clearance = self.clearance(Some(ends))?;
-            Some(Layout::new(clearance.relief.below(clearance.rank_keeping(self.options.floor()))?))
-        } else {
-            None
-        };
-        let ground = self.ground(graced.as_ref().map_or_else(|| self.clear_layout(), Ok)?)?;
+    /// What is blocked for routes between `ends`, where grace makes that differ from the usual.
+    fn graced_layout(&self, ends: EndSets<'_>) -> Result<Option<Layout>, Error> {
+        if !self.has_graced_floor() {
+            return Ok(None);
+        }
+        let clearance = self.clearance(Some(ends))?;
+        Ok(Some(Layout::new(clearance.relief.below(clearance.rank_keeping(self.options.floor()))?)))
+    }
+
+    fn graced_ground<'a>(&'a self, graced: Option<&'a Layout>) -> Result<Ground<'a>, Error> {
+        self.ground(graced.map_or_else(|| self.clear_layout(), Ok)?)
+    }
+
+    fn spread(
+        &self,
+        graced: Option<&Layout>,
+        ends: EndSets<'_>,
+        heading: Heading,
+    ) -> Result<Spread, Error> {
+        let ground = self.graced_ground(graced)?;
         let (sources, tariff) = match heading {
             Heading::FromStarts => (ends.starts, ground.tariff),
             Heading::FromGoals => (ends.goals, ground.tariff.reversed()),
@@ -79,7 +93,7 @@ impl Surface<'_> {
     /// For each cell, the position among the starts of the one that is cheapest to come from, or −1
     /// where its cost is infinite.
     pub fn allocation(&self) -> Result<Grid<i32>, Error> {
-        self.spread.allocation(&self.starts)
+        self.spread.allocation(&self.planner.graced_ground(self.graced.as_ref())?, &self.starts)
     }
 
     /// What [`Planner::route_between`] gives for the starts and `goals`, mostly with no search.
@@ -92,7 +106,9 @@ impl Surface<'_> {
         let reached = goals.iter().copied().filter(|&goal| costs[goal].is_finite());
         match reached.min_by(|&one, &other| costs[one].total_cmp(&costs[other])) {
             Some(goal) => {
-                planner.describe_cheapest(self.spread.route_to(goal)?, kept.as_sets()).map(Ok)
+                let cells =
+                    self.spread.route_to(&planner.graced_ground(None)?, &self.starts, goal)?;
+                planner.describe_cheapest(cells, kept.as_sets()).map(Ok)
             }
             None => {
                 planner.with_scratch(|scratch| planner.explain(scratch, kept.as_sets())).map(Err)
@@ -107,11 +123,10 @@ impl Surface<'_> {
         let Ok(kept) = planner.admit(EndSets { starts: &self.starts, goals })? else {
             return self.costs().view().map(|_| f64::INFINITY);
         };
-        let graced = planner
-            .has_graced_floor()
-            .then(|| planner.spread(kept.as_sets(), Heading::FromStarts))
-            .transpose()?;
-        let mut through = planner.spread(kept.as_sets(), Heading::FromGoals)?.costs;
+        let layout = planner.graced_layout(kept.as_sets())?;
+        let spread = |heading| planner.spread(layout.as_ref(), kept.as_sets(), heading);
+        let graced = layout.is_some().then(|| spread(Heading::FromStarts)).transpose()?;
+        let mut through = spread(Heading::FromGoals)?.costs;
         let (outward, budget) =
             (&graced.as_ref().unwrap_or(&self.spread).costs, planner.options.budget());
         for (total, outward) in through.as_mut_slice().iter_mut().zip(outward.as_slice()) {

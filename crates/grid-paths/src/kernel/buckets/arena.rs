@@ -1,0 +1,61 @@
+//! Large values that are allocated only when needed, and still lie on huge pages.
+
+use bytemuck::Zeroable;
+use grid_core::Error;
+use grid_core::internal::{Buffer, push};
+
+const SLAB_BYTES: usize = 8 << 20;
+
+/// A list that grows by slabs. Its values outlive [`Arena::reset`], and are handed out as they were.
+pub(super) struct Arena<T> {
+    slabs: Vec<Buffer<T>>,
+    per_slab: usize,
+    len: usize,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self { slabs: Vec::new(), per_slab: 0, len: 0 }
+    }
+}
+
+impl<T: Zeroable> Arena<T> {
+    /// Empties the list, which will hold at most `most` values.
+    pub(super) fn reset(&mut self, most: usize) {
+        let per_slab = most.min(SLAB_BYTES / size_of::<T>());
+        if per_slab > self.per_slab {
+            (self.slabs, self.per_slab) = (Vec::new(), per_slab);
+        }
+        self.len = 0;
+    }
+
+    /// Appends a value, and gives its index.
+    pub(super) fn grow(&mut self) -> Result<usize, Error> {
+        if self.len == self.slabs.len() * self.per_slab {
+            push(&mut self.slabs, Buffer::zeroed(self.per_slab)?)?;
+        }
+        self.len += 1;
+        Ok(self.len - 1)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> &T {
+        &self.slabs[index / self.per_slab][index % self.per_slab]
+    }
+
+    pub(super) fn get_mut(&mut self, index: usize) -> &mut T {
+        &mut self.slabs[index / self.per_slab][index % self.per_slab]
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slabs.iter_mut().flat_map(|slab| slab.iter_mut())
+    }
+}
+
+/// The items at `indices`, which must ascend.
+pub(super) fn pick<I: Iterator>(mut items: I, indices: &[usize]) -> impl Iterator<Item = I::Item> {
+    let mut next = 0;
+    indices
+        .iter()
+        .map_while(move |&index| items.nth(index - std::mem::replace(&mut next, index + 1)))
+}

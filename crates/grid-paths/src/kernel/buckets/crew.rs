@@ -1,0 +1,56 @@
+//! Shares a round's visits among threads.
+
+use std::sync::Mutex;
+
+use grid_core::Error;
+
+use super::pace::Work;
+use super::visit::Visitor;
+
+/// The buffers of each thread that has taken part.
+#[derive(Default)]
+pub(super) struct Crew(Vec<Box<Visitor>>);
+
+impl Crew {
+    /// Does `chore` and visits each of `jobs`, on at most so many `threads`.
+    pub(super) fn share<Job: Send>(
+        &mut self,
+        threads: usize,
+        chore: impl FnOnce(),
+        jobs: Vec<Job>,
+        visit: impl Fn(Job, &mut Visitor) -> Work + Sync,
+    ) -> Result<Work, Error> {
+        let threads = threads.min(jobs.len()).max(1);
+        while self.0.len() < threads {
+            self.0.push(
+                bytemuck::try_zeroed_box()
+                    .map_err(|()| Error::OutOfMemory { bytes: size_of::<Visitor>() })?,
+            );
+        }
+        let (own, others) = self.0[..threads].split_at_mut(1);
+        if others.is_empty() {
+            chore();
+            return Ok(jobs.into_iter().map(|job| visit(job, &mut own[0])).sum());
+        }
+        let jobs = Mutex::new(jobs.into_iter());
+        let next_job = || jobs.lock().expect("no holder panics").next();
+        let take_part = |visitor: &mut Visitor| {
+            std::iter::from_fn(next_job).map(|job| visit(job, visitor)).sum::<Work>()
+        };
+        let mut shares = vec![Work::default(); others.len()];
+        let own_share = rayon::in_place_scope(|scope| {
+            for (visitor, share) in others.iter_mut().zip(&mut shares) {
+                scope.spawn(|_| *share = take_part(visitor));
+            }
+            chore();
+            take_part(&mut own[0])
+        });
+        Ok(own_share + shares.into_iter().sum())
+    }
+}
+
+impl std::fmt::Debug for Crew {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Crew").field(&self.0.len()).finish()
+    }
+}

@@ -1,0 +1,113 @@
+//! How far each round of a search goes.
+//!
+//! Any pace gives the same costs. Deep windows have wide buckets, in which cells are expanded too
+//! early and then again; shallow ones have too few cells to repay a visit.
+
+use std::iter::Sum;
+use std::ops::Add;
+
+use crate::kernel::ground::Ground;
+
+/// Cells that cross into another tile are a round late. Past this many windows, the rest wait for them.
+const MOST_LAG: f64 = 2.0;
+const BALANCE: f64 = 1.0;
+
+/// Counts of what visits did. They depend on the input alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Work {
+    pub(super) expanded: usize,
+    /// Cells whose cost fell after they had left a queue.
+    pub(super) repeated: usize,
+    /// Cells that were waiting when a visit began.
+    pub(super) carried: usize,
+    pub(super) batches: usize,
+    pub(super) visits: usize,
+}
+
+impl Add for Work {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            expanded: self.expanded + other.expanded,
+            repeated: self.repeated + other.repeated,
+            carried: self.carried + other.carried,
+            batches: self.batches + other.batches,
+            visits: self.visits + other.visits,
+        }
+    }
+}
+
+impl Sum for Work {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Self::add)
+    }
+}
+
+impl Work {
+    /// The time that deeper windows would save, in expansions.
+    fn overhead(self) -> usize {
+        self.carried / 4 + 2 * self.batches + 30 * self.visits
+    }
+
+    /// The whole time, in expansions.
+    pub(super) fn effort(self) -> usize {
+        self.expanded + self.overhead()
+    }
+}
+
+/// The keys that a round expands: those below `horizon`, in buckets that share out `depth`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub(super) horizon: f64,
+    pub(super) depth: f64,
+}
+
+#[derive(Debug)]
+pub(super) struct Pace {
+    window: Window,
+    deepest: f64,
+    /// Since the depth was last judged.
+    recent: Work,
+    total: Work,
+}
+
+impl Pace {
+    pub(super) fn new(ground: &Ground<'_>) -> Self {
+        let range = ground.tariff.range;
+        let depth = 2.0 * range.lowest.max(range.highest * 1e-9) * ground.gait.shortest_step();
+        let deepest = 1e5 * range.highest * ground.gait.longest_step();
+        Self {
+            window: Window { horizon: 0.0, depth },
+            deepest,
+            recent: Work::default(),
+            total: Work::default(),
+        }
+    }
+
+    pub(super) fn record(&mut self, work: Work) {
+        (self.recent, self.total) = (self.recent + work, self.total + work);
+    }
+
+    pub(super) fn total(&self) -> Work {
+        self.total
+    }
+
+    /// The next window, when no cell waits with a key below `lowest`.
+    pub(super) fn next(&mut self, lowest: f64) -> Window {
+        let Window { horizon, depth } = self.window;
+        if self.total.visits > 0 && lowest < horizon - MOST_LAG * depth {
+            return self.window;
+        }
+        let recent = std::mem::take(&mut self.recent);
+        let growth = (BALANCE * (recent.overhead() + 1) as f64 / (recent.repeated + 1) as f64)
+            .sqrt()
+            .sqrt()
+            .clamp(0.5, 2.0);
+        let from = horizon.max(lowest);
+        // The depth must not vanish in a large key, nor its inverse overflow.
+        let depth = (depth * growth).min(self.deepest).max(from * 1e-12).max(1e-290);
+        self.window = Window { horizon: from + depth, depth };
+        self.window
+    }
+}
