@@ -41,6 +41,8 @@ mod lazy;
 mod outcome;
 mod planner;
 mod segment;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use arrows::{ArrowRoute, Arrows, Codes, Edit};

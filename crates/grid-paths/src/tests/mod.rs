@@ -1,0 +1,15 @@
+//! Every question against its definition, computed the slow and obvious way.
+
+mod arrows;
+mod bottleneck;
+mod edits;
+mod graph;
+mod model;
+mod pitfalls;
+mod planner;
+mod scene;
+mod settings;
+mod surface;
+mod tradeoff;
+mod walk;
+mod waypoints;

@@ -1,0 +1,172 @@
+use grid_core::internal::testing::{Dice, config, on_every_backend};
+use grid_core::{Cell, Grid, Moves, Shape, Terrain};
+use proptest::prelude::*;
+
+use super::model::{Rules, assert_near, near, reason};
+use super::scene::Scene;
+use crate::{Ends, Limit, NoRoute, Outcome, Planner};
+
+/// The best clearance over `open` cells if it keeps the floor. Otherwise checks the reason given.
+fn check_reason<T>(
+    scene: &Scene,
+    outcome: &Outcome<T>,
+    open: impl Fn(Cell) -> bool,
+    ends: Ends,
+) -> Option<f64> {
+    let expected = scene.rules.expected_reason(&open, ends);
+    if expected != "found" {
+        assert_eq!(reason(outcome), expected);
+        return None;
+    }
+    let at = |cell| scene.clearance(cell, &[ends.start, ends.goal]);
+    let best = scene.rules.widest(&open, ends, at).unwrap();
+    assert_eq!(
+        reason(outcome),
+        if best >= scene.floor() * (1.0 - 1e-9) { "found" } else { "too narrow" }
+    );
+    if let Err(NoRoute::TooNarrow { best_clearance, pinch, limited_by, .. }) = *outcome {
+        assert_eq!(
+            (best_clearance, at(pinch), limited_by),
+            (best, best, limit(best, at(ends.start), at(ends.goal)))
+        );
+    }
+    outcome.is_ok().then_some(best)
+}
+
+fn limit(best: f64, start: f64, goal: f64) -> Limit {
+    match (near(start, best), near(goal, best)) {
+        (true, _) => Limit::Start,
+        (_, true) => Limit::Goal,
+        _ => Limit::Passage,
+    }
+}
+
+fn check_route(scene: &Scene, planner: &Planner, ends: Ends) {
+    let outcome = planner.route(ends).unwrap();
+    assert_eq!(planner.least_cost(ends).unwrap(), outcome.clone().map(|route| route.cost));
+    if check_reason(scene, &outcome, |cell| scene.is_open(cell), ends).is_some() {
+        scene.check_cheapest(
+            &outcome.unwrap(),
+            |cell| scene.keeps(cell, &[ends.start, ends.goal], scene.floor()),
+            ends,
+        );
+    }
+}
+
+fn check_safest(scene: &Scene, planner: &Planner, slack: f64, ends: Ends) {
+    let outcome = planner.safest(ends).unwrap();
+    assert_eq!(
+        planner.best_clearance(ends).unwrap(),
+        outcome.clone().map(|safest| safest.best_clearance)
+    );
+    let Some(best) = check_reason(scene, &outcome, |cell| scene.is_no_wall(cell), ends) else {
+        return;
+    };
+    let (safest, both) = (outcome.unwrap(), [ends.start, ends.goal]);
+    let [start, goal] = both.map(|cell| scene.clearance(cell, &both));
+    assert_eq!(
+        (safest.best_clearance, safest.limited_by),
+        (best, best.is_finite().then(|| limit(best, start, goal)))
+    );
+    let floor = scene.floor().max(best - slack);
+    scene.check_cheapest(
+        &safest.route,
+        |cell| if best > 0.0 { scene.keeps(cell, &both, floor) } else { scene.is_no_wall(cell) },
+        ends,
+    );
+    assert!(safest.route.clearance.is_some());
+}
+
+proptest! {
+    #![proptest_config(config(20_000))]
+
+    #[test]
+    fn a_route_on_a_tiny_grid_is_the_cheapest(seed: u64) {
+        let mut dice = Dice(seed);
+        let rules = Rules::random(&mut dice, 9);
+        let scene = Scene::plain(&mut dice, rules);
+        check_route(&scene, &scene.planner(), scene.ends(&mut dice));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn a_route_is_the_cheapest_that_keeps_the_floor(seed: u64) {
+        let mut dice = Dice(seed);
+        let scene = Scene::random(&mut dice, 65);
+        let planner = scene.planner();
+        check_route(&scene, &planner, scene.ends(&mut dice));
+        planner.prepare_routes().unwrap();
+        check_route(&scene, &planner, scene.ends(&mut dice));
+    }
+
+    #[test]
+    fn the_safest_route_is_the_cheapest_of_the_clearest(seed: u64) {
+        let mut dice = Dice(seed);
+        let scene = Scene::random(&mut dice, 65);
+        let slack = dice.pick(&[0.0, 0.0, 1.0, 100.0]) * scene.rules.size.width();
+        let planner = scene.planner().slack(slack);
+        check_safest(&scene, &planner, slack, scene.ends(&mut dice));
+        check_safest(&scene, &planner, slack, scene.ends(&mut dice));
+    }
+
+    #[test]
+    fn the_index_agrees_with_the_search(seed: u64) {
+        let mut dice = Dice(seed);
+        let scene = Scene::random(&mut dice, 130);
+        let (fresh, indexed) = (scene.planner(), scene.planner());
+        indexed.prepare_safest().unwrap();
+        for _ in 0..8 {
+            let ends = scene.ends(&mut dice);
+            prop_assert_eq!(indexed.best_clearance(ends), fresh.best_clearance(ends));
+        }
+    }
+
+    #[test]
+    fn a_budget_admits_just_what_it_covers(seed: u64) {
+        let mut dice = Dice(seed);
+        let scene = Scene::random(&mut dice, 33);
+        let ends = scene.ends(&mut dice);
+        let limited = |cost: f64| scene.planner().max_cost(cost).least_cost(ends).unwrap();
+        match scene.planner().least_cost(ends).unwrap() {
+            Ok(cost) => {
+                assert_near(limited(cost).unwrap(), cost);
+                prop_assert!(cost == 0.0 || limited(cost * 0.999) == Err(NoRoute::OverBudget));
+            }
+            unreached => prop_assert_eq!(limited(1.0), unreached),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn large_maps_are_right_on_every_backend(seed: u64) {
+        let mut dice = Dice(seed);
+        let shape = Shape::new(100 + dice.below(60), 130 + dice.below(80)).unwrap();
+        let rules = Rules { shape, moves: dice.pick(&[Moves::Four, Moves::Eight]), ..Rules::random(&mut dice, 1) };
+        let mut scene = Scene::plain(&mut dice, rules);
+        scene.grace = dice.chance(0.3).then_some(9.0 * rules.size.width());
+        let far = scene.ends(&mut dice);
+        let beside = Cell::new((far.start.row + 2).min(shape.rows() - 1), far.start.col.saturating_sub(1));
+        for ends in [far, Ends::new(far.start, beside)] {
+            check_safest(&scene, &scene.planner(), 0.0, ends);
+            check_route(&scene, &scene.planner(), ends);
+        }
+        on_every_backend(|| (scene.planner().safest(far), scene.planner().route(far))).0.unwrap().ok();
+    }
+}
+
+#[test]
+fn over_free_ground_a_route_takes_the_fewest_steps() {
+    let shape = Shape::new(40, 70).unwrap();
+    for (moves, steps) in [(Moves::Four, 108), (Moves::Eight, 69)] {
+        let terrain = Terrain::open(shape).with_rates(Grid::<u8>::zeros(shape).unwrap()).unwrap();
+        let route =
+            Planner::new(terrain).moves(moves).route(Ends::corners(shape)).unwrap().unwrap();
+        assert_eq!((route.cost, route.cells.len() - 1), (0.0, steps));
+    }
+}
