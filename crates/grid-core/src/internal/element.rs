@@ -15,6 +15,9 @@ pub trait Element: bytemuck::Pod {
     fn to_f64(self) -> f64;
     /// As `as` converts: rounding and saturating.
     fn from_f64(value: f64) -> Self;
+    /// The value if it is a whole number from 0 to 127, or else something larger.
+    fn to_code(self) -> u8;
+
     /// An integer that sorts as the value does. The two zeros of a float have one key.
     fn to_key(self) -> u64;
     /// The least value whose key is at least `key`, which is at most that of `HIGHEST`.
@@ -31,6 +34,11 @@ macro_rules! order {
         const HIGHEST: Self = <$type>::MAX;
 
         #[inline(always)]
+        fn to_code(self) -> u8 {
+            if self & !127 == 0 { self as u8 } else { u8::MAX }
+        }
+
+        #[inline(always)]
         fn to_key(self) -> u64 {
             (self as u64).wrapping_sub(Self::MIN as u64)
         }
@@ -44,6 +52,13 @@ macro_rules! order {
         const IS_FLOAT: bool = true;
         const LOWEST: Self = <$type>::NEG_INFINITY;
         const HIGHEST: Self = <$type>::INFINITY;
+
+        #[inline(always)]
+        fn to_code(self) -> u8 {
+            // Adding this leaves a small whole number in the lowest bits, and vectorises as `as` does not.
+            let code = (self + 1.0 / Self::EPSILON).to_bits() as u8;
+            if Self::from(code) == self { code } else { u8::MAX }
+        }
 
         #[inline(always)]
         fn to_key(self) -> u64 {
@@ -149,6 +164,19 @@ mod tests {
         assert!(ascending.is_sorted_by(|a, b| a.to_key() < b.to_key()));
         assert!(ascending.iter().all(|&value| T::from_key(value.to_key()) == value));
         assert_eq!(T::LOWEST.to_key(), 0);
+    }
+
+    #[test]
+    fn only_small_whole_numbers_are_codes() {
+        assert!((0..=127u8).all(|code| [
+            f32::from(code).to_code(),
+            f64::from(code).to_code(),
+            i64::from(code).to_code()
+        ] == [code; 3]));
+        assert!(
+            [0.5, -1.0, 256.0, 1e30, f32::NAN, -255.0].iter().all(|value| value.to_code() > 127)
+        );
+        assert!([-1, 256, i32::MIN].iter().all(|value| value.to_code() > 127));
     }
 
     #[test]

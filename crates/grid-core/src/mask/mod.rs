@@ -160,6 +160,13 @@ impl Mask {
         self.bits(row * cols + 64 * word) & low_bits(cols - 64 * word)
     }
 
+    /// As [`Self::row_word`], for the cells that are not in the set.
+    #[inline(always)]
+    pub fn open_word(&self, row: usize, word: usize) -> u64 {
+        let cols = self.shape.cols();
+        !self.bits(row * cols + 64 * word) & low_bits(cols - 64 * word)
+    }
+
     #[inline(always)]
     fn word(&self, position: usize) -> u64 {
         self.words.get(position).copied().unwrap_or(0)

@@ -10,15 +10,16 @@ use crate::{Error, GridView, Shape};
 /// Bit `i` is `test(&values[i])`, for up to 64 values.
 #[inline(always)]
 pub fn pack_word<S: Simd, T>(simd: S, values: &[T], test: impl Fn(&T) -> bool) -> u64 {
+    // A known length lets the compiler unroll and vectorise the test.
+    let Ok(values) = <&[T; 64]>::try_from(values) else { return pack_few(values, test) };
     let mut lanes = [0i8; 64];
-    match <&[T; 64]>::try_from(values) {
-        // A known length lets the compiler unroll and vectorise the test.
-        Ok(values) => (0..64).for_each(|at| lanes[at] = -i8::from(test(&values[at]))),
-        Err(_) => {
-            lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane = -i8::from(test(value)))
-        }
-    }
+    (0..64).for_each(|at| lanes[at] = -i8::from(test(&values[at])));
     mask8x64::from_slice(simd, &lanes).to_bitmask()
+}
+
+#[inline(never)]
+fn pack_few<T>(values: &[T], test: impl Fn(&T) -> bool) -> u64 {
+    values.iter().rev().fold(0, |word, value| word << 1 | u64::from(test(value)))
 }
 
 #[inline(always)]
@@ -39,7 +40,7 @@ impl Mask {
         test: impl Fn(&T) -> bool + Sync,
     ) -> Result<Self, Error> {
         let grid = grid.into();
-        let pack = |values: &[T], words: &mut [u64]| {
+        let pack: &(dyn Fn(&[T], &mut [u64]) + Sync) = &|values, words| {
             dispatch!(simd::level(), simd => pack_slice(simd, values, words, &test));
         };
         let Some(values) = grid.as_slice() else {
@@ -96,6 +97,10 @@ impl Mask {
         shape: Shape,
         fill: impl Fn(usize, &mut [u64]) + Sync,
     ) -> Result<Self, Error> {
+        Self::fill_rows(shape, &fill)
+    }
+
+    fn fill_rows(shape: Shape, fill: &(dyn Fn(usize, &mut [u64]) + Sync)) -> Result<Self, Error> {
         let cols = shape.cols();
         // A band of a multiple of 64 rows ends on a word.
         let band_rows = PARALLEL_CELLS.div_ceil(cols).next_multiple_of(64);

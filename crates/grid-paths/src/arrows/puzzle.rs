@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
-use grid_core::internal::{Buffer, low_bits, pack_word};
-use grid_core::{Cell, Error, GridView, Mask, Number, ValuesView, with_view};
+use grid_core::internal::Buffer;
+use grid_core::{Cell, Error, Mask, ValuesView};
 
-use crate::kernel::tiles::{Planes, Tiling, word_of};
+use crate::kernel::tiles::{Planes, Tiling, codes_equal};
 use crate::kernel::wave::{Gates, Steps};
 
 /// By tile: the open cells, those whose arrow lies along a row, those whose arrow lies along a
@@ -24,8 +24,7 @@ impl Puzzle {
         pits: &[Cell],
     ) -> Result<Option<Self>, Error> {
         let (tiling, other) = (Tiling::new(walls.shape()), &AtomicBool::new(false));
-        let tiles =
-            with_view!(values, values => tiling.build(&FromValues { values, walls, pits, other }))?;
+        let tiles = tiling.build(&FromValues { values, walls, pits, other })?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, tiles }))
     }
 }
@@ -51,20 +50,19 @@ impl Steps for Puzzle {
     }
 }
 
-struct FromValues<'a, T> {
-    values: GridView<'a, T>,
+struct FromValues<'a> {
+    values: ValuesView<'a>,
     walls: &'a Mask,
     pits: &'a [Cell],
     /// Set on meeting a value that is no code.
     other: &'a AtomicBool,
 }
 
-impl<T: Number> FromValues<'_, T> {
+impl FromValues<'_> {
     #[cold]
     fn check_pits(&self, row: usize, word: usize, mut arrowless: u64) {
         for pit in self.pits.iter().filter(|pit| (pit.row, pit.col / 64) == (row, word)) {
-            arrowless &=
-                !(u64::from(self.values.get(*pit) == Some(&T::default())) << (pit.col % 64));
+            arrowless &= !(u64::from(self.values.get(*pit) == Some(0.0)) << (pit.col % 64));
         }
         if arrowless != 0 {
             self.other.store(true, Ordering::Relaxed);
@@ -72,15 +70,11 @@ impl<T: Number> FromValues<'_, T> {
     }
 }
 
-impl<T: Number> Planes<4> for FromValues<'_, T> {
+impl Planes<4> for FromValues<'_> {
     #[inline(always)]
     fn words<S: Simd>(&self, simd: S, row: usize, word: usize) -> [u64; 4] {
-        let values = word_of(self.values.row(row), word);
-        let open = !self.walls.row_word(row, word) & low_bits(values.len());
-        let right = pack_word(simd, values, |&value| value == T::from_f64(1.0));
-        let left = pack_word(simd, values, |&value| value == T::from_f64(2.0));
-        let down = pack_word(simd, values, |&value| value == T::from_f64(3.0));
-        let up = pack_word(simd, values, |&value| value == T::from_f64(4.0));
+        let open = self.walls.open_word(row, word);
+        let [right, left, down, up] = codes_equal(simd, self.values, row, word, [1, 2, 3, 4]);
         let arrowless = open & !(right | left | down | up);
         if arrowless != 0 {
             self.check_pits(row, word, arrowless);

@@ -1,6 +1,6 @@
 //! Which open cells are joined, so that "no route" needs no search.
 
-use grid_core::internal::{low_bits, push};
+use grid_core::internal::push;
 use grid_core::{Cell, Error, Mask, Shape};
 
 use crate::ends::EndSets;
@@ -59,7 +59,7 @@ impl Regions {
         let cols = self.shape.cols();
         let (mut first, mut carry) = (None, 0);
         for word in 0..=cols / 64 {
-            let open = !blocked.row_word(row, word) & low_bits(cols - 64 * word);
+            let open = blocked.open_word(row, word);
             let mut edges = open ^ (open << 1 | carry);
             carry = open >> 63;
             while edges != 0 {

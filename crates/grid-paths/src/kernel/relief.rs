@@ -1,7 +1,7 @@
 //! Cells in order of how good they are to pass through.
 
 use fearless_simd::{Simd, dispatch};
-use grid_core::internal::{Element, low_bits, pack_word, simd};
+use grid_core::internal::{Element, pack_word, simd};
 use grid_core::{Cell, Error, GridView, Mask, Number, ValuesView, with_view};
 
 use super::grace::Grace;
@@ -110,11 +110,8 @@ impl<'a> Relief<'a> {
     pub(crate) fn below(&self, floor: Rank) -> Result<Mask, Error> {
         let shape = self.walls.shape();
         let mut below = with_values!(self, view => {
-            let limit = self.value_at(view, floor);
-            match self.sense {
-                Sense::High => Mask::matching(view, move |&value| value < limit)?,
-                Sense::Low => Mask::matching(view, move |&value| value > limit)?,
-            }
+            let [least, most] = self.values_at_least(view, floor);
+            Mask::matching(view, move |&value| (value < least) | (value > most))?
         }, else Mask::empty(shape));
         if let Some(grace) = self.grace {
             let words = below.words_mut()?;
@@ -136,27 +133,25 @@ impl<'a> Relief<'a> {
     pub(crate) fn tiles_at_least(&self, first: Cell, floor: Rank) -> [u64; 8] {
         let mut words = [!0; 8];
         with_values!(self, view => {
-            let limit = self.value_at(view, floor);
-            dispatch!(simd::level(), simd => pack_rows(simd, view, first, self.sense, limit, &mut words))
+            let [least, most] = self.values_at_least(view, floor);
+            let at_least = move |&value: &_| (value >= least) & (value <= most);
+            dispatch!(simd::level(), simd => pack_rows(simd, view, first, at_least, &mut words))
         }, else ());
         for (row, word) in (first.row..).zip(&mut words) {
-            *word &= self.open_word(row, first.col / 64);
-            if let Some(grace) = self.grace {
-                *word |= grace.row_word(row, first.col / 64) & self.open_word(row, first.col / 64);
+            if row >= self.walls.shape().rows() {
+                *word = 0;
+                continue;
             }
+            let graced = self.grace.map_or(0, |grace| grace.row_word(row, first.col / 64));
+            *word = (*word | graced) & self.walls.open_word(row, first.col / 64);
         }
         rows_to_tiles(words)
     }
 
-    /// The cells among columns `64 * word..` of `row` that are inside and no wall.
-    #[inline(always)]
-    fn open_word(&self, row: usize, word: usize) -> u64 {
-        let shape = self.walls.shape();
-        if row < shape.rows() {
-            !self.walls.row_word(row, word) & low_bits(shape.cols() - 64 * word)
-        } else {
-            0
-        }
+    /// The least and the greatest value of rank `floor` or more: one test then serves both senses.
+    fn values_at_least<T: Number>(&self, values: GridView<'_, T>, floor: Rank) -> [T; 2] {
+        let limit = self.value_at(values, floor);
+        if self.sense == Sense::High { [limit, T::HIGHEST] } else { [T::LOWEST, limit] }
     }
 
     #[inline(always)]
@@ -175,16 +170,12 @@ fn pack_rows<S: Simd, T: Number>(
     simd: S,
     values: GridView<'_, T>,
     first: Cell,
-    sense: Sense,
-    limit: T,
+    test: impl Fn(&T) -> bool,
     words: &mut [u64; 8],
 ) {
     let shape = values.shape();
     for (row, word) in (first.row..shape.rows()).zip(words) {
-        let values = &values.row(row)[first.col..shape.cols().min(first.col + 64)];
-        *word = match sense {
-            Sense::High => pack_word(simd, values, |&value| value >= limit),
-            Sense::Low => pack_word(simd, values, |&value| value <= limit),
-        };
+        *word =
+            pack_word(simd, &values.row(row)[first.col..shape.cols().min(first.col + 64)], &test);
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
-use grid_core::internal::{Buffer, Element, low_bits, pack_word};
-use grid_core::{Cell, Error, GridView, Mask, Number, Role, ValuesView, with_view};
+use grid_core::internal::{Buffer, Element};
+use grid_core::{Cell, Error, Mask, Role, ValuesView, with_view};
 
-use crate::kernel::tiles::{Planes, Tiling, word_of};
+use crate::kernel::tiles::{Planes, Tiling, codes_equal};
 use crate::kernel::wave::{Gates, Steps};
 
 #[derive(Clone, Copy, Debug)]
@@ -32,14 +32,16 @@ impl<'a> Damage<'a> {
     /// Fails on the first cell outside `walls` that holds no damage.
     pub(super) fn check(self, walls: &Mask) -> Result<(), Error> {
         let Some(values) = self.values() else { return Ok(()) };
-        let is_damage =
-            |value: f64| (0.0..=(1u64 << 53) as f64).contains(&value) && value.fract() == 0.0;
-        let bad =
-            with_view!(values, view => Mask::matching(view, |value| !is_damage(value.to_f64())))?
-                .difference(walls)?;
-        bad.cells().next().map_or(Ok(()), |cell| {
-            Err(Error::BadValue { cell, value: self.at(cell), role: Role::Damage })
-        })
+        let is_damage = |value: f64| value <= (1u64 << 53) as f64 && (value as u64) as f64 == value;
+        for row in 0..walls.shape().rows() {
+            let is_bad =
+                |col: usize, value: f64| !is_damage(value) && !walls.contains(Cell::new(row, col));
+            let bad = with_view!(values, view => view.row(row).iter().enumerate().position(|(col, value)| is_bad(col, value.to_f64())));
+            if let Some(cell) = bad.map(|col| Cell::new(row, col)) {
+                return Err(Error::BadValue { cell, value: self.at(cell), role: Role::Damage });
+            }
+        }
+        Ok(())
     }
 }
 
@@ -54,9 +56,7 @@ impl Hurts {
     pub(super) fn new(damage: Damage<'_>, walls: &Mask) -> Result<Option<Self>, Error> {
         let (tiling, other) = (Tiling::new(walls.shape()), &AtomicBool::new(false));
         let tiles = match damage {
-            Damage::Values(values) => {
-                with_view!(values, values => tiling.build(&FromValues { values, walls, other }))
-            }
+            Damage::Values(values) => tiling.build(&FromValues { values, walls, other }),
             Damage::Marks(marks) => tiling.build(&FromMarks { marks, walls }),
         }?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, tiles }))
@@ -81,20 +81,19 @@ impl Steps for Hurts {
     }
 }
 
-struct FromValues<'a, T> {
-    values: GridView<'a, T>,
+struct FromValues<'a> {
+    values: ValuesView<'a>,
     walls: &'a Mask,
     /// Set on meeting a value that is neither 0 nor 1.
     other: &'a AtomicBool,
 }
 
-impl<T: Number> Planes<2> for FromValues<'_, T> {
+impl Planes<2> for FromValues<'_> {
     #[inline(always)]
     fn words<S: Simd>(&self, simd: S, row: usize, word: usize) -> [u64; 2] {
-        let values = word_of(self.values.row(row), word);
-        let open = !self.walls.row_word(row, word) & low_bits(values.len());
-        let zero = pack_word(simd, values, |&value| value == T::default());
-        if open & !zero & !pack_word(simd, values, |&value| value == T::from_f64(1.0)) != 0 {
+        let open = self.walls.open_word(row, word);
+        let [zero, one] = codes_equal(simd, self.values, row, word, [0, 1]);
+        if open & !(zero | one) != 0 {
             self.other.store(true, Ordering::Relaxed);
         }
         [open, open & zero]

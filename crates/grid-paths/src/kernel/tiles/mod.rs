@@ -2,6 +2,7 @@
 //! where it would spend 64 in a word that lay along a row.
 
 mod bits;
+mod codes;
 
 use fearless_simd::{Simd, dispatch};
 use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, low_bits, simd};
@@ -10,6 +11,7 @@ use grid_core::{Cell, Error, Mask, Shape};
 pub(crate) use self::bits::{
     Side, each_side, first_cols, first_rows, flood, rows_to_tiles, transposed,
 };
+pub(crate) use self::codes::codes_equal;
 
 /// Numbers a grid's tiles, row by row, inside a ring of unused ones. The ring spares the kernels
 /// every test for an edge.
@@ -162,10 +164,4 @@ impl Tiling {
             }
         }
     }
-}
-
-/// Columns `64 * word..` of a row: 64 of them, or as many as are left.
-#[inline(always)]
-pub(crate) fn word_of<T>(row: &[T], word: usize) -> &[T] {
-    &row[64 * word..row.len().min(64 * word + 64)]
 }
