@@ -15,6 +15,7 @@ pub struct Cell {
 
 impl Cell {
     /// The cell at `row` and `col`.
+    #[inline]
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }

@@ -85,7 +85,7 @@ impl<'a> Bottleneck<'a> {
             monitor: &self.board.monitor,
         };
         let cells = found!(ground.route(&mut scratch, ends.as_sets())?.ok_or(NoRoute::WalledOff));
-        let (length, pinch) = (gait.route_length(&cells), relief.pinch(&gait, &cells).cell);
+        let (length, pinch) = (gait.route_length(&cells), relief.pinch(&gait, &cells, rank).cell);
         Ok(Ok(BottleneckRoute { cells, length, bottleneck: relief.value_of(rank), pinch }))
     }
 

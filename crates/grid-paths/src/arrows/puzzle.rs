@@ -37,7 +37,7 @@ impl Steps for Puzzle {
     #[inline(always)]
     fn any(&self, tile: usize) -> Gates {
         let [open, ..] = self.tiles[tile];
-        Gates { leave: [open; 4], enter: [open; 4] }
+        Gates::between(open, open)
     }
 
     #[inline(always)]

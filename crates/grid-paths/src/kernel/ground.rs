@@ -42,7 +42,7 @@ impl Ground<'_> {
         match ends.single() {
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
-                shortest_route(&mut scratch.wave, &open, ends, self.monitor)
+                shortest_route(&mut scratch.waves, &open, ends, self.monitor)
             }
             Some(ends) if self.can_jump() => {
                 let longest = self.budget / self.tariff.range.lowest / self.gait.shortest_step();

@@ -36,5 +36,5 @@ pub(crate) struct Scratch {
     pub(crate) floods: widest::Floods,
     jumps: jump::JumpSearch,
     pub(crate) search: crate::graph::GraphSearch,
-    pub(crate) wave: wave::Wave,
+    pub(crate) waves: wave::Waves,
 }

@@ -93,9 +93,13 @@ impl<'a> Relief<'a> {
         lowest
     }
 
-    pub(crate) fn pinch(&self, gait: &Gait, route: &[Cell]) -> Pinch {
+    /// The first of the worst cells of a route that has none below `floor`.
+    pub(crate) fn pinch(&self, gait: &Gait, route: &[Cell], floor: Rank) -> Pinch {
         let mut pinch = Pinch { cell: route[0], rank: self.rank(route[0]) };
         for step in route.windows(2) {
+            if pinch.rank <= floor {
+                break;
+            }
             gait.for_footprint(step[0], step[1], |cell| {
                 let rank = self.rank(cell);
                 if rank < pinch.rank {

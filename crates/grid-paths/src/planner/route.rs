@@ -45,7 +45,8 @@ impl Planner {
         let mut route =
             Route { cells, length, cost, clearance: None, pinch: None, waypoints: None };
         if let Some(clearance) = clearance {
-            let pinch = clearance.relief.pinch(gait, &route.cells);
+            let lowest_possible = if floor > 0.0 { clearance.rank_keeping(floor) } else { 0 };
+            let pinch = clearance.relief.pinch(gait, &route.cells, lowest_possible);
             let lowest = clearance.length(pinch.rank);
             (route.clearance, route.pinch) =
                 (Some(lowest), lowest.is_finite().then_some(pinch.cell));

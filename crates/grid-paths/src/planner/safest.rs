@@ -156,7 +156,7 @@ impl Planner {
         let pinch = if limited_by == Limit::Goal {
             ends.goal
         } else {
-            clearance.relief.pinch(&gait, &cells).cell
+            clearance.relief.pinch(&gait, &cells, best).cell
         };
         let widest_radius = Some(best_clearance - self.options.half_diagonal())
             .filter(|&radius| radius >= 0.0 && self.measures_for_a_disc());

@@ -124,7 +124,7 @@ impl Planner {
         let mut cells = path.nodes;
         cells.reverse();
         Ok(Some(Entry {
-            clearance: clearance.length(relief.pinch(&gait, &cells).rank),
+            clearance: clearance.length(relief.pinch(&gait, &cells, *ranks.start()).rank),
             cost: ground.tariff.route_cost(&gait, &cells),
             cells,
         }))

@@ -71,13 +71,13 @@ impl Steps for Hurts {
     #[inline(always)]
     fn any(&self, tile: usize) -> Gates {
         let [open, _] = self.tiles[tile];
-        Gates { leave: [open; 4], enter: [open; 4] }
+        Gates::between(open, open)
     }
 
     #[inline(always)]
     fn free(&self, tile: usize) -> Gates {
         let [open, harmless] = self.tiles[tile];
-        Gates { leave: [open; 4], enter: [harmless; 4] }
+        Gates::between(open, harmless)
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) use self::codes::codes_equal;
 pub(crate) struct Tiling {
     pub(crate) shape: Shape,
     stride: usize,
+    /// 2⁶⁴ / `stride`, rounded up: multiplying by it divides any 32-bit number exactly.
+    inverse_stride: u64,
 }
 
 /// A tile's row and column among the tiles.
@@ -37,6 +39,12 @@ impl Place {
     #[inline(always)]
     pub(crate) fn first_cell(self) -> Cell {
         Cell::new(8 * self.row, 8 * self.col)
+    }
+
+    /// The cell of this tile's `bit`.
+    #[inline(always)]
+    pub(crate) fn cell(self, bit: u32) -> Cell {
+        Cell::new(8 * self.row + bit as usize / 8, 8 * self.col + bit as usize % 8)
     }
 
     /// The sides, from the one that leads farthest from `target` to the one that leads nearest.
@@ -74,7 +82,8 @@ impl Planes<1> for Outside<'_> {
 
 impl Tiling {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { shape, stride: shape.cols().div_ceil(8) + 1 }
+        let stride = shape.cols().div_ceil(8) + 1;
+        Self { shape, stride, inverse_stride: u64::MAX / stride as u64 + 1 }
     }
 
     pub(crate) fn rows(self) -> usize {
@@ -103,10 +112,11 @@ impl Tiling {
     /// A tile of the ring gets a place that [`Self::contains`] denies.
     #[inline(always)]
     pub(crate) fn place(self, tile: usize) -> Place {
-        let (from_first, stride) = ((tile as u32).wrapping_sub(1), self.stride as u32);
+        let from_first = (tile as u32).wrapping_sub(1);
+        let row = ((u128::from(from_first) * u128::from(self.inverse_stride)) >> 64) as usize;
         Place {
-            row: (from_first / stride).wrapping_sub(1) as usize,
-            col: (from_first % stride) as usize,
+            row: (row as u32).wrapping_sub(1) as usize,
+            col: from_first as usize - row * self.stride,
         }
     }
 

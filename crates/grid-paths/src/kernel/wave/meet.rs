@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grid_core::{Error, Monitor};
+use grid_core::{Cell, Error, Monitor};
 
 use super::steps::Reversed;
 use super::{Notes, Nothing, Pause, Steps, Wave};
@@ -21,11 +21,13 @@ pub(crate) fn least_cost(
     ends: Ends,
     monitor: &Monitor,
 ) -> Result<Option<usize>, Error> {
-    Ok(Meeting::find::<Nothing>(steps, ends, monitor)?.map(|meeting| meeting.cost()))
+    let mut waves = Waves::default();
+    Ok(waves.meet::<Nothing>(steps, ends, monitor)?.then(|| waves.cost()))
 }
 
-/// Two waves that have just touched.
-pub(super) struct Meeting {
+/// A wave from each end.
+#[derive(Debug, Default)]
+pub(crate) struct Waves {
     pub(super) forward: Wave,
     pub(super) backward: Wave,
 }
@@ -37,58 +39,58 @@ enum Turn {
     Enclosed,
 }
 
-impl Meeting {
+impl Waves {
+    /// The least cost, once they have met.
     pub(super) fn cost(&self) -> usize {
         self.forward.level + self.backward.level
     }
 
-    pub(super) fn find<N: Notes>(
+    /// A cell that both have reached, once they have met. It is in the last level of each.
+    pub(super) fn meeting_cell(&self, tiling: Tiling) -> Option<Cell> {
+        let Self { forward, backward } = self;
+        forward.touched.tiles[..forward.touched.len].iter().chain(forward.queued()).find_map(
+            |&tile| {
+                let shared = forward.tiles[tile as usize].seen & backward.tiles[tile as usize].seen;
+                (shared != 0).then(|| tiling.place(tile as usize).cell(shared.trailing_zeros()))
+            },
+        )
+    }
+
+    /// Runs both until they touch: false if they never do.
+    pub(super) fn meet<N: Notes>(
+        &mut self,
         steps: &(impl Steps + Sync),
         ends: Ends,
         monitor: &Monitor,
-    ) -> Result<Option<Self>, Error> {
-        let (tiling, reversed) = (steps.tiling(), Reversed(steps));
+    ) -> Result<bool, Error> {
+        let (Self { forward, backward }, tiling, reversed) =
+            (self, steps.tiling(), Reversed(steps));
         let (start, goal) = (Place::of(ends.start), Place::of(ends.goal));
-        let (mut forward, mut backward) = (Wave::default(), Wave::default());
-        for (wave, source) in [(&mut forward, ends.start), (&mut backward, ends.goal)] {
+        for (wave, source) in [(&mut *forward, ends.start), (&mut *backward, ends.goal)] {
             wave.reset::<N>(tiling)?;
             wave.seed(tiling.tile_of(source), bit_of(source));
         }
         if ends.rows_apart().max(ends.cols_apart()) >= 8 * PARALLEL_TILES {
-            let enclosed = AtomicBool::new(false);
+            let enclosed = &AtomicBool::new(false);
+            let (ahead, behind) =
+                (Fence::new(tiling, start, goal), Fence::new(tiling, goal, start));
             let (first, second) = rayon::join(
-                || {
-                    run_to_fence::<N>(
-                        &mut forward,
-                        steps,
-                        Fence::new(tiling, start, goal),
-                        &enclosed,
-                        monitor,
-                    )
-                },
-                || {
-                    run_to_fence::<N>(
-                        &mut backward,
-                        &reversed,
-                        Fence::new(tiling, goal, start),
-                        &enclosed,
-                        monitor,
-                    )
-                },
+                || run_to_fence::<N>(forward, steps, ahead, enclosed, monitor),
+                || run_to_fence::<N>(backward, &reversed, behind, enclosed, monitor),
             );
             first.and(second)?;
-            if enclosed.into_inner() {
-                return Ok(None);
+            if enclosed.load(Ordering::Relaxed) {
+                return Ok(false);
             }
         }
         loop {
             let turn = if forward.visits <= backward.visits {
-                take_turn::<N>(&mut forward, steps, goal, &backward, monitor)?
+                take_turn::<N>(forward, steps, goal, backward, monitor)?
             } else {
-                take_turn::<N>(&mut backward, &reversed, start, &forward, monitor)?
+                take_turn::<N>(backward, &reversed, start, forward, monitor)?
             };
             if turn != Turn::Apart {
-                return Ok((turn == Turn::Touched).then_some(Self { forward, backward }));
+                return Ok(turn == Turn::Touched);
             }
         }
     }

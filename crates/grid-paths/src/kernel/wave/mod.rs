@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use grid_core::internal::Buffer;
 use grid_core::{Error, Monitor, Stage};
 
-pub(crate) use self::meet::least_cost;
+pub(crate) use self::meet::{Waves, least_cost};
 pub(crate) use self::shortest::shortest_route;
 pub(crate) use self::steps::{Gates, Open, Steps};
 pub(crate) use self::tight::least_cost_route;
@@ -95,7 +95,7 @@ enum Pause {
 
 /// The cells within some cost of a source.
 #[derive(Debug, Default)]
-pub(crate) struct Wave {
+struct Wave {
     tiles: Buffer<Tile>,
     notes: Buffer<[u64; 2]>,
     /// The tiles with waiting cells are `queue[head..]`.

@@ -4,7 +4,7 @@
 use grid_core::internal::reserve;
 use grid_core::{Cell, Error, Monitor};
 
-use super::{Gates, Parents, Steps, Wave};
+use super::{Gates, Parents, Steps, Wave, Waves};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Side, Tiling, bit_of, each_side, first_cols, first_rows};
 
@@ -42,6 +42,22 @@ impl<S: Steps> Steps for Toward<'_, S> {
 
 /// The route of fewest steps among `steps.any`, or `None` if there is none.
 pub(crate) fn shortest_route(
+    waves: &mut Waves,
+    steps: &(impl Steps + Sync),
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Option<Vec<Cell>>, Error> {
+    let tiling = steps.tiling();
+    let met = waves.meet::<Parents>(&Toward { steps, goal: ends.goal }, ends, monitor)?;
+    let Some(middle) = met.then(|| waves.meeting_cell(tiling)).flatten() else { return Ok(None) };
+    let mut cells =
+        route_to(&waves.forward, tiling, Ends::new(ends.start, middle), ends, waves.cost())?;
+    cells.extend(waves.backward.lineage(tiling, middle, ends.goal).skip(1));
+    Ok(Some(cells))
+}
+
+/// As [`shortest_route`], from the start alone and on one thread.
+pub(super) fn one_way_route(
     wave: &mut Wave,
     steps: &impl Steps,
     ends: Ends,
@@ -52,24 +68,39 @@ pub(crate) fn shortest_route(
     wave.reset::<Parents>(tiling)?;
     wave.seed(tiling.tile_of(ends.start), bit_of(ends.start));
     let arrived = |tile, cells: u64| tile == goal_tile && cells & goal_bit != 0;
-    if !wave.run::<Parents>(
+    let found = wave.run::<Parents>(
         &Toward { steps, goal: ends.goal },
         Place::of(ends.goal),
         monitor,
         arrived,
-    )? {
-        return Ok(None);
-    }
+    )?;
+    found.then(|| route_to(wave, tiling, ends, ends, wave.level)).transpose()
+}
 
-    let len = ends.rows_apart() + ends.cols_apart() + 2 * wave.level + 1;
-    let (mut cells, mut cell, notes) = (Vec::new(), ends.goal, &*wave.notes);
-    reserve(&mut cells, len)?;
-    cells.push(cell);
-    cells.extend((1..len).map(|_| {
-        let [low, high] = notes[tiling.tile_of(cell)].map(|plane| plane & bit_of(cell) != 0);
-        cell = Side::ALL[usize::from(low) + 2 * usize::from(high)].opposite().offset().from(cell);
-        cell
-    }));
+/// The `part` that `wave` found, with room for the `whole` route of so many `detours`.
+fn route_to(
+    wave: &Wave,
+    tiling: Tiling,
+    part: Ends,
+    whole: Ends,
+    detours: usize,
+) -> Result<Vec<Cell>, Error> {
+    let mut cells = Vec::new();
+    reserve(&mut cells, whole.rows_apart() + whole.cols_apart() + 2 * detours + 1)?;
+    cells.extend(wave.lineage(tiling, part.goal, part.start));
     cells.reverse();
-    Ok(Some(cells))
+    Ok(cells)
+}
+
+impl Wave {
+    /// From `cell` back to the wave's `source`, by the parents that it noted.
+    fn lineage(&self, tiling: Tiling, cell: Cell, source: Cell) -> impl Iterator<Item = Cell> {
+        let notes = &*self.notes;
+        std::iter::successors(Some(cell), move |&cell| {
+            let [low, high] = notes[tiling.tile_of(cell)];
+            let side =
+                usize::from(low & bit_of(cell) != 0) + 2 * usize::from(high & bit_of(cell) != 0);
+            (cell != source).then(|| Side::ALL[side].opposite().offset().from(cell))
+        })
+    }
 }

@@ -12,10 +12,10 @@ pub(crate) struct Gates {
 }
 
 impl Gates {
-    /// Every step into `cells`.
+    /// Every step out of one of `left` and into one of `entered`.
     #[inline(always)]
-    pub(crate) fn entering(cells: u64) -> Self {
-        Self { leave: [!0; 4], enter: [cells; 4] }
+    pub(crate) fn between(left: u64, entered: u64) -> Self {
+        Self { leave: [left; 4], enter: [entered; 4] }
     }
 
     /// The cells that a step to `side` can enter from their own tile.
@@ -57,7 +57,7 @@ impl Steps for Open<'_> {
 
     #[inline(always)]
     fn any(&self, tile: usize) -> Gates {
-        Gates::entering(self.tiles[tile][0])
+        Gates::between(self.tiles[tile][0], self.tiles[tile][0])
     }
 
     #[inline(always)]

@@ -11,9 +11,10 @@ use std::cell::Cell as Slot;
 use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Monitor};
 
-use super::meet::Meeting;
+use super::meet::Waves;
+use super::shortest::one_way_route;
 use super::steps::Reversed;
-use super::{Gates, Levels, Nothing, Pause, Steps, Wave, shortest_route};
+use super::{Gates, Levels, Nothing, Pause, Steps, Wave};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, each_side};
 
@@ -24,7 +25,10 @@ pub(crate) fn least_cost_route(
     ends: Ends,
     monitor: &Monitor,
 ) -> Result<Option<Vec<Cell>>, Error> {
-    let Some(mut meeting) = Meeting::find::<Levels>(steps, ends, monitor)? else { return Ok(None) };
+    let mut meeting = Waves::default();
+    if !meeting.meet::<Levels>(steps, ends, monitor)? {
+        return Ok(None);
+    }
     // A level that outlasts all the work so far is open country, where pruning would gain nothing.
     let visits = meeting.forward.visits;
     let level_done =
@@ -35,7 +39,7 @@ pub(crate) fn least_cost_route(
     let known = Slot::from_mut(&mut *known).as_slice_of_cells();
     let tight = Tight { steps, meeting: &meeting, known, useful: None };
     let useful = if level_done { Some(leading_to_meeting(&tight, ends, monitor)?) } else { None };
-    shortest_route(&mut Wave::default(), &Tight { useful: useful.as_ref(), ..tight }, ends, monitor)
+    one_way_route(&mut Wave::default(), &Tight { useful: useful.as_ref(), ..tight }, ends, monitor)
 }
 
 /// All of the forward wave is tight from the start, but mostly only a thin band of it leads on to
@@ -45,7 +49,7 @@ fn leading_to_meeting<S: Steps>(
     ends: Ends,
     monitor: &Monitor,
 ) -> Result<Wave, Error> {
-    let Meeting { forward, backward } = tight.meeting;
+    let Waves { forward, backward } = tight.meeting;
     let mut band = Wave::default();
     band.reset::<Nothing>(tight.tiling())?;
     for &tile in &forward.touched.tiles[..forward.touched.len] {
@@ -65,7 +69,7 @@ fn leading_to_meeting<S: Steps>(
 
 struct Tight<'a, S> {
     steps: &'a S,
-    meeting: &'a Meeting,
+    meeting: &'a Waves,
     /// By tile and side, the cells left by a tight step. Worked out when first needed.
     known: &'a [Slot<[u64; 4]>],
     /// If given, the only cells of the forward wave that are worth entering.
@@ -76,7 +80,7 @@ impl<S: Steps> Tight<'_, S> {
     /// The low and the high bit of each cell's potential.
     #[inline(always)]
     fn potential(&self, tile: usize) -> [u64; 2] {
-        let Meeting { forward, backward } = self.meeting;
+        let Waves { forward, backward } = self.meeting;
         let planes =
             |value: usize| [value & 1, value >> 1 & 1].map(|bit| (bit as u64).wrapping_neg());
         let [ahead, behind] =

@@ -1,8 +1,8 @@
 //! One end's flood: what it has reached, and where it was stopped.
 
 use bytemuck::Zeroable;
+use grid_core::Error;
 use grid_core::internal::{Buffer, push};
-use grid_core::{Cell, Error};
 
 use crate::gait::Gait;
 use crate::kernel::relief::{Rank, Relief};
@@ -223,9 +223,7 @@ impl Flood {
                 push(&mut self.kept, logged.tile)?;
             }
             let stopped = sheet.halo(round, self.end, index) & !seen;
-            if let Some(rank) =
-                best_rank(round.relief, round.tiling.place(index).first_cell(), stopped)
-            {
+            if let Some(rank) = best_rank(round.relief, round.tiling.place(index), stopped) {
                 push(&mut self.rim, Rim { tile: logged.tile, rank })?;
             }
         }
@@ -233,13 +231,12 @@ impl Flood {
     }
 }
 
-/// The best rank among `cells` of the tile at `first`, other than walls.
-fn best_rank(relief: &Relief<'_>, first: Cell, mut cells: u64) -> Option<Rank> {
+/// The best rank among `cells` of the tile at `place`, other than walls.
+fn best_rank(relief: &Relief<'_>, place: Place, mut cells: u64) -> Option<Rank> {
     let mut best = None;
     while cells != 0 {
-        let bit = cells.trailing_zeros() as usize;
+        let cell = place.cell(cells.trailing_zeros());
         cells &= cells - 1;
-        let cell = Cell::new(first.row + bit / 8, first.col + bit % 8);
         if relief.walls.shape().contains(cell) && !relief.walls.contains(cell) {
             best = best.max(Some(relief.rank(cell)));
         }
