@@ -28,8 +28,8 @@ impl Octile {
         rows.max(cols) * self.straight + rows.min(cols) * (self.diagonal - self.straight)
     }
 
-    /// The shift that rounds a length to about a sixteenth of a step.
+    /// The shift that rounds a length to about an eighth of a step.
     pub(super) const fn grain(self) -> u32 {
-        self.straight.ilog2() - 4
+        self.straight.ilog2() - 3
     }
 }

@@ -188,9 +188,10 @@ impl Search<'_> {
         let step = Offset { rows: ROWS, cols: COLS };
         let [across, down] = sides(step);
         // A node in line with the goal spares the jumps before it from looking out for the goal.
+        // A diagonal that leads away is put off early, as it may never be needed.
         let apart = Offset::between(cell, self.goal);
         let to_goal_line = (apart.rows * ROWS).min(apart.cols * COLS);
-        let limit = if to_goal_line > 0 { to_goal_line as usize } else { self.horizon / 4 };
+        let limit = if to_goal_line > 0 { to_goal_line as usize } else { self.horizon / 16 };
         for _ in 1..limit {
             (cell, length) = (step.from(cell), length + UNITS.diagonal);
             self.work += 1;

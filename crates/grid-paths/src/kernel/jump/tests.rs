@@ -160,6 +160,16 @@ proptest! {
 }
 
 #[test]
+fn an_index_too_large_for_the_cache_matches_the_generic_search() {
+    let (mut dice, mut scratch) = (Dice(2), Scratch::default());
+    let layout = indexed(dice.mask(Shape::new(250, 250).unwrap(), 0.1));
+    assert!(has_index(&layout));
+    for ends in (0..20).filter_map(|_| open_ends(&mut dice, layout.blocked())) {
+        check(&[&layout], &mut scratch, ends);
+    }
+}
+
+#[test]
 fn every_backend_gives_the_same_routes() {
     let mut dice = Dice(1);
     let blocked = dice.mask(Shape::new(70, 130).unwrap(), 0.15);

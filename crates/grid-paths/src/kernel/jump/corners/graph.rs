@@ -9,6 +9,9 @@ use super::bearing::Fan;
 use super::sites::{Sighting, Sites};
 use crate::kernel::jump::lines::Lattice;
 
+/// A graph of up to this many edges stays in the cache.
+const CACHED_EDGES: usize = 1 << 16;
+
 /// A leg to a corner that is [in sight](Sighting).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
@@ -79,6 +82,18 @@ impl Graph {
             edge.onward = Edges { first: start + onward.start, end: start + onward.end };
         }
         Ok(Self { sites, edges, starts })
+    }
+
+    /// Reads ahead what following `edges` will need, with `read` for each corner that they lead to.
+    /// Loads that no branch holds up miss the cache together, and not one after another.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, edges: &[Edge], read: impl Fn(usize) -> u32) {
+        if self.edges.len() > CACHED_EDGES {
+            for edge in edges {
+                let next = self.edges.get(edge.onward.first as usize).map_or(0, |next| next.to);
+                std::hint::black_box(next ^ read(edge.to as usize));
+            }
+        }
     }
 
     pub(super) fn all_from(&self, corner: u32) -> Edges {

@@ -34,9 +34,14 @@ impl Position {
     /// Takes in the routes to the landmarks by way of a `corner` that is `length` away.
     #[inline(always)]
     pub(super) fn link(&mut self, corner: &Self, length: u32) {
-        for (own, via) in self.0.iter_mut().zip(corner.0).skip(AXES) {
+        for (own, &via) in self.0[AXES..].iter_mut().zip(&corner.0[AXES..]) {
             *own = (*own as u32).min(via as u32 + length) as i32;
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn any_lane(&self) -> u32 {
+        self.0[0] as u32
     }
 
     /// No route between the two is shorter.
@@ -132,7 +137,9 @@ impl Flood<'_> {
         while let Some(corner) = self.frontier.pop(u64::MAX)? {
             let mark = &mut marks[corner as usize];
             let (here, onward) = (mark.length, std::mem::take(&mut mark.onward));
-            for edge in self.graph.edges(onward) {
+            let edges = self.graph.edges(onward);
+            self.graph.prefetch(edges, |to| marks[to].length);
+            for edge in edges {
                 let (mark, length) = (&mut marks[edge.to as usize], here + edge.length);
                 if length < mark.length {
                     if length > longest {

@@ -102,6 +102,7 @@ impl CornerIndex {
             if expanded % REPORT_EVERY == 0 {
                 query.monitor.report(Stage::Searching, expanded, cells.len())?;
             }
+            self.graph.prefetch(edges, |to| visits[to].nearness ^ positions[to].any_lane());
             for edge in edges {
                 let (visit, length) = (&mut visits[edge.to as usize], here + edge.length);
                 if (length >= !visit.nearness) | (edge.onward.is_empty() & !visit.sees_goal) {
