@@ -63,7 +63,7 @@ impl Query<'_> {
 #[derive(Debug, Default)]
 pub(crate) struct JumpMap {
     open: Lazy<Lattice>,
-    /// `None` inside if the map is too large for them to pay.
+    /// `None` inside if the map is too large for an index to pay.
     corners: Lazy<Option<CornerIndex>>,
 }
 
@@ -75,6 +75,9 @@ impl JumpMap {
 
     /// Works out what many routes share.
     pub(crate) fn prepare(&self, blocked: &Mask, monitor: &Monitor) -> Result<(), Error> {
+        if is_one_line(blocked) {
+            return Ok(());
+        }
         let open = self.open(blocked)?;
         self.corners.get_or_make(|| CornerIndex::new(blocked, open, monitor)).map(drop)
     }
@@ -92,12 +95,12 @@ impl JumpMap {
         scratch: &mut JumpSearch,
         query: Query<'_>,
     ) -> Result<Option<Vec<Cell>>, Error> {
-        let (Ends { start, goal }, shape) = (query.ends, query.blocked.shape());
+        let Ends { start, goal } = query.ends;
         query.monitor.report(Stage::Searching, 0, 1)?;
         if legs::is_clear(query.blocked, start, goal) {
             return legs::cells(&[goal, start]).map(Some);
         }
-        if shape.rows() == 1 || shape.cols() == 1 {
+        if is_one_line(query.blocked) {
             return Ok(None);
         }
         let open = self.open(query.blocked)?;
@@ -111,4 +114,9 @@ impl JumpMap {
         };
         found.then(|| legs::cells(&scratch.turns)).transpose()
     }
+}
+
+/// On a single row or column, the only route is one leg.
+fn is_one_line(blocked: &Mask) -> bool {
+    blocked.shape().rows() == 1 || blocked.shape().cols() == 1
 }

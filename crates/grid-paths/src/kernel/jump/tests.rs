@@ -95,7 +95,7 @@ fn check(layouts: &[&Layout], scratch: &mut Scratch, ends: Ends) {
 fn check_random_map(dice: &mut Dice, scratch: &mut Scratch, shape: Shape, queries: usize) {
     let blocked = obstacles(dice, shape);
     let (plain, indexed) = (Layout::new(blocked.clone()), indexed(blocked));
-    assert!(has_index(&indexed));
+    assert_eq!(has_index(&indexed), shape.rows().min(shape.cols()) > 1);
     for ends in (0..queries).filter_map(|_| open_ends(dice, plain.blocked())) {
         check(&[&plain, &indexed], scratch, ends);
     }

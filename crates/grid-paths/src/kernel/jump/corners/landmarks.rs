@@ -39,6 +39,7 @@ impl Position {
         }
     }
 
+    /// For bringing the position into the cache.
     #[inline(always)]
     pub(super) fn any_lane(&self) -> u32 {
         self.0[0] as u32
