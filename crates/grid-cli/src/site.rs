@@ -113,10 +113,14 @@ impl Site {
         [x, y].map(|value| to_within(value, a.hypot(c).min(b.hypot(d)) / 10.0))
     }
 
+    /// The file and its folder, which tells one `map.yaml` from another.
+    pub(crate) fn short_name(&self) -> String {
+        let parts = Vec::from_iter(self.name.iter());
+        PathBuf::from_iter(&parts[parts.len().saturating_sub(2)..]).display().to_string()
+    }
+
     /// The walls and hazards, under the map's name.
     pub(crate) fn picture<'a>(&'a self, terrain: &'a Terrain) -> Picture<'a> {
-        Picture::new(terrain)
-            .georeference(self.georeference())
-            .caption(&self.name.to_string_lossy())
+        Picture::new(terrain).georeference(self.georeference()).caption(&self.short_name())
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
     }
     if terrain.hazards().is_empty() && terrain.border() == Border::Open {
         job.warn(format_args!(
-            "{}: with no hazard, every distance is infinite",
+            "{}: it has no hazard, so every distance is infinite",
             site.name.display()
         ));
     }
@@ -85,7 +85,7 @@ fn describe(headline: String, distances: &Values, terrain: &Terrain, site: &Site
     Text::new(headline)
         .fact(
             "map",
-            format!("{}, with {}", site.shape, counted(terrain.hazards().count(), "hazard")),
+            format!("{} cells, with {}", site.shape, counted(terrain.hazards().count(), "hazard")),
         )
         .fact("range", range.map(|range| range.map(rounded).join(" to ")))
         .body(drawing::labelled(&nothing, label, &[], &[], ""))

@@ -75,11 +75,11 @@ pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
     }
 
     for difference in &differences {
-        terminal::note(Note::Check, &format!("{}, {difference}", file.display()));
+        terminal::note(Note::Finding, &format!("{}, {difference}", file.display()));
     }
     if settings.route.check {
         let agreeing = done - differences.len();
-        terminal::note(Note::Check, &format!("{agreeing} of {done} lengths are as published"));
+        terminal::note(Note::Finding, &format!("{agreeing} of {done} lengths are as published"));
     }
     Ok(if differences.is_empty() { Verdict::Answered } else { Verdict::Unmet })
 }

@@ -57,14 +57,24 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
     plan.finish(job, &outcome, |finding| describe(&plan, finding))
 }
 
+fn optimum(plan: &Plan<'_>, cost: f64) -> String {
+    match plan.has_costs() {
+        true => format!("Cheapest route: cost {}", rounded(cost)),
+        false => format!("Shortest route: {}", plan.site.length(cost)),
+    }
+}
+
 fn describe(plan: &Plan<'_>, finding: &Finding) -> Text {
     let site = &plan.site;
-    let text = Text::new(match plan.has_costs() {
-        true => format!("Cheapest route: cost {}", rounded(finding.optimum())),
-        false => format!("Shortest route: {}", site.length(finding.optimum())),
+    let Some(route) = finding.route() else { return Text::new(optimum(plan, finding.optimum())) };
+    // With no rates, comfort's cost is a means, and the length says more.
+    let by_comfort = plan.has_costs() && plan.planner.terrain().rates().is_none();
+    let text = Text::new(match by_comfort {
+        true => format!("Comfortable route: {}", site.length(route.length)),
+        false => optimum(plan, route.cost),
     });
-    let Some(route) = finding.route() else { return text };
     (plan.describe(text, route))
+        .fact("cost", by_comfort.then(|| rounded(route.cost)))
         .fact("clearance", route.clearance.map(|clearance| site.length(clearance)))
         .fact("pinch", route.pinch.map(|cell| site.place(cell)))
 }

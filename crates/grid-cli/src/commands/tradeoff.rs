@@ -6,7 +6,7 @@ use grid_paths::Route;
 use super::plan::Plan;
 use crate::Result;
 use crate::job::Job;
-use crate::report::numbers::{at_most, counted, rounded};
+use crate::report::numbers::{aligned, counted, to_within};
 use crate::report::{Answer, Report, Text, Verdict, no_route};
 use crate::terminal::FAINT;
 
@@ -35,7 +35,7 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
         let cost = if plan.has_costs() { "cost".into() } else { site.label("length") };
         let plot = Plot::new(&site.label("clearance"), &cost)
             .title(&report.text.headline)
-            .caption(&site.name.to_string_lossy());
+            .caption(&site.short_name());
         let plot = front.iter().fold(plot, |plot, route| plot.point(clearance(route), route.cost));
         job.write(file, |_| plot.write(file).map(|()| vec![]))?;
     }
@@ -49,20 +49,21 @@ fn clearance(route: &Route) -> f64 {
 fn describe(plan: &Plan<'_>, front: &[Route]) -> Text {
     let site = &plan.site;
     let least = front.first().map_or(0.0, |route| route.cost);
-    let column = |name: &str, entry: &dyn Fn(&Route) -> String| {
-        Vec::from_iter([name.into()].into_iter().chain(front.iter().map(entry)))
+    let column = |name: &str, figure: fn(&Route) -> f64| {
+        let entries = aligned(&Vec::from_iter(front.iter().map(figure)));
+        Vec::from_iter([name.into()].into_iter().chain(entries))
     };
+    let extras = front.iter().map(|route| format!("+{:.1}%", 100.0 * (route.cost / least - 1.0)));
     let columns = [
-        Some(column(&site.label("clearance"), &|route| rounded(clearance(route)))),
-        Some(column(&site.label("length"), &|route| format!("{:.2}", route.length))),
-        plan.has_costs().then(|| column("cost", &|route| rounded(route.cost))),
-        (least > 0.0).then(|| {
-            column("extra", &|route| format!("+{:.1}%", 100.0 * (route.cost / least - 1.0)))
-        }),
+        Some(column(&site.label("clearance"), clearance)),
+        Some(column(&site.label("length"), |route| route.length)),
+        plan.has_costs().then(|| column("cost", |route| route.cost)),
+        (least > 0.0).then(|| ["extra".into()].into_iter().chain(extras).collect()),
     ];
     let finite = front.iter().map(clearance).filter(|clearance| clearance.is_finite());
     let spread = finite.clone().fold(0.0, f64::max) - finite.fold(f64::INFINITY, f64::min);
-    let thinning = || format!("--spacing {} would list about ten", at_most(spread / 10.0));
+    let thinning =
+        || format!("--spacing {} would list about ten", to_within(spread / 10.0, spread / 20.0));
     let kind = if plan.has_costs() { "cheapest" } else { "shortest" };
     Text::new(match front.len() {
         1 => format!("One route is both the {kind} and the safest"),

@@ -88,11 +88,11 @@ pub(crate) struct WalkOptions {
 #[derive(Args, Debug)]
 #[command(next_help_heading = QUESTION)]
 pub(crate) struct ArrowOptions {
-    /// What the values mean
+    /// The codes: puzzle, esri, whitebox, grass or ldd
     ///
     /// `puzzle`, the default, is 1 right, 2 left, 3 down and 4 up. The others are D8 flow
     /// directions, and a GIS raster needs one named.
-    #[arg(long, value_name = "TABLE", value_parser = word::<Codes>(), ignore_case = true)]
+    #[arg(long, value_name = "TABLE", value_parser = word::<Codes>(), hide_possible_values = true, ignore_case = true)]
     pub(crate) codes: Option<Codes>,
     /// Write the grid with its arrows turned
     #[arg(long, value_name = "FILE")]
@@ -132,11 +132,11 @@ pub(crate) struct RouteOptions {
     #[arg(long, help_heading = KEEPING_CLEAR)]
     pub(crate) waypoints: bool,
 
-    /// How clearance is measured
+    /// One of manhattan, chessboard, euclidean and walking
     ///
-    /// The default is manhattan on a plain grid, and otherwise euclidean. `walking` is the shortest
-    /// 4-way walk around walls; the others go through them.
-    #[arg(long, value_name = "NAME", value_parser = word::<Metric>(), ignore_case = true, help_heading = MEASURING)]
+    /// This is how clearance is measured. The default is manhattan on a plain grid, and otherwise
+    /// euclidean. `walking` is the shortest 4-way walk around walls; the others go through them.
+    #[arg(long, value_name = "NAME", value_parser = word::<Metric>(), hide_possible_values = true, ignore_case = true, help_heading = MEASURING)]
     pub(crate) metric: Option<Metric>,
     /// The steps allowed
     ///
@@ -184,7 +184,7 @@ pub(crate) struct MapOptions {
     #[arg(value_name = "MAP", help_heading = None)]
     pub(crate) path: PathBuf,
 
-    /// Make hazards of these values, such as 23,24 or 1..5
+    /// Make hazards of these values, such as 2,5..9
     ///
     /// Ranges include their ends, and may be open: 2000.. or ..0. Unless hazards are named, those of
     /// a plain grid or GIS raster are its values that are not 0 and have no other use.

@@ -196,7 +196,7 @@ pub(super) const PAGES: &[Page] = &[
                   and every guess that was made. With -o it converts the values to another format.",
         examples: &["grid info maps/office.yaml", "grid info maps/valley.asc -o valley.tif"],
         options: &[HAZARDS, COSTS, "obstacles border cost-table compress"],
-        brief: "hazard-values wall-values cell-size nodata output json",
+        brief: "hazard-values wall-values nodata output json",
         helps: &[RASTER_OUTPUT],
     },
 ];

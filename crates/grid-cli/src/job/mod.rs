@@ -114,7 +114,7 @@ impl<'a> Job<'a> {
             other => other?,
         }
         if self.settings.run.json && verdict == Verdict::Unmet {
-            terminal::note(Note::Hint, &text.headline);
+            terminal::note(Note::Finding, &text.headline);
         }
         text.hints.iter().for_each(|hint| terminal::note(Note::Hint, hint));
         Ok(verdict)

@@ -43,7 +43,16 @@ impl Job<'_> {
                 (OutputFormat::Json, _) => self.answer_files.push(file),
                 (OutputFormat::Png, _) => {
                     let picture = timed(&mut self.timings.write, &picture)?;
-                    let picture = picture.title(&report.text.headline);
+                    let picture = picture.title(&report.text.headline).set(
+                        report.answer.trace(),
+                        |picture, trace| {
+                            picture.caption(&format!(
+                                "{} across {}",
+                                site.length(trace.length),
+                                site.short_name()
+                            ))
+                        },
+                    );
                     self.write(file, |_| picture.write(file).map(|()| vec![]))?;
                 }
                 (_, None) => self.skip(file),

@@ -86,6 +86,11 @@ impl<'a> Answer<'a> {
             .with_some("points", site.georeference().map(|it| Field::Centres(trace.line(), it)))
     }
 
+    /// The route, if the answer is one.
+    pub(crate) fn trace(&self) -> Option<Trace<'a>> {
+        self.trace
+    }
+
     /// Writes one line of JSON.
     pub(crate) fn write_line(&self, mut out: impl Write) -> io::Result<()> {
         serde_json::to_writer(&mut out, self)?;

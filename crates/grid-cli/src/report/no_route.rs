@@ -25,7 +25,7 @@ pub(crate) fn report(
         let what = if terrain.walls().contains(cell) { "a wall" } else { "a hazard" };
         let hint = match nearest {
             Some(open) => {
-                format!("the nearest open cell is {}", site.option_for(option, open, given))
+                format!("for the nearest open cell, give {}", site.option_for(option, open, given))
             }
             None => "no cell is open; `grid info` shows how the map was understood, and \
                      --hazard-values says which values are hazards"

@@ -12,6 +12,20 @@ pub(crate) fn rounded(value: f64) -> String {
     }
 }
 
+/// A column of numbers with the same decimals: those that its largest would be [`rounded`] to, or
+/// fewer if they are all zeros.
+pub(crate) fn aligned(values: &[f64]) -> Vec<String> {
+    let ordinary = |value: &f64| (1e-4..1e16).contains(value);
+    let largest = values.iter().copied().filter(ordinary).fold(0.0, f64::max);
+    let decimals = values.iter().copied().filter(ordinary).filter_map(|value| {
+        Some(to_within(value, (largest / 1000.0).min(0.01)).split_once('.')?.1.len())
+    });
+    let decimals = decimals.max().unwrap_or(0);
+    let spelled =
+        |value| if ordinary(value) { format!("{value:.decimals$}") } else { rounded(*value) };
+    values.iter().map(spelled).collect()
+}
+
 /// With as many decimals as it takes to tell apart values that differ by `step`.
 pub(crate) fn to_within(value: f64, step: f64) -> String {
     let decimals = (-step.log10() - 1e-9).ceil().clamp(0.0, 17.0) as usize;
@@ -57,6 +71,12 @@ mod tests {
             ["0.5701", "17.72", "2629.92", "33554435", "0.15", "1.235e-7"]
         );
         assert_eq!(to_within(-0.0001, 0.005), "0");
+    }
+
+    #[test]
+    fn a_column_shares_its_decimals() {
+        assert_eq!(aligned(&[0.05, 2.82843, f64::INFINITY]), ["0.050", "2.828", "infinite"]);
+        assert_eq!(aligned(&[1.0, 20.0]), ["1", "20"]);
     }
 
     #[test]

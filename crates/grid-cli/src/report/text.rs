@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use grid_io::Unit;
+
 use super::Trace;
 use super::numbers::counted;
 use crate::site::Site;
@@ -43,10 +45,14 @@ impl Text {
 
     /// Adds the facts that every route has.
     pub(crate) fn route(self, trace: Trace<'_>, site: &Site) -> Self {
-        let (length, steps) = (site.length(trace.length), counted(trace.steps(), "step"));
+        let steps = counted(trace.steps(), "step");
+        let length = match site.unit {
+            Unit::Cells if trace.length == trace.steps() as f64 => steps,
+            _ => format!("{} in {steps}", site.length(trace.length)),
+        };
         self.fact("from", trace.cells.first().map(|&cell| site.place(cell)))
             .fact("to", trace.cells.last().map(|&cell| site.place(cell)))
-            .fact("length", format!("{length} in {steps}"))
+            .fact("length", length)
             .fact("waypoints", trace.waypoints.map(|cells| cells.len().to_string()))
     }
 }

@@ -22,8 +22,8 @@ pub(crate) enum Note {
     Error,
     Warning,
     Hint,
-    /// A finding of `--check`.
-    Check,
+    /// Part of the answer, when standard output is taken by lines for a program.
+    Finding,
 }
 
 /// Writes text, which may have colours, to standard output.
@@ -48,7 +48,7 @@ pub(crate) fn note(kind: Note, message: &str) {
     let (style, label) = match kind {
         Note::Error => (BAD.bold(), "error"),
         Note::Warning => (NOTABLE, "warning"),
-        Note::Check => (STRONG, "check"),
+        Note::Finding => (STRONG, "grid"),
         Note::Hint => (AnsiColor::Cyan.on_default().bold(), "hint"),
     };
     let _line = progress::make_room();

@@ -74,8 +74,8 @@ impl Axes {
             canvas.rectangle(bottom.moved(right, 0.0), 1.0, TICK, FAINT_INK);
             canvas.text(&label, bottom.moved(right, 17.0), Anchor::Middle, SIZE, FAINT_INK);
         }
-        canvas.text(self.down.name, top.moved(-2.0 * TICK, -16.0), Anchor::Right, SIZE, FAINT_INK);
-        let end = bottom.moved(frame.width() + 8.0, 0.0);
+        canvas.text(self.down.name, top.moved(-2.0 * TICK, -22.0), Anchor::Right, SIZE, FAINT_INK);
+        let end = bottom.moved(frame.width() + 18.0, 0.0);
         canvas.text(self.across.name, end, Anchor::Left, SIZE, FAINT_INK);
     }
 }

@@ -58,7 +58,9 @@ impl Canvas {
     }
 
     pub(super) fn colour_at(&self, spot: Spot) -> Rgb {
-        let pixel = self.pixmap.pixel(spot.x as u32, spot.y as u32);
+        // Past the end of a row, the pixmap would give a pixel of the next.
+        let (x, y) = (spot.x as u32, spot.y as u32);
+        let pixel = self.pixmap.pixel(x, y).filter(|_| x < self.pixmap.width());
         pixel.map_or(PAPER, |pixel| Rgb([pixel.red(), pixel.green(), pixel.blue()]))
     }
 

@@ -9,7 +9,7 @@ use super::colour::{HAZARD, INFINITE, INK, INSIDE_WALL, OPEN, Palette, Rgb, Scal
 use super::frame::Frame;
 
 /// Cells of at least this many pixels have lines between them, and solid walls.
-const COUNTABLE: f32 = 14.0;
+const COUNTABLE: f32 = 16.0;
 
 /// What was painted, for the legend.
 pub(super) struct Ground {
@@ -122,5 +122,25 @@ fn coverage(frame: &Frame, bits: impl Fn(usize) -> u64, mask: &Mask) -> Result<B
             *share = 0.8 + 0.19 * *share;
         }
     }
+    if frame.cell_side() < 2.0 {
+        enlarge_specks(&mut shares, blocks.len());
+    }
     Ok(shares)
+}
+
+/// Grows each pixel that stands alone to three by three, if they are few, so that it can be seen.
+fn enlarge_specks(shares: &mut [f32], width: usize) {
+    let height = shares.len() / width;
+    let around = |at: usize| {
+        let near = |at: usize, end: usize| at.saturating_sub(1)..end.min(at + 2);
+        near(at / width, height)
+            .flat_map(move |y| near(at % width, width).map(move |x| y * width + x))
+    };
+    let is_speck =
+        |&at: &usize| shares[at] > 0.0 && around(at).all(|near| near == at || shares[near] == 0.0);
+    let most = shares.len() / 200;
+    let specks = Vec::from_iter((0..shares.len()).filter(is_speck).take(most + 1));
+    if specks.len() <= most {
+        specks.into_iter().flat_map(around).for_each(|at| shares[at] = 0.9);
+    }
 }

@@ -16,7 +16,7 @@ pub(super) const MOST_HEIGHT: f32 = 8.0 * ROW;
 
 enum Symbol {
     Patch { fill: Rgb, rim: Rgb },
-    Line,
+    Line(f32, Rgb),
     Mark(Mark, f32),
 }
 
@@ -26,11 +26,13 @@ pub(super) struct Legend<'a> {
     left: f32,
     right: f32,
     next: Spot,
+    /// A bar starts no further left than the one above.
+    bar_indent: f32,
 }
 
 impl<'a> Legend<'a> {
     pub(super) fn new(canvas: &'a mut Canvas, corner: Spot, right: f32) -> Self {
-        Self { canvas, left: corner.x, right, next: corner.moved(0.0, ROW / 2.0) }
+        Self { canvas, left: corner.x, right, next: corner.moved(0.0, ROW / 2.0), bar_indent: 0.0 }
     }
 
     /// Returns where the legend ends.
@@ -45,7 +47,8 @@ impl<'a> Legend<'a> {
         let keys = [
             (!picture.starts.is_empty(), Symbol::Mark(Mark::Start, 11.0), "start"),
             (!picture.goals.is_empty(), Symbol::Mark(Mark::Goal, 11.0), "goal"),
-            (picture.route.len() > 1, Symbol::Line, "route"),
+            (picture.route.len() > 1, Symbol::Line(4.0, ROUTE), "route"),
+            (!picture.waypoints.is_empty(), Symbol::Line(1.2, INK), "cell by cell"),
             (!picture.waypoints.is_empty(), Symbol::Mark(Mark::Waypoint, 12.0), "waypoint"),
             (picture.pinch.is_some(), Symbol::Mark(Mark::Pinch, 3.0), &picture.pinch_label),
             (
@@ -64,7 +67,8 @@ impl<'a> Legend<'a> {
     }
 
     pub(super) fn bar(&mut self, scale: &Scale, label: &str) {
-        let label_width = self.canvas.text_width(label, SIZE).ceil() + 14.0;
+        self.bar_indent = self.bar_indent.max(self.canvas.text_width(label, SIZE).ceil() + 14.0);
+        let label_width = self.bar_indent;
         let spot = self.place(label_width + BAR_WIDTH);
         self.canvas.text(label, spot, Anchor::Left, SIZE, INK);
         let corner = spot.moved(label_width, -BAR_HEIGHT / 2.0);
@@ -90,7 +94,9 @@ impl<'a> Legend<'a> {
                 self.canvas.rectangle(spot.moved(7.0, -6.0), 12.0, 12.0, fill);
                 self.canvas.outline(spot.moved(5.0, -8.0), 16.0, 16.0, rim.mixed(INK, 0.4));
             }
-            Symbol::Line => self.canvas.line(&[spot, spot.moved(SYMBOL - 2.0, 0.0)], 4.0, ROUTE),
+            Symbol::Line(width, colour) => {
+                self.canvas.line(&[spot, spot.moved(SYMBOL - 2.0, 0.0)], width, colour);
+            }
             Symbol::Mark(mark, radius) => {
                 mark.draw(self.canvas, spot.moved(SYMBOL / 2.0, 0.0), radius);
             }

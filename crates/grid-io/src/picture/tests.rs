@@ -28,6 +28,15 @@ fn every_thin_wall_survives_shrinking() {
 }
 
 #[test]
+fn a_lone_wall_on_a_huge_map_can_be_seen() {
+    let dark = |terrain: &Terrain| {
+        scan(&Picture::new(terrain), 552.0).iter().filter(|it| it.is_dark()).count()
+    };
+    let lone = walled(3000, 3000, |cell| cell == Cell::new(1501, 1501));
+    assert_eq!(dark(&lone), dark(&walled(3000, 3000, |_| false)) + 3);
+}
+
+#[test]
 fn scattered_walls_do_not_hide_the_map() {
     let terrain = walled(3000, 3000, |cell| (7 * cell.row + 3 * cell.col) % 11 == 0);
     assert!(!scan(&Picture::new(&terrain), 301.0)[200..900].iter().any(|colour| colour.is_dark()));

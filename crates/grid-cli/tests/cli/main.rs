@@ -1,0 +1,8 @@
+//! The program, run as a user runs it: from a shell, in a folder with the sample maps.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
+
+mod answers;
+mod process;
+mod shell;
+mod transcripts;

@@ -1,0 +1,91 @@
+//! Pipes, signals, colour and the files that must not be lost.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+
+use crate::shell::Shell;
+
+fn names(shell: &Shell) -> Vec<String> {
+    shell.run("ls -A").out.lines().map(String::from).collect()
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let shell = Shell::new();
+    fs::write(shell.path("row.txt"), ".".repeat(200_000)).unwrap();
+    fs::write(shell.path("q.csv"), "0,0,0,900\n".repeat(500)).unwrap();
+    for options in ["", "--queries q.csv"] {
+        let mut command = shell.command(&format!("exec grid route row.txt --json {options}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    }
+}
+
+#[test]
+fn a_failed_write_is_an_error_and_keeps_the_older_file() {
+    let shell = Shell::new();
+    let ran = shell.run("echo old > f.csv; ulimit -f 8; grid field maps/office.yaml -o f.csv");
+    assert_eq!((ran.code, &*ran.out, &*shell.read("f.csv")), (2, "", "old\n"), "{ran:?}");
+    assert_eq!(names(&shell), ["f.csv", "maps"]);
+}
+
+#[test]
+fn no_input_is_written_over() {
+    let shell = Shell::new();
+    let before = shell.run("cksum maps/*").out;
+    for line in [
+        "grid field maps/office.yaml -o maps/office.png",
+        "grid field - -o maps/cave.txt < maps/cave.txt",
+        "grid cheapest maps/valley.asc --cost-table maps/valley-costs.csv -o maps/valley-costs.csv",
+        "ln -s maps/cave.txt link.txt; grid route maps/cave.txt --surface link.txt",
+    ] {
+        let ran = shell.run(line);
+        assert!(ran.code == 2 && ran.out.is_empty() && ran.err.contains("same file"), "{ran:?}");
+    }
+    assert_eq!(shell.run("cksum maps/*").out, before);
+}
+
+#[test]
+fn an_interrupt_ends_the_program_and_leaves_no_part_of_a_file() {
+    let shell = Shell::new();
+    // The header's warning says that the work has begun.
+    let row = format!("{}1\n", "0,".repeat(999));
+    fs::write(shell.path("big.csv"), format!("title\n{}", row.repeat(1000))).unwrap();
+    let outputs = String::from_iter((0..40).map(|at| format!(" -o {at}.csv")));
+    let mut command = shell.command(&format!("exec grid field big.csv {outputs}"));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+    while !shell.path("0.csv").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    shell.run(&format!("kill -INT {}", child.id()));
+    let status = child.wait().unwrap();
+    assert!(status.signal() == Some(2) || status.success(), "{status}");
+    for name in names(&shell).iter().filter(|name| !["big.csv", "maps"].contains(&name.as_str())) {
+        assert_eq!(shell.read(name).lines().count(), 1000, "{name}");
+    }
+}
+
+#[test]
+fn colour_is_only_for_those_who_want_it() {
+    let shell = Shell::new();
+    for line in ["route maps/cave.txt", "route --help", "route nowhere", "route --jsn"] {
+        let coloured =
+            |setting| shell.run(&format!("{setting} grid {line} 2>&1")).out.contains('\x1b');
+        assert!(coloured("CLICOLOR_FORCE=1"), "{line}");
+        assert!(!coloured("") && !coloured("CLICOLOR_FORCE=1 NO_COLOR=1"), "{line}");
+    }
+    assert!(!shell.run("CLICOLOR_FORCE=1 grid route maps/cave.txt --json").out.contains('\x1b'));
+}
+
+#[test]
+fn completions_offer_a_command_only_its_own_options() {
+    let script = Shell::new().run("grid completions fish").out;
+    let offers =
+        |command| script.lines().any(|it| it.contains(command) && it.contains("-l radius"));
+    assert!(offers("subcommand route") && !offers("subcommand walk"));
+}
