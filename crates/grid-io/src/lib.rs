@@ -47,6 +47,10 @@ mod geo;
 mod map;
 #[cfg(feature = "picture")]
 mod picture;
+#[cfg_attr(
+    not(feature = "text"),
+    allow(dead_code, unused_imports, reason = "the formats share parts")
+)]
 mod read;
 mod sample;
 #[cfg(feature = "gis")]

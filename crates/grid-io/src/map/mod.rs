@@ -139,7 +139,7 @@ impl Map {
         &self.warnings
     }
 
-    /// The main layer's [guesses](Layer::guesses).
+    /// What the main layer's file left unsaid and was safely inferred, such as its separator.
     pub fn guesses(&self) -> &[String] {
         &self.guesses
     }

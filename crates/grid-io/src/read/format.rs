@@ -67,7 +67,7 @@ impl Format {
     }
 
     /// Whether it is bare numbers: text, JSON or NPY.
-    pub const fn is_plain(self) -> bool {
+    pub(crate) const fn is_plain(self) -> bool {
         matches!(self, Self::Text | Self::Json | Self::Npy)
     }
 

@@ -90,11 +90,6 @@ impl Layer {
         self.values
     }
 
-    /// The values that mean no-data, beside NaN: the file's own first.
-    pub fn nodata_values(&self) -> &[f64] {
-        &self.nodata
-    }
-
     /// Finds the cells that have no data.
     pub fn nodata(&self) -> Result<Mask, Error> {
         let declared = ValueList::from_iter(self.nodata.iter().copied());
@@ -126,19 +121,9 @@ impl Layer {
         self.goal
     }
 
-    /// The `health` beside a pasted puzzle.
-    pub fn health(&self) -> Option<u64> {
-        self.health
-    }
-
     /// What may have been taken otherwise than it was meant.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
-    }
-
-    /// What the file left unsaid and was safely inferred, such as its separator and encoding.
-    pub fn guesses(&self) -> &[String] {
-        &self.guesses
     }
 
     /// Every file that was opened, such as a ROS map's YAML and its image.

@@ -96,6 +96,7 @@ fn bad_yaml_is_refused() {
         (YAML.replace(", 0]", "]"), &["line 3", "yaw"]),
         (YAML.replace("negate: 0\n", ""), &["negate: 0"]),
         (format!("{YAML}resolution: 1"), &["line 7", "line 2"]),
+        (format!("{YAML}mode:"), &["mode is empty"]),
         (format!("{YAML}mode: fuzzy"), &["fuzzy"]),
         (format!("{YAML}deep: {}", "[".repeat(100_000)), &["line 7"]),
         (format!("k0: &k0 ha\n{}image: *k59", String::from_iter(laughs)), &["image"]),

@@ -2,7 +2,7 @@
 
 use grid_core::Cell;
 use grid_core::internal::testing::{Dice, config, on_every_backend};
-use grid_io::{Format, Reader};
+use grid_io::{Format, Map, Reader};
 use proptest::prelude::*;
 
 use crate::support::{assert_refused, assert_warns, picture, read, shown};
@@ -63,6 +63,7 @@ fn a_row_with_a_slip_is_never_skipped() {
         ("5\n10\n200", &["line 2", ".csv"]),
         ("1,250\t2\n3\t4", &["1,250", "thousands"]),
         ("1.250;2,5\n3;4", &["1.250", "thousands"]),
+        ("1,250.5\t2\n3\t4", &["1,250.5", "thousands"]),
         ("only words\n", &[]),
         ("", &["empty"]),
         ("\0\0\0", &["not text"]),
@@ -80,6 +81,7 @@ fn what_may_be_a_header_or_an_index_is_kept_with_a_warning() {
     let layer = Reader::new().skip_rows(2).read_bytes("map", b"\n0,1,2\n5,6,7").unwrap();
     assert_eq!((shown(layer.values()).as_str(), layer.warnings()), ("5 6 7", &[][..]));
     assert_warns(read("map", "n,a\n1,5\n2,5\n3,5").unwrap().warnings(), "index");
+    assert_warns(read("map", "a,b,c\n1,2,\n3,4,").unwrap().warnings(), "empty column");
     assert_warns(read("map", "L,R\n5,6").unwrap().warnings(), "--skip-rows 1");
     assert_warns(read("map", "1.250;2\n3;4").unwrap().warnings(), "thousands");
 }
@@ -157,8 +159,9 @@ fn pasted_arrays_are_read() {
         "heights = [[0, 1], # top\n [2, 3],], entrance = [0, 1], health = 2.0",
     ] {
         let layer = read("map", content).unwrap();
-        assert_eq!((shown(layer.values()).as_str(), layer.health()), ("0 1/2 3", Some(2)));
-        assert_eq!((layer.format(), layer.warnings()), (Format::Json, &[][..]));
+        let map = Map::builder(layer).build().unwrap();
+        assert_eq!((shown(map.values()).as_str(), map.health()), ("0 1/2 3", Some(2)));
+        assert_eq!((map.format(), map.warnings()), (Format::Json, &[][..]));
     }
     for content in [
         "[0, 1]\n[2, 3]",
@@ -176,6 +179,7 @@ fn pasted_arrays_are_read() {
         "map",
         &[("[[null, 1]]", "NaN 1"), ("[1, 2]", "1 2"), (r#"["\u2192\u2193"]"#, "1 3")],
     );
+    assert_warns(read("map", r#"{"width": 1, "grid": [0, 1]}"#).unwrap().warnings(), "flat");
     assert_warns(read("map", "[[0, 1]]\n2").unwrap().warnings(), "line 2");
 }
 

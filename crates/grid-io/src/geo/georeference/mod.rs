@@ -83,7 +83,7 @@ impl Georeference {
     }
 
     /// The same coordinates, understood as those of `crs`. The unit and cell size follow it.
-    pub fn with_crs(&self, crs: Crs) -> Result<Self, Error> {
+    pub(crate) fn with_crs(&self, crs: Crs) -> Result<Self, Error> {
         Self::gis(self.shape, self.transform(), Some(crs))
     }
 

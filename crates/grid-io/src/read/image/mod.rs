@@ -15,7 +15,7 @@ use crate::{Error, Format, Georeference, Layer, Reader, Warning};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::Image,
-    extensions: &["png", "pgm", "bmp"],
+    extensions: &["png", "pgm", "ppm", "pbm", "pnm", "bmp"],
     recognises: |head| png::recognises(head) || pgm::recognises(head) || bmp::recognises(head),
     read,
 };

@@ -4,8 +4,11 @@ use super::body::{self, Body, Fault, Spelling};
 use super::cells::Token;
 use super::heading::Pattern;
 use crate::error::quoted;
-use crate::read::text::{Separator, Text, is_blank, leading_integer, lines};
+use crate::read::text::{Separator, Text, is_blank, leading_integer, lines, parse_value};
 use crate::{Error, Format, Layer, Reader, Warning};
+
+/// What spreadsheets put between thousands.
+const GROUP_MARKS: [char; 6] = [',', '.', '\'', '’', '\u{a0}', '\u{202f}'];
 
 struct Delimited {
     pattern: Pattern,
@@ -49,7 +52,11 @@ pub(super) fn read(
     heading.skipped.append(body.comments);
     let mut layer = body.cells.into_layer(Format::Text, cols, reader)?;
     layer.warnings.extend(heading.skipped.warning(text).into_iter().chain(heading.warnings));
-    if trailing && reader.empty.is_some() {
+    let names_last_column = |header| {
+        without_last_separator(header, separator).is_none()
+            && separator.split(header).count() > leading + cols
+    };
+    if trailing && (reader.empty.is_some() || heading.last_title.is_some_and(names_last_column)) {
         let message = "every line ends in a separator, which was not read as an empty column";
         layer.warnings.push(Warning::new(message));
     }
@@ -109,8 +116,12 @@ impl Delimited {
             });
         }
         let token = Token::of_field(field).ok_or_else(|| {
-            Error::invalid(format!("{} is not a number", quoted(field)))
-                .with_mend("write a plain number there, or nan for no data")
+            let is_grouped = parse_value(&field.replace(GROUP_MARKS, "")).is_some();
+            Error::invalid(format!("{} is not a number", quoted(field))).with_mend(if is_grouped {
+                "save the numbers with no thousands separator"
+            } else {
+                "write a plain number there, or nan for no data"
+            })
         })?;
         if field.len() > 1 {
             body.decimals.note(field);

@@ -24,6 +24,8 @@ pub(super) struct Heading<'a> {
     /// Whether the first field of each row is a label or an index.
     pub(super) drops_column: bool,
     pub(super) skipped: Skipped<'a>,
+    /// The last line of words above the rows, which may name the columns.
+    pub(super) last_title: Option<&'a str>,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -164,6 +166,7 @@ impl Pattern {
             first_row: content,
             drops_column: self.labelled,
             skipped: Skipped::default(),
+            last_title: None,
             warnings: Vec::new(),
         };
         let mut rest = lines(content);
@@ -181,8 +184,10 @@ impl Pattern {
                 && self.is_index_header(line, self.is_indexed(rest.clone()), has_empty_cells)
             {
                 (heading.drops_column, has_header) = (true, true);
+                heading.last_title = Some(line);
                 heading.skipped.add(line);
             } else if self.is_title(line) {
+                heading.last_title = Some(line);
                 heading.skipped.add(line);
             } else {
                 break line;

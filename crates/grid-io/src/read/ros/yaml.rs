@@ -161,7 +161,11 @@ impl Entry {
     }
 
     fn wrong(&self, due: &str) -> Error {
-        let found = self.node.text().map_or("not as it must be".into(), quoted);
+        let found = match self.node.text() {
+            Some("" | "~") => "empty".into(),
+            Some(text) => quoted(text),
+            None => "not as it must be".into(),
+        };
         Error::invalid(format!("{} is {found}", self.key))
             .at(Place::Line(self.line))
             .with_mend(format!("make it {due}"))

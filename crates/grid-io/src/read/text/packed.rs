@@ -59,11 +59,17 @@ impl PackedNumbers {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, value: f64) -> Result<(), Error> {
-        if self.waiting.len() == BATCH {
-            self.pack()?;
+        if self.waiting.len() == self.waiting.capacity() {
+            self.make_room()?;
         }
         self.waiting.push(value);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self) -> Result<(), Error> {
+        self.pack()?;
+        reserve(&mut self.waiting, BATCH)
     }
 
     /// Packs what is waiting, and frees its room.
@@ -73,7 +79,6 @@ impl PackedNumbers {
         Ok(())
     }
 
-    #[inline(never)]
     fn pack(&mut self) -> Result<(), Error> {
         fn each<T>(values: &[f64], convert: impl Fn(f64) -> T) -> Result<Vec<T>, Error> {
             let mut packed = Vec::new();

@@ -52,6 +52,11 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
     if let Some(name) = array.name.filter(|_| !array.is_called_grid()) {
         layer.guesses.push(format!("the grid is the array {}", quoted(name)));
     }
+    if array.name.is_some() && !array.has_rows {
+        let message =
+            "the array is flat, and was read as one row; for more, nest an array for each";
+        layer.warnings.push(Warning::new(message));
+    }
     if let (None, Some(stray)) = (array.name, outline.stray) {
         let (shown, line) = (quoted(stray), text.line_of(stray));
         layer.warnings.push(Warning::new(format!(
