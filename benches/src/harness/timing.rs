@@ -1,0 +1,108 @@
+//! Runs a race's contenders in turns, and keeps each one's best time.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rayon::ThreadPool;
+
+use super::race::{Race, Role};
+use super::{Check, Keep, Lap};
+
+const ROUNDS: usize = 3;
+/// A turn repeats short work for so long.
+const TURN: Duration = Duration::from_millis(8);
+/// A contender sits out the later rounds once it has had so long on a grid of 2048², and in
+/// proportion on a larger one. Long runs vary little, and would take up the whole suite.
+const ALLOWANCE: Duration = Duration::from_millis(120);
+
+/// One of our ways, and how it fared.
+#[derive(Debug)]
+pub(super) struct Row {
+    pub(super) job: String,
+    pub(super) workload: String,
+    pub(super) seconds: f64,
+    /// The time on one thread, divided by `seconds`.
+    pub(super) thread_gain: f64,
+    pub(super) ratios: Vec<Ratio>,
+}
+
+/// Another entry's time, divided by ours.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ratio {
+    pub(super) name: &'static str,
+    pub(super) value: f64,
+    pub(super) is_yardstick: bool,
+    pub(super) is_other_job: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    best: f64,
+    spent: Duration,
+}
+
+impl Record {
+    const NONE: Self = Self { best: f64::INFINITY, spent: Duration::ZERO };
+
+    fn note(&mut self, run: &dyn Fn() -> Result<Lap>) -> Result<Lap> {
+        let start = Instant::now();
+        let lap = run()?;
+        *self = Self { best: self.best.min(lap.seconds), spent: self.spent + start.elapsed() };
+        Ok(lap)
+    }
+
+    fn take_turn(&mut self, allowance: Duration, run: &dyn Fn() -> Result<Lap>) -> Result<()> {
+        let end = allowance.min(self.spent + TURN);
+        while self.spent < end {
+            self.note(run)?;
+        }
+        Ok(())
+    }
+}
+
+/// A row for each of our ways, and the differences among the answers.
+pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Vec<String>)> {
+    let allowance = ALLOWANCE.mul_f64((race.suite.options.size as f64 / 2048.0).powi(2).max(1.0));
+    let mut records = vec![Record::NONE; race.entries.len()];
+    let mut alone = records.clone();
+    let differences = race.check(&mut |index, run| {
+        let lap = records[index].note(run)?;
+        // Turning the answer into numbers is no part of the allowance.
+        records[index].spent = Duration::from_secs_f64(lap.seconds);
+        Ok(lap)
+    })?;
+    for _ in 0..ROUNDS {
+        for ((entry, record), alone) in race.entries.iter().zip(&mut records).zip(&mut alone) {
+            let runner = &entry.runner;
+            let run = || runner.lap(Keep::Time);
+            record.take_turn(allowance, &run)?;
+            if entry.role == Role::Ours {
+                one_thread.install(|| alone.take_turn(allowance, &run))?;
+            }
+        }
+    }
+
+    let entries = || race.entries.iter().zip(&records);
+    let ours = entries().zip(alone).filter(|((entry, _), _)| entry.role == Role::Ours);
+    let rows = ours.map(|((entry, record), alone)| {
+        let others = entries().filter(|(entry, _)| entry.role != Role::Ours);
+        let ratios = others.map(|(other, theirs)| Ratio {
+            name: other.name,
+            value: theirs.best / record.best,
+            is_yardstick: other.role == Role::Yardstick,
+            is_other_job: other.role == Role::Peer(Check::OtherJob),
+        });
+        Row {
+            job: if entry.name.is_empty() {
+                race.job.clone()
+            } else {
+                format!("{}, {}", race.job, entry.name)
+            },
+            workload: race.workload.clone(),
+            seconds: record.best,
+            thread_gain: alone.best / record.best,
+            ratios: ratios.collect(),
+        }
+    });
+    Ok((rows.collect(), differences))
+}

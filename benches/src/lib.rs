@@ -1,0 +1,15 @@
+//! Races the `grid` crates against textbook solutions and other libraries.
+//!
+//! A suite enters contenders in a [`Race`] on a generated workload. A [`Driver`] times them: the
+//! [`Table`] of `cargo xtask bench`, or criterion. `README.md` has the method.
+
+mod harness;
+mod options;
+mod peers;
+mod suites;
+mod textbook;
+mod workloads;
+
+pub use harness::{Driver, Race, Runner, Table};
+pub use options::Options;
+pub use suites::run;

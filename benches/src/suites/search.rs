@@ -1,0 +1,167 @@
+//! One question on a fresh grid: from its values to the answer, masks and fields included.
+
+use anyhow::Result;
+use grid_core::{Charge, Grid, Mask, Moves, Terrain};
+use grid_paths::{Arrows, Bottleneck, Planner, Walk};
+
+use super::race_each;
+use crate::harness::{Check, Runner, Suite};
+use crate::peers::petgraph;
+use crate::textbook::field::breadth_first;
+use crate::textbook::search::{dijkstra, least_cost, widest, zero_one};
+use crate::textbook::{ALL_WAYS, SIDE_WAYS, around, open};
+use crate::workloads::{Problem, Workload, copy};
+
+pub(super) fn safest(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
+    race_each(suite, "safest", workloads, |race, &Problem { ref grid, ends }| {
+        let planner = move || Terrain::from_hazards(grid).map(Planner::new);
+        race.ours("value", move || Ok(planner()?.best_clearance(ends)?))
+            .ours("route", move || Ok(planner()?.safest(ends)?))
+            .textbook(Check::EXACT, move || {
+                let field = breadth_first(open(grid.shape()), grid, &SIDE_WAYS);
+                Vec::from_iter(widest(open(grid.shape()), ends, |index| field[index]))
+            })
+            .python("OpenCV", Check::EXACT, "opencv_safest", grid)
+    })
+}
+
+pub(super) fn walk(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
+    race_each(suite, "walk", workloads, |race, &Problem { ref grid, ends }| {
+        let (shape, first) = (grid.shape(), grid[ends.start]);
+        Ok(race
+            .ours("value", move || Ok(Walk::new(grid).least_damage(ends)?))
+            .ours("route", move || Ok(Walk::new(grid).route(ends)?))
+            .textbook(Check::EXACT, move || {
+                let cells = grid.as_slice();
+                zero_one(open(shape), ends, |_, step| cells[step.index] != 0)
+                    .map(|rest| u64::from(first) + rest)
+            })
+            .library("petgraph", Check::EXACT, || {
+                petgraph::dijkstra(Mask::empty(shape), Moves::Four, ends, first.into(), |step| {
+                    grid[step.to].into()
+                })
+            }))
+    })
+}
+
+pub(super) fn arrows(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
+    race_each(suite, "arrows", workloads, |race, &Problem { ref grid, ends }| {
+        Ok(race
+            .ours("value", move || Ok(Arrows::new(grid).fewest_changes(ends)?))
+            .ours("route", move || Ok(Arrows::new(grid).route(ends)?))
+            .textbook(Check::EXACT, move || {
+                let codes = grid.as_slice();
+                zero_one(open(grid.shape()), ends, |from, step| {
+                    usize::from(codes[from]) != step.way + 1
+                })
+            })
+            .library("petgraph", Check::EXACT, || {
+                petgraph::dijkstra(Mask::empty(grid.shape()), Moves::Four, ends, 0.0, |step| {
+                    let way = [
+                        step.to.row.wrapping_sub(step.from.row),
+                        step.to.col.wrapping_sub(step.from.col),
+                    ];
+                    f64::from(
+                        SIDE_WAYS[usize::from(grid[step.from]) - 1].map(isize::cast_unsigned)
+                            != way,
+                    )
+                })
+            }))
+    })
+}
+
+/// The values are positive, and so in the order of their bits. The ends are raised above the rest,
+/// so that a passage decides.
+pub(super) fn bottleneck(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
+    for workload in workloads {
+        let Some(race) = suite.race("bottleneck", &workload.name) else { continue };
+        let Problem { mut grid, ends } = workload.generate(suite.options.seed)?;
+        let reach = grid.shape().rows().min(grid.shape().cols()) / 20;
+        for cell in grid.shape().cells() {
+            if [ends.start, ends.goal]
+                .iter()
+                .any(|end| end.row.abs_diff(cell.row).max(end.col.abs_diff(cell.col)) <= reach)
+            {
+                grid[cell] = f32::MAX;
+            }
+        }
+        let depths = grid.as_slice();
+        race.ours("value", || Ok(Bottleneck::new(&grid).value(ends)?))
+            .ours("route", || Ok(Bottleneck::new(&grid).route(ends)?))
+            .textbook(Check::EXACT, || {
+                let bits = widest(open(grid.shape()), ends, |index| depths[index].to_bits());
+                bits.map(|bits| f64::from(f32::from_bits(bits)))
+            })
+            .run()?;
+    }
+    Ok(())
+}
+
+/// Eight moves, charged by the mean, as a GIS does.
+pub(super) fn weighted(terrain: Terrain, rates: Grid<f32>) -> Result<Planner> {
+    Ok(Planner::new(terrain.with_rates(rates)?).moves(Moves::Eight).charge(Charge::Mean))
+}
+
+pub(super) fn mean_rate(rates: &Grid<f32>) -> impl Fn(usize, usize) -> f64 {
+    let rates = rates.as_slice();
+    move |from, to| (f64::from(rates[from]) + f64::from(rates[to])) / 2.0
+}
+
+pub(super) fn cheapest(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
+    race_each(suite, "cheapest", workloads, |race, &Problem { ref grid, ends }| {
+        let shape = grid.shape();
+        let route = move |rates| Ok(weighted(Terrain::open(shape), rates)?.route(ends)?);
+        race.ours_by("route", Runner::after(|| copy(grid), route))
+            .textbook(Check::EXACT, move || {
+                least_cost(open(shape), &ALL_WAYS, ends, mean_rate(grid))
+            })
+            .library("petgraph", Check::EXACT, || {
+                petgraph::dijkstra(Mask::empty(shape), Moves::Eight, ends, 0.0, |step| {
+                    step.length * (f64::from(grid[step.from]) + f64::from(grid[step.to])) / 2.0
+                })
+            })
+            .python("dijkstra3d", Check::OtherJob, "dijkstra3d_field", grid)
+    })
+}
+
+pub(super) fn surface(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
+    race_each(suite, "cheapest surface", workloads, |race, &Problem { ref grid, ends }| {
+        let shape = grid.shape();
+        let surface = move |rates| {
+            Ok(weighted(Terrain::open(shape), rates)?.surface(&[ends.start])??.into_costs())
+        };
+        race.ours_by("", Runner::after(|| copy(grid), surface))
+            .textbook(Check::EXACT, move || {
+                dijkstra(open(shape), &ALL_WAYS, ends.start, None, mean_rate(grid))
+            })
+            .python("dijkstra3d", Check::OtherJob, "dijkstra3d_field", grid)
+    })
+}
+
+pub(super) fn walled(walls: &Grid<u8>) -> Result<Terrain> {
+    Ok(Terrain::open(walls.shape()).with_walls(Mask::nonzero(walls)?)?)
+}
+
+/// The shortest route around walls.
+pub(super) fn route(suite: Suite, moves: Moves, workloads: &[Workload<u8>]) -> Result<()> {
+    race_each(
+        suite,
+        &format!("route, {} moves", moves.count()),
+        workloads,
+        |race, &Problem { ref grid, ends }| {
+            let (board, walls) = (around(grid), Mask::nonzero(grid)?);
+            let race =
+                race.ours("", move || Ok(Planner::new(walled(grid)?).moves(moves).route(ends)?));
+            let race = match moves {
+                Moves::Four => {
+                    race.textbook(Check::EXACT, move || zero_one(board, ends, |_, _| true))
+                }
+                _ => race
+                    .textbook(Check::EXACT, move || least_cost(board, &ALL_WAYS, ends, |_, _| 1.0)),
+            };
+            Ok(race.library("petgraph", Check::EXACT, || {
+                petgraph::dijkstra(walls, moves, ends, 0.0, |step| step.length)
+            }))
+        },
+    )
+}
