@@ -1,9 +1,9 @@
 //! `--queries`: many pairs of ends on one prepared map.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
-use grid_core::{Monitor, Stage};
+use grid_core::{Monitor, Shape, Stage};
 use grid_io::{Queries, Query};
 use grid_paths::{Ends, Outcome, SafestRoute};
 use rayon::prelude::*;
@@ -30,7 +30,7 @@ struct Reply {
 pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
     let settings = job.settings;
     let mut plan = Plan::new(&mut job)?;
-    let queries = Queries::read(file, plan.site.shape)?;
+    let queries = read(file, plan.site.shape)?;
     queries.warnings().iter().for_each(|warning| job.warn(warning));
     if settings.route.check && !queries.is_scenario() {
         let cause =
@@ -82,6 +82,17 @@ pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
         terminal::note(Note::Finding, &format!("{agreeing} of {done} lengths are as published"));
     }
     Ok(if differences.is_empty() { Verdict::Answered } else { Verdict::Unmet })
+}
+
+fn read(file: &Path, shape: Shape) -> Result<Queries> {
+    if file.as_os_str() != "-" {
+        return Ok(Queries::read(file, shape)?);
+    }
+    let mut bytes = Vec::new();
+    io::stdin()
+        .read_to_end(&mut bytes)
+        .map_err(|error| Failure::new(format!("standard input: {error}")))?;
+    Ok(Queries::read_bytes("standard input", &bytes, shape)?)
 }
 
 fn write_text(

@@ -10,7 +10,7 @@ use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, value_parser};
 use clap_complete::Shell;
 use grid_core::Cell;
 use grid_io::Point;
@@ -50,7 +50,7 @@ pub(crate) enum End {
 pub(crate) fn parse(words: &[OsString]) -> Result<Request> {
     // Every command parses every option, so that one in the wrong place is told where it belongs.
     // Help, suggestions and completions know only the command's own.
-    let all = Options::augment_args(clap::Command::new("options"));
+    let all = Options::declared();
     let lenient = program(|page| all.clone().name(page.name));
     let mut strict = program(|page| subcommand(page, &all));
     let matches = match lenient.try_get_matches_from(words) {
@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn the_pages_and_the_options_name_each_other() {
-        let all = Options::augment_args(clap::Command::new("options"));
+        let all = Options::declared();
         program(|page| subcommand(page, &all)).debug_assert();
         let declared = Vec::from_iter(all.get_arguments().filter_map(Arg::get_long));
         for option in &declared {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Arg, Args, Command};
 use grid_core::{Border, CellSize, Charge, Metric, Moves, Shape};
 use grid_io::{Compression, Crs, Format, Obstacles, Unknown, ValueList};
 use grid_paths::Codes;
@@ -38,6 +38,18 @@ pub(crate) struct Options {
     pub(crate) map: MapOptions,
     #[command(flatten)]
     pub(crate) run: RunOptions,
+}
+
+impl Options {
+    /// A command that takes them all.
+    pub(super) fn declared() -> Command {
+        // A negative number must reach its parser to be refused for the right reason.
+        let lenient = |arg: Arg| match arg.get_action().takes_values() {
+            true => arg.allow_negative_numbers(true).ignore_case(true),
+            false => arg,
+        };
+        Self::augment_args(Command::new("options")).mut_args(lenient)
+    }
 }
 
 // They are read from the matches, which know their order.
@@ -78,7 +90,7 @@ pub(crate) struct FieldOptions {
 #[command(next_help_heading = QUESTION)]
 pub(crate) struct WalkOptions {
     /// The walker survives if at least 1 of this is left
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub(crate) health: Option<usize>,
     /// Take the fewest steps that the walker survives
     #[arg(long)]
@@ -92,7 +104,7 @@ pub(crate) struct ArrowOptions {
     ///
     /// `puzzle`, the default, is 1 right, 2 left, 3 down and 4 up. The others are D8 flow
     /// directions, and a GIS raster needs one named.
-    #[arg(long, value_name = "TABLE", value_parser = word::<Codes>(), hide_possible_values = true, ignore_case = true)]
+    #[arg(long, value_name = "TABLE", value_parser = word::<Codes>(), hide_possible_values = true)]
     pub(crate) codes: Option<Codes>,
     /// Write the grid with its arrows turned
     #[arg(long, value_name = "FILE")]
@@ -102,31 +114,31 @@ pub(crate) struct ArrowOptions {
 #[derive(Args, Debug)]
 pub(crate) struct RouteOptions {
     /// Keep routes that are at least D apart in clearance
-    #[arg(long, value_name = "D", value_parser = amount, allow_negative_numbers = true, help_heading = QUESTION)]
+    #[arg(long, value_name = "D", value_parser = amount, help_heading = QUESTION)]
     pub(crate) spacing: Option<f64>,
 
     /// Keep at least D from every hazard
-    #[arg(long, value_name = "D", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "D", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) min_clearance: Option<f64>,
     /// Fit a disc of radius R past every wall and hazard
     ///
     /// Walls become hazards, the metric is Euclidean, and the route keeps R plus half a cell's
     /// diagonal.
-    #[arg(long, value_name = "R", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "R", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) radius: Option<f64>,
     /// Give up D of the best clearance for a cheaper route
-    #[arg(long, value_name = "D", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "D", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) slack: Option<f64>,
     /// Count open cells within D of an end as clear, so that a robot can leave its dock
-    #[arg(long, value_name = "D", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "D", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) grace: Option<f64>,
     /// Stay about D from hazards wherever there is room
     ///
     /// Each rate is multiplied by 1 + W * max(0, 1 - clearance / D)^2.
-    #[arg(long, value_name = "D", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "D", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) comfort: Option<f64>,
     /// The W of --comfort [default: 10]
-    #[arg(long, value_name = "W", value_parser = amount, allow_negative_numbers = true, help_heading = KEEPING_CLEAR)]
+    #[arg(long, value_name = "W", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) comfort_weight: Option<f64>,
     /// Also give the route as a few straight segments
     #[arg(long, help_heading = KEEPING_CLEAR)]
@@ -136,7 +148,8 @@ pub(crate) struct RouteOptions {
     ///
     /// This is how clearance is measured. The default is manhattan on a plain grid, and otherwise
     /// euclidean. `walking` is the shortest 4-way walk around walls; the others go through them.
-    #[arg(long, value_name = "NAME", value_parser = word::<Metric>(), hide_possible_values = true, ignore_case = true, help_heading = MEASURING)]
+    #[arg(long, value_name = "NAME", value_parser = word::<Metric>())]
+    #[arg(hide_possible_values = true, help_heading = MEASURING)]
     pub(crate) metric: Option<Metric>,
     /// The steps allowed
     ///
@@ -150,7 +163,7 @@ pub(crate) struct RouteOptions {
     /// Which rate a step pays
     ///
     /// That of the cell entered, which is the default on a plain grid, or the mean over the step.
-    #[arg(long, value_name = "RULE", value_parser = word::<Charge>(), ignore_case = true, help_heading = MEASURING)]
+    #[arg(long, value_name = "RULE", value_parser = word::<Charge>(), help_heading = MEASURING)]
     pub(crate) charge: Option<Charge>,
 
     /// Write each cell's least cost from any start
@@ -165,12 +178,12 @@ pub(crate) struct RouteOptions {
     #[arg(long, value_name = "FILE", help_heading = MANY)]
     pub(crate) corridor: Option<PathBuf>,
     /// Search no further than the cost C
-    #[arg(long, value_name = "C", value_parser = amount, allow_negative_numbers = true, help_heading = MANY)]
+    #[arg(long, value_name = "C", value_parser = amount, help_heading = MANY)]
     pub(crate) max_cost: Option<f64>,
     /// Answer many pairs of ends, in parallel
     ///
-    /// FILE has CSV rows of from_row,from_col,to_row,to_col, or is a Moving AI scenario. Each
-    /// answer is one line, in the file's order.
+    /// FILE has CSV rows of from_row,from_col,to_row,to_col, or is a Moving AI scenario; - is
+    /// standard input. Each answer is one line, in the file's order.
     #[arg(long, value_name = "FILE", help_heading = MANY)]
     pub(crate) queries: Option<PathBuf>,
     /// List the lengths that are over 0.01 from a scenario's, and then exit with 1
@@ -200,16 +213,17 @@ pub(crate) struct MapOptions {
     #[arg(long, value_name = "FILE", help_heading = MEANING)]
     pub(crate) walls: Vec<PathBuf>,
     /// Whether MAP's obstacles are hazards too, or only walls [default: hazard]
-    #[arg(long, value_name = "KIND", value_parser = word::<Obstacles>(), ignore_case = true, help_heading = MEANING)]
+    #[arg(long, value_name = "KIND", value_parser = word::<Obstacles>(), help_heading = MEANING)]
     pub(crate) obstacles: Option<Obstacles>,
     /// What lies just outside [default: hazard on a ROS map, otherwise open]
-    #[arg(long, value_name = "KIND", value_parser = word::<Border>(), ignore_case = true, help_heading = MEANING)]
+    #[arg(long, value_name = "KIND", value_parser = word::<Border>(), help_heading = MEANING)]
     pub(crate) border: Option<Border>,
     /// Take the rates from another map
     #[arg(long, value_name = "FILE", help_heading = MEANING)]
     pub(crate) costs: Option<PathBuf>,
     /// The value of --costs that means no data
-    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true, help_heading = MEANING)]
+    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true)]
+    #[arg(help_heading = MEANING)]
     pub(crate) costs_nodata: Option<f64>,
     /// Turn classes into rates by CSV rows of value,cost
     ///
@@ -218,34 +232,38 @@ pub(crate) struct MapOptions {
     pub(crate) cost_table: Option<PathBuf>,
 
     /// The format, if the content does not tell
-    #[arg(long, value_name = "NAME", value_parser = word::<Format>(), ignore_case = true, help_heading = READING)]
+    #[arg(long, value_name = "NAME", value_parser = word::<Format>(), help_heading = READING)]
     pub(crate) format: Option<Format>,
     /// The size of a cell, in place of the file's
-    #[arg(long, value_name = "W[,H]", value_parser = cell_size, allow_hyphen_values = true, help_heading = READING)]
+    #[arg(long, value_name = "W[,H]", value_parser = cell_size, allow_hyphen_values = true)]
+    #[arg(help_heading = READING)]
     pub(crate) cell_size: Option<CellSize>,
     /// A value that means no data. Such cells are walls
-    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true, help_heading = READING)]
+    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true)]
+    #[arg(help_heading = READING)]
     pub(crate) nodata: Option<f64>,
     /// The band of a GeoTIFF [default: 1]
-    #[arg(long, value_name = "N", value_parser = up_to(u16::MAX.into()), allow_negative_numbers = true, help_heading = READING)]
+    #[arg(long, value_name = "N", value_parser = up_to(u16::MAX.into()), help_heading = READING)]
     pub(crate) band: Option<u64>,
     /// The coordinate system, in place of the file's
     #[arg(long, value_name = "EPSG:N", help_heading = READING)]
     pub(crate) crs: Option<Crs>,
     /// Pass over the first N lines of a text grid
-    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true, help_heading = READING)]
+    #[arg(long, value_name = "N", value_parser = count, help_heading = READING)]
     pub(crate) skip_rows: Option<usize>,
     /// Read the empty fields of a text grid as V
-    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true, help_heading = READING)]
+    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true)]
+    #[arg(help_heading = READING)]
     pub(crate) empty: Option<f64>,
     /// Take an image's light pixels as the obstacles
     #[arg(long, help_heading = READING)]
     pub(crate) invert: bool,
     /// What a ROS map's unexplored cells are [default: obstacle]
-    #[arg(long, value_name = "KIND", value_parser = word::<Unknown>(), ignore_case = true, help_heading = READING)]
+    #[arg(long, value_name = "KIND", value_parser = word::<Unknown>(), help_heading = READING)]
     pub(crate) unknown: Option<Unknown>,
     /// Refuse any map of more cells [default: 1073741824]
-    #[arg(long, value_name = "N", value_parser = up_to(Shape::MAX_CELLS as u64), allow_negative_numbers = true, help_heading = READING)]
+    #[arg(long, value_name = "N", value_parser = up_to(Shape::MAX_CELLS as u64))]
+    #[arg(help_heading = READING)]
     pub(crate) max_cells: Option<u64>,
 }
 
@@ -262,9 +280,9 @@ pub(crate) struct RunOptions {
     #[arg(long)]
     pub(crate) value_only: bool,
     /// How each .tif is compressed [default: none]
-    #[arg(long, value_name = "METHOD", value_parser = word::<Compression>(), ignore_case = true)]
+    #[arg(long, value_name = "METHOD", value_parser = word::<Compression>())]
     pub(crate) compress: Option<Compression>,
     /// How many threads to use. The answer is the same [default: one per core]
-    #[arg(long, value_name = "N", value_parser = up_to(1024), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = up_to(1024))]
     pub(crate) threads: Option<u64>,
 }

@@ -37,6 +37,10 @@ pub(super) fn check(flags: &Flags) -> Result<()> {
     let one_pair = !matches!(flags.command, Command::Route | Command::Cheapest);
     let faults = [
         (
+            map.path.as_os_str() == "-" && route.queries.as_ref() == Some(&map.path),
+            "MAP and --queries cannot both be standard input; put one in a file",
+        ),
+        (
             one_pair && flags.starts.len().max(flags.goals.len()) > 1,
             "only `route` and `cheapest` take several starts or goals; give one of each",
         ),
