@@ -42,7 +42,7 @@ pub struct BottleneckRoute {
     pub length: f64,
     /// The worst value in the route's footprint.
     pub bottleneck: f64,
-    /// A cell of the footprint that has it.
+    /// A cell of the footprint that has it: an end, or the place that no better route gets past.
     pub pinch: Cell,
 }
 
@@ -85,7 +85,8 @@ impl<'a> Bottleneck<'a> {
             monitor: &self.board.monitor,
         };
         let cells = found!(ground.route(&mut scratch, ends.as_sets())?.ok_or(NoRoute::WalledOff));
-        let (length, pinch) = (gait.route_length(&cells), relief.pinch(&gait, &cells, rank).cell);
+        let (length, pinch) =
+            (gait.route_length(&cells), scratch.floods.narrows(&relief, &gait, &cells, rank));
         Ok(Ok(BottleneckRoute { cells, length, bottleneck: relief.value_of(rank), pinch }))
     }
 

@@ -167,7 +167,22 @@ impl Gait {
             return (cells.len() - 1) as f64 * self.cell_size.width();
         }
         let mut counts = [0usize; 8];
-        cells.windows(2).for_each(|step| counts[Offset::between(step[0], step[1]).kind()] += 1);
+        if self.moves == Moves::Sixteen {
+            cells.windows(2).for_each(|step| counts[Offset::between(step[0], step[1]).kind()] += 1);
+        } else {
+            let (mut level, mut upright) = (0, 0);
+            for (from, to) in cells.iter().zip(&cells[1..]) {
+                level += usize::from(from.row == to.row);
+                upright += usize::from(from.col == to.col);
+            }
+            for (step, count) in [
+                (offset(0, 1), level),
+                (offset(1, 0), upright),
+                (offset(1, 1), cells.len() - 1 - level - upright),
+            ] {
+                counts[step.kind()] = count;
+            }
+        }
         counts.iter().zip(self.lengths).map(|(&count, length)| count as f64 * length).sum()
     }
 

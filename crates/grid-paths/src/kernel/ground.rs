@@ -36,14 +36,15 @@ impl Ground<'_> {
         scratch: &mut Scratch,
         ends: EndSets<'_>,
     ) -> Result<Option<Vec<Cell>>, Error> {
-        if self.is_plainly_walled_off(scratch, ends)? {
-            return Ok(None);
-        }
         match ends.single() {
+            _ if self.layout.regions.get().is_some_and(|regions| regions.separate(ends)) => {
+                Ok(None)
+            }
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
                 shortest_route(&mut scratch.waves, &open, ends, self.monitor)
             }
+            _ if self.is_in_a_pocket(scratch, ends)? => Ok(None),
             Some(ends) if self.can_jump() => {
                 let longest = self.budget / self.tariff.range.lowest / self.gait.shortest_step();
                 let query =
@@ -108,23 +109,17 @@ impl Ground<'_> {
     }
 
     /// Spares a search of the whole map for an end that lies in a small pocket.
-    fn is_plainly_walled_off(
-        &self,
-        scratch: &mut Scratch,
-        ends: EndSets<'_>,
-    ) -> Result<bool, Error> {
-        let blocked = self.layout.blocked();
-        match self.layout.regions.get() {
-            Some(regions) => Ok(regions.separate(ends)),
-            None if blocked.shape().area() < SMALL_MAP => Ok(false),
-            None => scratch.floods.shut_in(
-                &Relief::flat(blocked),
-                &self.gait,
-                ends,
-                POCKET_TILES,
-                self.monitor,
-            ),
+    fn is_in_a_pocket(&self, scratch: &mut Scratch, ends: EndSets<'_>) -> Result<bool, Error> {
+        if self.layout.regions.get().is_some() || self.shape().area() < SMALL_MAP {
+            return Ok(false);
         }
+        scratch.pockets.shut_in(
+            &Relief::flat(self.layout.blocked()),
+            &self.gait,
+            ends,
+            POCKET_TILES,
+            self.monitor,
+        )
     }
 
     fn can_jump(&self) -> bool {

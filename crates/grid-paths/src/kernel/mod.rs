@@ -35,6 +35,8 @@ pub(crate) struct Scratch {
     buckets: buckets::Buckets,
     pub(crate) floods: widest::Floods,
     jumps: jump::JumpSearch,
+    /// Apart from `floods`, whose last search is still read after the route is found.
+    pub(crate) pockets: widest::Floods,
     pub(crate) search: crate::graph::GraphSearch,
     pub(crate) waves: wave::Waves,
 }

@@ -65,9 +65,6 @@ impl<'a> Tariff<'a> {
     }
 
     pub(crate) fn route_cost(&self, gait: &Gait, cells: &[Cell]) -> f64 {
-        if self.rates.is_none() {
-            return self.range.lowest * gait.route_length(cells);
-        }
         let cost = |step: &[Cell]| {
             self.step_cost(step[0], step[1], gait.length(Offset::between(step[0], step[1])))
         };

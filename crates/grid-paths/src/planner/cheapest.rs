@@ -22,19 +22,20 @@ impl Planner {
     /// The cost of [`Self::route`].
     pub fn least_cost(&self, ends: Ends) -> Result<Outcome<f64>, Error> {
         let kept = found!(self.admit(ends.as_sets())?);
-        Ok(self.cheapest(kept.as_sets())?.map(|cheapest| cheapest.cost))
+        Ok(self.cheapest(kept.as_sets())?.map(|route| route.cost))
     }
 
     /// As [`Self::route`], from whichever start to whichever goal is cheapest. Ends that are
     /// [blocked](Self::is_blocked) are left out.
     pub fn route_between(&self, starts: &[Cell], goals: &[Cell]) -> Result<Outcome<Route>, Error> {
         let kept = found!(self.admit(EndSets { starts, goals })?);
-        let cheapest = found!(self.cheapest(kept.as_sets())?);
-        self.describe_cheapest(cheapest.cells, kept.as_sets()).map(Ok)
+        let route = found!(self.cheapest(kept.as_sets())?);
+        self.with_clearance(route, kept.as_sets()).map(Ok)
     }
 
     /// Prepares for many calls of [`Self::route`], which then also know at once when there is no
-    /// route. Removing a wall or a hazard drops that part.
+    /// route. On eight moves with no rates it also indexes the walls' corners, which takes as long as
+    /// some hundreds of queries. An edit drops whatever it makes stale.
     pub fn prepare_routes(&self) -> Result<(), Error> {
         self.options.check()?;
         if self.options.keeps_clear() {
@@ -64,24 +65,27 @@ impl Planner {
         Ok(ends.filtered(|cell| !self.is_blocked(cell)).ok_or(NoRoute::WalledOff))
     }
 
-    pub(super) fn describe_cheapest(
-        &self,
-        cells: Vec<Cell>,
-        ends: EndSets<'_>,
-    ) -> Result<Route, Error> {
-        let clearance =
-            self.options.keeps_clear().then(|| self.clearance(Some(ends))).transpose()?;
-        self.describe(cells, clearance.as_ref(), self.options.floor())
+    /// Adds to a cheapest route what the settings ask for.
+    pub(super) fn with_clearance(&self, route: Route, ends: EndSets<'_>) -> Result<Route, Error> {
+        if !self.options.keeps_clear() {
+            return Ok(route);
+        }
+        let (clearance, floor) = (self.clearance(Some(ends))?, self.options.floor());
+        self.with_waypoints(
+            self.with_pinch(route, &clearance, clearance.rank_keeping(floor)),
+            &clearance,
+            floor,
+        )
     }
 
-    fn cheapest(&self, ends: EndSets<'_>) -> Result<Outcome<Cheapest>, Error> {
+    fn cheapest(&self, ends: EndSets<'_>) -> Result<Outcome<Route>, Error> {
         self.with_scratch(|scratch| {
             let Some(cells) = self.search(scratch, ends)? else {
                 return self.explain(scratch, ends).map(Err);
             };
-            let cost = self.tariff()?.route_cost(&self.options.gait, &cells);
-            Ok(if cost <= self.options.budget() {
-                Ok(Cheapest { cells, cost })
+            let route = self.measure(cells)?;
+            Ok(if route.cost <= self.options.budget() {
+                Ok(route)
             } else {
                 Err(NoRoute::OverBudget)
             })
@@ -119,7 +123,7 @@ impl Planner {
         }
         let relief = Relief::flat(self.clear_layout()?.blocked());
         let walled_off = self.options.budget().is_infinite()
-            || scratch.floods.shut_in(
+            || scratch.pockets.shut_in(
                 &relief,
                 &self.options.gait,
                 ends,
@@ -128,9 +132,4 @@ impl Planner {
             )?;
         Ok(if walled_off { NoRoute::WalledOff } else { NoRoute::OverBudget })
     }
-}
-
-struct Cheapest {
-    cells: Vec<Cell>,
-    cost: f64,
 }

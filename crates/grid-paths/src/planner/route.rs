@@ -4,6 +4,7 @@ use grid_core::{Cell, Error};
 
 use super::Planner;
 use super::clearance::Clearance;
+use crate::kernel::relief::Rank;
 
 /// A route over a terrain.
 ///
@@ -21,7 +22,8 @@ pub struct Route {
     /// The lowest clearance in the footprint, which may be infinite. `None` if neither the question
     /// nor a setting involves clearance.
     pub clearance: Option<f64>,
-    /// A cell of the footprint that has `clearance`, if that is finite.
+    /// A cell of the footprint that has `clearance`, if that is finite. On a safest route it is an
+    /// end, or the place that no clearer route gets past.
     pub pinch: Option<Cell>,
     /// If [asked for](Planner::waypoints), a few of `cells`, the ends included, to join by straight lines.
     ///
@@ -33,27 +35,37 @@ pub struct Route {
 }
 
 impl Planner {
-    /// Measures a route that was found for `floor`.
-    pub(super) fn describe(
+    /// Gives `cells` their length and cost.
+    pub(super) fn measure(&self, cells: Vec<Cell>) -> Result<Route, Error> {
+        let (gait, tariff) = (&self.options.gait, self.tariff()?);
+        let length = gait.route_length(&cells);
+        let cost = if tariff.rates.is_none() {
+            tariff.range.lowest * length
+        } else {
+            tariff.route_cost(gait, &cells)
+        };
+        Ok(Route { cells, length, cost, clearance: None, pinch: None, waypoints: None })
+    }
+
+    /// Adds the clearance and the pinch to a route that was found for `floor`.
+    pub(super) fn with_pinch(&self, route: Route, clearance: &Clearance<'_>, floor: Rank) -> Route {
+        let pinch = clearance.relief.pinch(&self.options.gait, &route.cells, floor);
+        let lowest = clearance.length(pinch.rank);
+        Route { clearance: Some(lowest), pinch: lowest.is_finite().then_some(pinch.cell), ..route }
+    }
+
+    /// Adds waypoints that keep `floor`, if they are wanted.
+    pub(super) fn with_waypoints(
         &self,
-        cells: Vec<Cell>,
-        clearance: Option<&Clearance<'_>>,
+        route: Route,
+        clearance: &Clearance<'_>,
         floor: f64,
     ) -> Result<Route, Error> {
-        let gait = &self.options.gait;
-        let (length, cost) = (gait.route_length(&cells), self.tariff()?.route_cost(gait, &cells));
-        let mut route =
-            Route { cells, length, cost, clearance: None, pinch: None, waypoints: None };
-        if let Some(clearance) = clearance {
-            let lowest_possible = if floor > 0.0 { clearance.rank_keeping(floor) } else { 0 };
-            let pinch = clearance.relief.pinch(gait, &route.cells, lowest_possible);
-            let lowest = clearance.length(pinch.rank);
-            (route.clearance, route.pinch) =
-                (Some(lowest), lowest.is_finite().then_some(pinch.cell));
-            if self.options.waypoints {
-                route.waypoints = Some(self.straighten(&route.cells, clearance, floor)?);
-            }
-        }
-        Ok(route)
+        let waypoints = self
+            .options
+            .waypoints
+            .then(|| self.straighten(&route.cells, clearance, floor))
+            .transpose()?;
+        Ok(Route { waypoints, ..route })
     }
 }

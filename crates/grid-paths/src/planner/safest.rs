@@ -43,8 +43,12 @@ impl Planner {
             let ground = self.ground(self.wall_layout()?)?;
             let cells =
                 self.route_above(scratch, ground, &clearance.relief, rank, ends.as_sets())?;
-            let route =
-                self.describe(found!(cells.ok_or(NoRoute::OverBudget)), Some(&clearance), floor)?;
+            let route = self.measure(found!(cells.ok_or(NoRoute::OverBudget)))?;
+            let mut route =
+                self.with_waypoints(self.with_pinch(route, &clearance, rank), &clearance, floor)?;
+            if route.pinch.is_some() && route.clearance == Some(best_clearance) {
+                route.pinch = Some(self.narrows(scratch, &clearance, &route.cells, best)?);
+            }
             let limited_by =
                 best_clearance.is_finite().then(|| limit(&clearance, ends, best_clearance));
             Ok(if route.cost <= ground.budget {
@@ -127,6 +131,22 @@ impl Planner {
         }
     }
 
+    /// What holds down a route of the `best` rank, just after [`Self::widest`].
+    fn narrows(
+        &self,
+        scratch: &mut Scratch,
+        clearance: &Clearance<'_>,
+        cells: &[Cell],
+        best: Rank,
+    ) -> Result<Cell, Error> {
+        let (relief, gait, ends) =
+            (&clearance.relief, &self.options.gait, Ends::new(cells[0], cells[cells.len() - 1]));
+        if self.caches.merge_tree.get().is_some() {
+            scratch.floods.enclose(relief, gait, ends.as_sets(), best, &self.options.monitor)?;
+        }
+        Ok(scratch.floods.narrows(relief, gait, cells, best))
+    }
+
     /// `best` if it keeps the floor, or else where and why no route does.
     fn check_floor(
         &self,
@@ -153,11 +173,7 @@ impl Planner {
         );
         let ends = Ends::new(cells[0], cells[cells.len() - 1]);
         let limited_by = limit(clearance, ends, best_clearance);
-        let pinch = if limited_by == Limit::Goal {
-            ends.goal
-        } else {
-            clearance.relief.pinch(&gait, &cells, best).cell
-        };
+        let pinch = self.narrows(scratch, clearance, &cells, best)?;
         let widest_radius = Some(best_clearance - self.options.half_diagonal())
             .filter(|&radius| radius >= 0.0 && self.measures_for_a_disc());
         Ok(Err(NoRoute::TooNarrow { best_clearance, floor, pinch, limited_by, widest_radius }))

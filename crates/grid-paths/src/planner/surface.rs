@@ -108,7 +108,7 @@ impl Surface<'_> {
             Some(goal) => {
                 let cells =
                     self.spread.route_to(&planner.graced_ground(None)?, &self.starts, goal)?;
-                planner.describe_cheapest(cells, kept.as_sets()).map(Ok)
+                planner.with_clearance(planner.measure(cells)?, kept.as_sets()).map(Ok)
             }
             None => {
                 planner.with_scratch(|scratch| planner.explain(scratch, kept.as_sets())).map(Err)

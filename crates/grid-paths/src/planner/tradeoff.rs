@@ -4,7 +4,7 @@
 //! thousands of levels. Each round here takes instead the *clearest* of the cheapest routes, which is
 //! an entry of the front, and then raises the floor past that.
 
-use grid_core::{Cell, Error, Stage};
+use grid_core::{Error, Stage};
 
 use super::clearance::{Clearance, reaches};
 use super::options::check_range;
@@ -45,11 +45,11 @@ impl Planner {
         let front = found!(self.with_scratch(|scratch| self.front(scratch, &clearance, ends))?);
         let (count, mut kept) = (front.len(), Vec::<Route>::new());
         for (position, entry) in front.into_iter().enumerate() {
-            let last = kept.last().and_then(|route| route.clearance);
+            let lowest = clearance_of(&entry);
             if position + 1 == count
-                || last.is_none_or(|last| reaches(entry.clearance, last + spacing))
+                || kept.last().is_none_or(|last| reaches(lowest, clearance_of(last) + spacing))
             {
-                kept.push(self.describe(entry.cells, Some(&clearance), entry.clearance)?);
+                kept.push(self.with_waypoints(entry, &clearance, lowest)?);
             }
         }
         Ok(if kept.is_empty() { Err(NoRoute::OverBudget) } else { Ok(kept) })
@@ -60,20 +60,20 @@ impl Planner {
         scratch: &mut Scratch,
         clearance: &Clearance<'_>,
         ends: Ends,
-    ) -> Result<Outcome<Vec<Entry>>, Error> {
+    ) -> Result<Outcome<Vec<Route>>, Error> {
         let best = found!(self.best_rank_off_hazards(scratch, clearance, ends.as_sets())?);
         let (mut front, mut floor) =
-            (Vec::<Entry>::new(), clearance.rank_keeping(self.options.floor()));
+            (Vec::<Route>::new(), clearance.rank_keeping(self.options.floor()));
         let mut widest = GraphSearch::new().monitor(self.options.monitor.clone());
         while let Some(entry) =
             self.clearest_cheapest(scratch, &mut widest, clearance, floor..=best, ends)?
         {
             self.options.monitor.report(
                 Stage::Searching,
-                (1e3 * entry.clearance / clearance.length(best)) as usize,
+                (1e3 * clearance_of(&entry) / clearance.length(best)) as usize,
                 1000,
             )?;
-            let lowest = entry.clearance;
+            let lowest = clearance_of(&entry);
             front.pop_if(|last| reaches(last.cost, entry.cost));
             front.push(entry);
             if reaches(lowest, clearance.length(best)) {
@@ -92,7 +92,7 @@ impl Planner {
         clearance: &Clearance<'_>,
         ranks: std::ops::RangeInclusive<Rank>,
         ends: Ends,
-    ) -> Result<Option<Entry>, Error> {
+    ) -> Result<Option<Route>, Error> {
         let (relief, gait) = (&clearance.relief, self.options.gait);
         let layout = Layout::new(relief.below(*ranks.start())?);
         let ground = self.ground(&layout)?;
@@ -123,16 +123,10 @@ impl Planner {
         };
         let mut cells = path.nodes;
         cells.reverse();
-        Ok(Some(Entry {
-            clearance: clearance.length(relief.pinch(&gait, &cells, *ranks.start()).rank),
-            cost: ground.tariff.route_cost(&gait, &cells),
-            cells,
-        }))
+        Ok(Some(self.with_pinch(self.measure(cells)?, clearance, *ranks.start())))
     }
 }
 
-struct Entry {
-    cells: Vec<Cell>,
-    clearance: f64,
-    cost: f64,
+fn clearance_of(entry: &Route) -> f64 {
+    entry.clearance.unwrap_or(0.0)
 }

@@ -109,6 +109,7 @@ proptest! {
         let slack = dice.pick(&[0.0, 0.0, 1.0, 100.0]) * scene.rules.size.width();
         let planner = scene.planner().slack(slack);
         check_safest(&scene, &planner, slack, scene.ends(&mut dice));
+        planner.prepare_safest().unwrap();
         check_safest(&scene, &planner, slack, scene.ends(&mut dice));
     }
 
@@ -120,7 +121,8 @@ proptest! {
         indexed.prepare_safest().unwrap();
         for _ in 0..8 {
             let ends = scene.ends(&mut dice);
-            prop_assert_eq!(indexed.best_clearance(ends), fresh.best_clearance(ends));
+            let best = |planner: &Planner| planner.best_clearance(ends).unwrap().map_err(|why| reason(&Err::<(), _>(why)));
+            prop_assert_eq!(best(&indexed), best(&fresh));
         }
     }
 
@@ -158,6 +160,26 @@ proptest! {
         }
         on_every_backend(|| (scene.planner().safest(far), scene.planner().route(far))).0.unwrap().ok();
     }
+}
+
+#[test]
+fn the_pinch_is_the_door_and_not_a_table_that_the_route_hugs() {
+    let shape = Shape::new(41, 80).unwrap();
+    let is_hazard = |cell: Cell| {
+        (cell.col == 40 && cell.row.abs_diff(20) >= 3) || (cell.row == 20 && cell.col % 40 == 20)
+    };
+    let terrain =
+        Terrain::open(shape).with_hazards(crate::Mask::from_fn(shape, is_hazard).unwrap()).unwrap();
+    let (planner, ends) = (
+        Planner::new(terrain).metric(crate::Metric::Euclidean),
+        Ends::new(Cell::new(20, 2), Cell::new(20, 77)),
+    );
+    for _ in ["searched", "indexed"] {
+        assert_eq!(planner.safest(ends).unwrap().unwrap().route.pinch, Some(Cell::new(20, 40)));
+        planner.prepare_safest().unwrap();
+    }
+    let outcome = planner.min_clearance(4.0).route(ends).unwrap();
+    assert!(matches!(outcome, Err(NoRoute::TooNarrow { pinch: Cell { row: 20, col: 40 }, .. })));
 }
 
 #[test]

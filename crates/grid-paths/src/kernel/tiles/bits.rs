@@ -112,18 +112,6 @@ pub(crate) fn first_rows(count: usize) -> u64 {
     grid_core::internal::low_bits(8 * count.min(8))
 }
 
-/// A tile with its rows and columns swapped.
-#[inline]
-pub(crate) fn transposed(mut tile: u64) -> u64 {
-    for (shift, mask) in
-        [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0x0000_0000_F0F0_F0F0)]
-    {
-        let swapped = (tile ^ tile >> shift) & mask;
-        tile ^= swapped | swapped << shift;
-    }
-    tile
-}
-
 /// Eight rows of 64 cells as eight tiles, from the left.
 #[inline(always)]
 pub(crate) fn rows_to_tiles(mut words: [u64; 8]) -> [u64; 8] {

@@ -8,9 +8,7 @@ use fearless_simd::{Simd, dispatch};
 use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, low_bits, simd};
 use grid_core::{Cell, Error, Mask, Shape};
 
-pub(crate) use self::bits::{
-    Side, each_side, first_cols, first_rows, flood, rows_to_tiles, transposed,
-};
+pub(crate) use self::bits::{Side, each_side, first_cols, first_rows, flood, rows_to_tiles};
 pub(crate) use self::codes::codes_equal;
 
 /// Numbers a grid's tiles, row by row, inside a ring of unused ones. The ring spares the kernels
@@ -82,16 +80,19 @@ impl Planes<1> for Outside<'_> {
 
 impl Tiling {
     pub(crate) fn new(shape: Shape) -> Self {
-        let stride = shape.cols().div_ceil(8) + 1;
+        // Twice an odd number, so that no column or diagonal of tiles crowds into a few cache sets.
+        let stride = (shape.cols().div_ceil(8) + 3).next_multiple_of(4) - 2;
         Self { shape, stride, inverse_stride: u64::MAX / stride as u64 + 1 }
     }
 
+    #[inline(always)]
     pub(crate) fn rows(self) -> usize {
         self.shape.rows().div_ceil(8)
     }
 
+    #[inline(always)]
     pub(crate) fn cols(self) -> usize {
-        self.stride - 1
+        self.shape.cols().div_ceil(8)
     }
 
     /// The number of tiles, the ring included.
@@ -136,14 +137,27 @@ impl Tiling {
         planes: &impl Planes<N>,
     ) -> Result<Buffer<[u64; N]>, Error> {
         let mut tiles = Buffer::zeroed(self.len())?;
+        self.for_each_row(
+            &mut tiles,
+            |row, tiles| dispatch!(simd::level(), simd => self.fill(simd, planes, row, tiles)),
+        )?;
+        Ok(tiles)
+    }
+
+    /// Calls `work` with the number and the tiles of each row of tiles, in parallel.
+    pub(crate) fn for_each_row<T: Send>(
+        self,
+        tiles: &mut [T],
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<(), Error> {
         let band_rows = PARALLEL_CELLS.div_ceil(8 * self.shape.cols());
         let bands = tiles[self.stride + 1..][..self.rows() * self.stride]
             .chunks_mut(band_rows * self.stride);
         for_each(self.shape.area(), bands.enumerate(), |(band, tiles)| {
-            dispatch!(simd::level(), simd => self.fill(simd, planes, band * band_rows, tiles));
-            Ok::<_, Error>(())
-        })?;
-        Ok(tiles)
+            let rows = (band * band_rows..).zip(tiles.chunks_mut(self.stride));
+            rows.for_each(|(row, tiles)| work(row, &mut tiles[..self.cols()]));
+            Ok(())
+        })
     }
 
     #[inline(always)]
@@ -151,25 +165,23 @@ impl Tiling {
         self,
         simd: S,
         planes: &impl Planes<N>,
-        first_row: usize,
+        tile_row: usize,
         tiles: &mut [[u64; N]],
     ) {
-        for (tile_row, tiles) in (first_row..).zip(tiles.chunks_mut(self.stride)) {
-            let rows = (self.shape.rows() - 8 * tile_row).min(8);
-            for (word, tiles) in tiles[..self.cols()].chunks_mut(8).enumerate() {
-                let inside = low_bits(self.shape.cols() - 64 * word);
-                let mut block = [[0; 8]; N];
-                for row in 0..rows {
-                    for (plane, bits) in
-                        block.iter_mut().zip(planes.words(simd, 8 * tile_row + row, word))
-                    {
-                        plane[row] = bits & inside;
-                    }
+        let rows = (self.shape.rows() - 8 * tile_row).min(8);
+        for (word, tiles) in tiles.chunks_mut(8).enumerate() {
+            let inside = low_bits(self.shape.cols() - 64 * word);
+            let mut block = [[0; 8]; N];
+            for row in 0..rows {
+                for (plane, bits) in
+                    block.iter_mut().zip(planes.words(simd, 8 * tile_row + row, word))
+                {
+                    plane[row] = bits & inside;
                 }
-                for (plane, words) in block.into_iter().enumerate() {
-                    for (tile, bits) in tiles.iter_mut().zip(rows_to_tiles(words)) {
-                        tile[plane] = bits;
-                    }
+            }
+            for (plane, words) in block.into_iter().enumerate() {
+                for (tile, bits) in tiles.iter_mut().zip(rows_to_tiles(words)) {
+                    tile[plane] = bits;
                 }
             }
         }

@@ -3,8 +3,6 @@
 //! While the waves share no cell, every route costs at least the sum of their levels, since a route
 //! of any less would have a cell in both. So that sum is the answer when they first touch.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use grid_core::{Cell, Error, Monitor};
 
 use super::steps::Reversed;
@@ -12,8 +10,8 @@ use super::{Notes, Nothing, Pause, Steps, Wave};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, bit_of};
 
-/// Ends fewer tiles apart than this are not worth a second thread.
-const PARALLEL_TILES: usize = 64;
+/// A search that is over in fewer visits than this would not repay waking a second thread.
+const SOLO_VISITS: usize = 1 << 10;
 
 /// The least number of paid steps from start to goal, or `None` if there is no route.
 pub(crate) fn least_cost(
@@ -63,27 +61,21 @@ impl Waves {
         ends: Ends,
         monitor: &Monitor,
     ) -> Result<bool, Error> {
-        let (Self { forward, backward }, tiling, reversed) =
-            (self, steps.tiling(), Reversed(steps));
+        let (tiling, reversed) = (steps.tiling(), Reversed(steps));
         let (start, goal) = (Place::of(ends.start), Place::of(ends.goal));
-        for (wave, source) in [(&mut *forward, ends.start), (&mut *backward, ends.goal)] {
+        for (wave, source) in [(&mut self.forward, ends.start), (&mut self.backward, ends.goal)] {
             wave.reset::<N>(tiling)?;
             wave.seed(tiling.tile_of(source), bit_of(source));
         }
-        if ends.rows_apart().max(ends.cols_apart()) >= 8 * PARALLEL_TILES {
-            let enclosed = &AtomicBool::new(false);
-            let (ahead, behind) =
-                (Fence::new(tiling, start, goal), Fence::new(tiling, goal, start));
-            let (first, second) = rayon::join(
-                || run_to_fence::<N>(forward, steps, ahead, enclosed, monitor),
-                || run_to_fence::<N>(backward, &reversed, behind, enclosed, monitor),
-            );
-            first.and(second)?;
-            if enclosed.load(Ordering::Relaxed) {
-                return Ok(false);
-            }
-        }
+        let mut solo = true;
         loop {
+            if solo && self.forward.visits + self.backward.visits > SOLO_VISITS {
+                solo = false;
+                if !self.close_in::<N>(steps, ends, monitor)? {
+                    return Ok(false);
+                }
+            }
+            let Self { forward, backward } = self;
             let turn = if forward.visits <= backward.visits {
                 take_turn::<N>(forward, steps, goal, backward, monitor)?
             } else {
@@ -119,45 +111,4 @@ fn take_turn<N: Notes>(
     let touched =
         wave.queued().iter().any(|&tile| touches(tile as usize, wave.tiles[tile as usize].waiting));
     Ok(if touched { Turn::Touched } else { Turn::Apart })
-}
-
-/// A line just short of halfway to the other end. Behind their fences two waves cannot touch, so
-/// they need not look at each other.
-struct Fence {
-    tiling: Tiling,
-    target: Place,
-    heading: [i64; 2],
-    limit: i64,
-}
-
-impl Fence {
-    fn new(tiling: Tiling, source: Place, target: Place) -> Self {
-        let heading =
-            [target.row as i64 - source.row as i64, target.col as i64 - source.col as i64];
-        let fence = Self { tiling, target, heading, limit: 0 };
-        // A wave halts up to a tile past the line, and has by then reached into the next.
-        let margin = 3 * heading[0].abs().max(heading[1].abs());
-        Self { limit: (fence.progress(source) + fence.progress(target)) / 2 - margin, ..fence }
-    }
-
-    #[inline(always)]
-    fn progress(&self, place: Place) -> i64 {
-        self.heading[0] * place.row as i64 + self.heading[1] * place.col as i64
-    }
-}
-
-fn run_to_fence<N: Notes>(
-    wave: &mut Wave,
-    steps: &impl Steps,
-    fence: Fence,
-    enclosed: &AtomicBool,
-    monitor: &Monitor,
-) -> Result<(), Error> {
-    let halt = |tile, _| {
-        fence.progress(fence.tiling.place(tile)) >= fence.limit || enclosed.load(Ordering::Relaxed)
-    };
-    if !wave.run::<N>(steps, fence.target, monitor, halt)? {
-        enclosed.store(true, Ordering::Relaxed);
-    }
-    Ok(())
 }

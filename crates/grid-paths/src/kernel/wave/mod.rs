@@ -4,6 +4,7 @@
 //! paid step from that level's cells to seed the next. [`meet`] runs one from each end. [`shortest`]
 //! runs one in which steps toward the goal are free. [`tight`] joins the two to break ties.
 
+mod fence;
 mod meet;
 mod shortest;
 mod steps;
@@ -233,16 +234,18 @@ impl Wave {
                     orphans &= !children;
                 }
             }
-            let woken = each_side!(side => {
+            let landed = each_side!(side => {
                 let next = tiling.beside(tile, side);
-                let landed = side.across(reached & free.leave[side as usize]);
-                cells.offer::<N>(next, landed & steps.free(next).enter[side as usize], side)
+                side.across(reached & free.leave[side as usize]) & steps.free(next).enter[side as usize] & !cells.tiles[next].seen
             });
-            if in_order {
-                each_side!(side => queue.push_if(woken[side as usize], tiling.beside(tile, side)));
-            } else {
-                for side in tiling.place(tile).sides_toward(target) {
-                    queue.push_if(woken[side as usize], tiling.beside(tile, side));
+            if landed[0] | landed[1] | landed[2] | landed[3] != 0 {
+                let woken = each_side!(side => cells.offer::<N>(tiling.beside(tile, side), landed[side as usize], side));
+                if in_order {
+                    each_side!(side => queue.push_if(woken[side as usize], tiling.beside(tile, side)));
+                } else {
+                    for side in tiling.place(tile).sides_toward(target) {
+                        queue.push_if(woken[side as usize], tiling.beside(tile, side));
+                    }
                 }
             }
             if halt(tile, reached) {

@@ -81,17 +81,19 @@ impl<S: Steps> Tight<'_, S> {
     #[inline(always)]
     fn potential(&self, tile: usize) -> [u64; 2] {
         let Waves { forward, backward } = self.meeting;
-        let planes =
-            |value: usize| [value & 1, value >> 1 & 1].map(|bit| (bit as u64).wrapping_neg());
-        let [ahead, behind] =
-            [forward, backward].map(|wave| wave.tiles[tile].seen & !wave.tiles[tile].waiting);
+        let planes = |value: usize| {
+            [(value as u64 & 1).wrapping_neg(), (value as u64 >> 1 & 1).wrapping_neg()]
+        };
+        let flooded = |wave: &Wave| wave.tiles[tile].seen & !wave.tiles[tile].waiting;
+        let (ahead, behind) = (flooded(forward), flooded(backward));
         let (total, to_goal) = (planes(self.meeting.cost()), backward.notes[tile]);
         let from_behind = [total[0] ^ to_goal[0], total[1] ^ to_goal[1] ^ (!total[0] & to_goal[0])];
         let between = planes(forward.level);
-        [0, 1].map(|bit| {
+        let plane = |bit: usize| {
             forward.notes[tile][bit]
                 | (!ahead & ((behind & from_behind[bit]) | (!behind & between[bit])))
-        })
+        };
+        [plane(0), plane(1)]
     }
 
     #[inline(never)]

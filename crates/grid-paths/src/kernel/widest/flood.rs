@@ -1,89 +1,11 @@
 //! One end's flood: what it has reached, and where it was stopped.
 
-use bytemuck::Zeroable;
 use grid_core::Error;
-use grid_core::internal::{Buffer, push};
+use grid_core::internal::push;
 
-use crate::gait::Gait;
+use super::sheet::{Round, Sheet};
 use crate::kernel::relief::{Rank, Relief};
-use crate::kernel::tiles::{Place, Side, Tiling, each_side, flood};
-
-#[derive(Clone, Copy, Debug, Zeroable)]
-struct Tile {
-    /// The cells at or above the floor of round `stamp`.
-    open: u64,
-    /// What each flood has reached.
-    seen: [u64; 2],
-    stamp: u32,
-    /// Bit `end` is set if that flood's log holds the tile.
-    logged: u32,
-}
-
-/// The tiles that both floods share. A tile is compared with the floor only when a flood gets there.
-#[derive(Debug, Default)]
-pub(super) struct Sheet {
-    tiles: Buffer<Tile>,
-    stamp: u32,
-}
-
-/// One try of a floor.
-pub(super) struct Round<'a> {
-    pub(super) tiling: Tiling,
-    relief: &'a Relief<'a>,
-    floor: Rank,
-    diagonal: bool,
-}
-
-impl Sheet {
-    pub(super) fn fit(&mut self, tiling: Tiling) -> Result<(), Error> {
-        if self.tiles.len() != tiling.len() || self.stamp > u32::MAX / 2 {
-            *self = Self { tiles: Buffer::zeroed(tiling.len())?, stamp: 0 };
-        }
-        Ok(())
-    }
-
-    pub(super) fn round<'a>(
-        &mut self,
-        relief: &'a Relief<'a>,
-        gait: &Gait,
-        floor: Rank,
-    ) -> Round<'a> {
-        self.stamp += 1;
-        Round {
-            tiling: Tiling::new(relief.walls.shape()),
-            relief,
-            floor,
-            diagonal: gait.slips_diagonally(),
-        }
-    }
-
-    #[inline(never)]
-    fn threshold(&mut self, round: &Round<'_>, place: Place) {
-        let first = Place { col: place.col / 8 * 8, ..place };
-        let tiles = &mut self.tiles[round.tiling.tile_at(first)..]
-            [..(round.tiling.cols() - first.col).min(8)];
-        for (tile, open) in
-            tiles.iter_mut().zip(round.relief.tiles_at_least(first.first_cell(), round.floor))
-        {
-            (tile.open, tile.stamp) = (open, self.stamp);
-        }
-    }
-
-    /// The cells of `tile` that flood `end` has reached, or is next to.
-    #[inline(always)]
-    fn halo(&self, round: &Round<'_>, end: usize, tile: usize) -> u64 {
-        let seen = |tile: usize| self.tiles[tile].seen[end];
-        let sideways = |tile: usize| {
-            seen(tile)
-                | Side::Right.neighbours(seen(tile), seen(tile + 1))
-                | Side::Left.neighbours(seen(tile), seen(tile - 1))
-        };
-        let row = |tile: usize| if round.diagonal { sideways(tile) } else { seen(tile) };
-        let [below, above] = [Side::Down, Side::Up]
-            .map(|side| side.neighbours(row(tile), row(round.tiling.beside(tile, side))));
-        sideways(tile) | below | above
-    }
-}
+use crate::kernel::tiles::{Place, Side, each_side, flood};
 
 /// A tile where a kept flood was stopped, and the best rank that stopped it there.
 #[derive(Clone, Copy, Debug)]
@@ -153,36 +75,27 @@ impl Flood {
         if !tiling.contains(place) {
             return Ok(Visit::Apart);
         }
-        if sheet.tiles[index].stamp != sheet.stamp {
-            sheet.threshold(round, place);
-        }
-        let entering = sheet.halo(round, end, index) | sources;
+        sheet.refresh(round, index, place)?;
         let tile = &mut sheet.tiles[index];
         if tile.logged >> end & 1 == 0 {
             tile.logged |= 1 << end;
             push(&mut self.log, Logged { tile: index as u32, seen: tile.seen[end] })?;
         }
         let unseen = tile.open & !tile.seen[end];
-        if entering & unseen == 0 {
-            return Ok(Visit::Apart);
-        }
-        let fresh = if round.diagonal {
-            flood_diagonally(entering & unseen, unseen)
-        } else {
-            flood(entering & unseen, [unseen; 4])
+        let entering =
+            if unseen == 0 { 0 } else { (sheet.halo(round, end, index) | sources) & unseen };
+        let fresh = match (entering, unseen) {
+            (0, _) => return Ok(Visit::Apart),
+            (_, u64::MAX) => unseen,
+            _ if round.diagonal => flood_diagonally(entering, unseen),
+            _ => flood(entering, [unseen; 4]),
         };
+        let tile = &mut sheet.tiles[index];
         tile.seen[end] |= fresh;
         if fresh & tile.seen[1 - end] != 0 {
             return Ok(Visit::Touched);
         }
 
-        let mut offer = |tile: usize, cells: u64| {
-            if cells & !sheet.tiles[tile].seen[end] != 0 {
-                push(&mut self.stack, tile as u32)
-            } else {
-                Ok(())
-            }
-        };
         let mut landed = each_side!(side => side.across(fresh));
         if round.diagonal {
             for (along, across) in [
@@ -191,7 +104,8 @@ impl Flood {
                 (Side::Up, Side::Right),
                 (Side::Up, Side::Left),
             ] {
-                offer(
+                self.offer(
+                    sheet,
                     tiling.beside(tiling.beside(index, along), across),
                     across.across(along.across(fresh)),
                 )?;
@@ -200,9 +114,18 @@ impl Flood {
             }
         }
         for side in place.sides_toward(self.target) {
-            offer(tiling.beside(index, side), landed[side as usize])?;
+            self.offer(sheet, tiling.beside(index, side), landed[side as usize])?;
         }
         Ok(Visit::Apart)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, sheet: &Sheet, tile: usize, cells: u64) -> Result<(), Error> {
+        if cells & !sheet.tiles[tile].seen[self.end & 1] != 0 {
+            push(&mut self.stack, tile as u32)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn undo(&mut self, sheet: &mut Sheet) {

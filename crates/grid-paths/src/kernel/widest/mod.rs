@@ -6,10 +6,12 @@
 //! linear time in all. The others head for the far end, and so seldom see much of the map.
 
 mod flood;
+mod sheet;
 
 use grid_core::{Cell, Error, Monitor, Stage};
 
-use self::flood::{Flood, Round, Sheet, Visit};
+use self::flood::{Flood, Visit};
+use self::sheet::{Round, Sheet};
 use super::relief::{Rank, Relief};
 use super::tiles::{Place, Tiling, bit_of};
 use crate::ends::EndSets;
@@ -23,6 +25,8 @@ const TURNS_PER_REPORT: usize = 1 << 10;
 pub(crate) struct Floods {
     sheet: Sheet,
     floods: [Flood; 2],
+    /// The flood that was last shut in. It holds all that its end reaches above the best rank.
+    enclosed: Option<usize>,
 }
 
 /// How a round ended.
@@ -64,13 +68,61 @@ impl Floods {
                         .map(|&cell| relief.rank(cell))
                         .filter(|&rank| rank < floor)
                         .max();
-                    ceiling = rim.max(waiting);
+                    (ceiling, self.enclosed) = (rim.max(waiting), Some(end));
                 }
                 _ => held = Some(floor),
             }
             self.floods.iter_mut().for_each(|flood| flood.undo(&mut self.sheet));
         }
         Ok(held)
+    }
+
+    /// Leaves the floods as [`Self::widest`] would, for a caller who already knows the `best` rank.
+    pub(crate) fn enclose(
+        &mut self,
+        relief: &Relief<'_>,
+        gait: &Gait,
+        ends: EndSets<'_>,
+        best: Rank,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
+        self.reset(relief)?;
+        if best < relief.top() {
+            let round = self.sheet.round(relief, gait, best + 1);
+            if let Verdict::Enclosed(end) =
+                self.probe(&round, [ends.starts, ends.goals], usize::MAX, monitor)?
+            {
+                self.enclosed = Some(end);
+            }
+        }
+        Ok(())
+    }
+
+    /// The place that holds down a `route` of the `best` rank, after [`Self::widest`] has found that.
+    ///
+    /// A short route hugs its floor in open ground too, so its first worst cell may be no obstacle.
+    /// This is an end, or else where the route leaves for good what one end reaches above that rank.
+    pub(crate) fn narrows(
+        &self,
+        relief: &Relief<'_>,
+        gait: &Gait,
+        route: &[Cell],
+        best: Rank,
+    ) -> Cell {
+        if let Some(end) =
+            [route[0], route[route.len() - 1]].into_iter().find(|&end| relief.rank(end) <= best)
+        {
+            return end;
+        }
+        let tiling = Tiling::new(relief.walls.shape());
+        let is_inside = |end: usize, cell: Cell| {
+            self.sheet.tiles[tiling.tile_of(cell)].seen[end] & bit_of(cell) != 0
+        };
+        let crossing = self.enclosed.and_then(|end| match end {
+            0 => route.windows(2).rfind(|step| is_inside(0, step[0])),
+            _ => route.windows(2).find(|step| is_inside(1, step[1])),
+        });
+        relief.pinch(gait, crossing.unwrap_or(route), best).cell
     }
 
     /// Whether a look at about `visits` tiles shows that walls part the ends.
@@ -97,6 +149,7 @@ impl Floods {
         for (end, flood) in self.floods.iter_mut().enumerate() {
             flood.reset(&mut self.sheet, end);
         }
+        self.enclosed = None;
         self.sheet.fit(Tiling::new(relief.walls.shape()))
     }
 
