@@ -199,8 +199,8 @@ pub(crate) struct MapOptions {
 
     /// Make hazards of these values, such as 2,5..9
     ///
-    /// Ranges include their ends, and may be open: 2000.. or ..0. Unless hazards are named, those of
-    /// a plain grid or GIS raster are its values that are not 0 and have no other use.
+    /// Ranges include their ends, and may be open: 2000.. or ..0. Unless hazards are named, those
+    /// of a plain grid or GIS raster are its values that are not 0 and have no other use.
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = MEANING)]
     pub(crate) hazard_values: Option<ValueList>,
     /// Make hazards of the marked cells of another map. May repeat

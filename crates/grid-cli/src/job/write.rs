@@ -47,9 +47,9 @@ impl Job<'_> {
                         report.answer.trace(),
                         |picture, trace| {
                             picture.caption(&format!(
-                                "{} across {}",
-                                site.length(trace.length),
-                                site.short_name()
+                                "{}, length {}",
+                                site.short_name(),
+                                site.length(trace.length)
                             ))
                         },
                     );

@@ -54,7 +54,7 @@ pub(super) fn check(flags: &Flags) -> Result<()> {
         ),
         (
             flags.is_surface_alone() && (given("waypoints") || given("output")),
-            "--output and --waypoints are for a route, and a surface with no goal has none; add --to",
+            "--output and --waypoints are for a route, and a surface alone has none; add --to",
         ),
     ];
     faults.into_iter().find(|&(holds, _)| holds).map_or(Ok(()), |(_, why)| Err(Failure::new(why)))
