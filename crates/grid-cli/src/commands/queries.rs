@@ -18,6 +18,8 @@ use crate::{Failure, Result};
 
 /// Answers wait in memory until their batch is done, as they come in the file's order.
 const BATCH_PER_THREAD: usize = 64;
+/// Fewer queries than this are answered before an index would be built.
+const WORTH_AN_INDEX: usize = 100;
 /// Scenarios round their lengths.
 const CHECK_TOLERANCE: f64 = 0.01;
 
@@ -38,6 +40,7 @@ pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
         return Err(Failure::new(format!("{}: {cause}", file.display())));
     }
     match settings.command {
+        _ if queries.as_slice().len() < WORTH_AN_INDEX => {}
         Command::Safest => plan.planner.prepare_safest()?,
         _ => plan.planner.prepare_routes()?,
     }
@@ -64,7 +67,10 @@ pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
         })
     };
     let (mut done, mut differences) = (0, Vec::new());
-    for batch in queries.chunks(BATCH_PER_THREAD * rayon::current_num_threads()) {
+    // The first goes alone, or each thread would work out for itself what the planner then keeps.
+    let (first, rest) = queries.split_at(1);
+    let batches = rest.chunks(BATCH_PER_THREAD * rayon::current_num_threads());
+    for batch in [first].into_iter().chain(batches) {
         job.show_progress(Stage::Searching, done as f64 / queries.len() as f64);
         let replies = batch.par_iter().with_max_len(4).map(reply).collect::<Result<Vec<_>>>()?;
         terminal::print_with(|out| {
