@@ -41,6 +41,22 @@ pub enum Obstacles {
 /// A layer's *marked* cells are its obstacles and, in a plain grid or a GIS raster, its values that
 /// are not zero. No-data is never marked. Building takes one vectorised pass over each layer and
 /// one for each range of a list. It copies no values, and takes a few bits per cell.
+///
+/// ```
+/// use grid_core::{Cell, Grid, Values};
+/// use grid_io::{CostTable, Map};
+///
+/// // Land cover, as `Reader::new().read("cover.tif")` would give it.
+/// let cover = Values::from(Grid::from_rows([[41u8, 11], [23, 41]])?);
+/// let costs = CostTable::new().wall(11.0).rate(23.0, 50.0).rate(41.0, 2.5);
+/// let map = Map::builder(cover.into()).hazard_values("23,24".parse()?).cost_table(costs).build()?;
+///
+/// let terrain = map.terrain();
+/// assert!(terrain.walls().cells().eq([Cell::new(0, 1)]));
+/// assert!(terrain.hazards().cells().eq([Cell::new(1, 0)]));
+/// assert_eq!(terrain.rate(Cell::new(0, 0)), Some(2.5));
+/// # Ok::<(), grid_io::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct MapBuilder {

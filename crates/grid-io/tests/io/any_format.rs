@@ -1,10 +1,11 @@
 //! What holds for every format: limits, options, cancelling and damage.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use grid_core::internal::testing::{Dice, config};
 use grid_core::{Monitor, Shape};
-use grid_io::{Cause, CostTable, Format, Map, Queries, Reader};
+use grid_io::{Cause, CostTable, Map, Queries, Reader};
 use png::BitDepth::{Eight, One};
 use png::ColorType::{Grayscale, Rgba};
 use proptest::prelude::*;
@@ -74,14 +75,32 @@ fn samples() -> Vec<Vec<u8>> {
 #[test]
 fn every_format_can_be_cancelled() {
     let reader = Reader::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
-    let long_json = format!("[{}]", "[0,1],".repeat(40_000)).into_bytes();
-    for bytes in samples()
-        .into_iter()
-        .filter(|bytes| read("map", bytes).is_ok_and(|layer| layer.format() != Format::Json))
-        .chain([long_json])
-    {
+    for bytes in samples().into_iter().filter(|bytes| read("map", bytes).is_ok()) {
         let error = reader.read_bytes("map", &bytes).unwrap_err();
         assert!(matches!(error.cause(), Cause::Core(grid_core::Error::Cancelled)), "{error}");
+    }
+}
+
+#[test]
+fn a_large_file_reports_its_progress_all_along() {
+    let (side, row) = (1000, "10 ".repeat(1000));
+    let header = format!("ncols {side}\nnrows {side}\nxllcorner 0\nyllcorner 0\ncellsize 1\n");
+    let rows = format!("{row}\n").repeat(side);
+    for bytes in [
+        format!("[{}]", format!("[{row}],").repeat(side)).into(),
+        format!("P2 {side} {side} 255\n{rows}").into(),
+        format!("{header}{rows}").into(),
+        rows.into(),
+        png(1000, 1000, Grayscale, Eight, &vec![0; side * side]),
+    ] {
+        let (sender, fractions) = std::sync::mpsc::channel();
+        let monitor = Monitor::new(move |progress| {
+            sender.send(progress.fraction).unwrap();
+            ControlFlow::Continue(())
+        });
+        Reader::new().monitor(monitor).read_bytes("map", &bytes).unwrap();
+        let fifths = BTreeSet::from_iter(fractions.iter().map(|done| (done * 4.99) as usize));
+        assert_eq!(fifths.len(), 5);
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing here recurses, so no depth of nesting can overflow the stack.
 
 mod outline;
+mod pace;
 mod pieces;
 mod rows;
 
@@ -44,7 +45,7 @@ fn recognises(head: &[u8]) -> bool {
 fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
     let bytes = input.bytes()?;
     let text = Text::decode(&bytes)?;
-    let outline = Outline::of(&text)?;
+    let outline = Outline::of(&text, &reader.monitor)?;
     let array = outline.grid(&text)?;
     let mut layer = rows::parse(&text, array, reader)?;
     layer.health = outline.health.map(|value| health(value, &text)).transpose()?;

@@ -1,5 +1,8 @@
 //! Finds the grid among all that stands at the top of a file.
 
+use grid_core::Monitor;
+
+use super::pace::Pace;
 use super::pieces::{Kind, Pieces};
 use crate::Error;
 use crate::error::cut_short;
@@ -38,9 +41,10 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(text: &'a Text<'_>) -> Result<Self, Error> {
+    pub(super) fn of(text: &'a Text<'_>, monitor: &Monitor) -> Result<Self, Error> {
         let mut outline = Self::default();
         let mut pieces = Pieces(text.as_str());
+        let mut pace = Pace::new(text.as_str(), monitor);
         let (mut name, mut object) = (None::<&str>, None);
         while let Some(piece) = pieces.next() {
             let is_health = name.is_some_and(|name| name.eq_ignore_ascii_case("health"));
@@ -57,7 +61,7 @@ impl<'a> Outline<'a> {
                         continue;
                     }
                     let has_rows = pieces.is_at(Kind::Open) || pieces.is_at(Kind::String);
-                    if !pieces.skip_brackets() {
+                    if !pieces.skip_brackets(&mut pace)? {
                         return Err(unclosed(bracket, text));
                     }
                     // Of `["0", "1"]` on each line, every one is a row.

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use grid_core::Error;
+
+use super::pace::Pace;
 use crate::read::text::leading_integer;
 
 /// One piece, with its text.
@@ -58,19 +61,20 @@ impl<'a> Pieces<'a> {
     }
 
     /// Goes past the end of the bracket that was just opened, and says if there was one.
-    pub(super) fn skip_brackets(&mut self) -> bool {
+    pub(super) fn skip_brackets(&mut self, pace: &mut Pace<'_>) -> Result<bool, Error> {
         let mut depth = 1usize;
         while depth > 0 {
+            pace.reach(self.0)?;
             let is_plain = |byte: &u8| matches!(byte, b'0'..=b'9' | b',' | b' ' | b'.' | b'-');
             self.0 = &self.0[self.0.bytes().take_while(is_plain).count()..];
             match self.next().map(|piece| piece.kind) {
                 Some(Kind::Open) => depth += 1,
                 Some(Kind::Close) => depth -= 1,
                 Some(_) => {}
-                None => return false,
+                None => return Ok(false),
             }
         }
-        true
+        Ok(true)
     }
 
     fn take(&mut self, kind: Kind, len: usize) -> Piece<'a> {

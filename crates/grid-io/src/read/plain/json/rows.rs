@@ -1,8 +1,9 @@
 //! Parses the array that is the grid.
 
-use grid_core::{Cell, Stage};
+use grid_core::Cell;
 
 use super::outline::{Array, unclosed};
+use super::pace::Pace;
 use super::pieces::{Kind, Piece, Pieces, unescaped};
 use crate::error::quoted;
 use crate::read::plain::cells::{Cells, Token};
@@ -11,7 +12,8 @@ use crate::read::text::Text;
 use crate::{Error, Format, Layer, Place, Reader};
 
 pub(super) fn parse(text: &Text<'_>, array: Array<'_>, reader: &Reader) -> Result<Layer, Error> {
-    let mut rows = Rows { text, reader, cells: Cells::default(), count: 0, cols: 0, reported: 0 };
+    let pace = Pace::new(text.as_str(), &reader.monitor);
+    let mut rows = Rows { text, pace, cells: Cells::default(), count: 0, cols: 0 };
     let mut pieces = Pieces(text.from(array.start));
     if array.has_rows {
         rows.parse_nested(&mut pieces)?;
@@ -24,12 +26,10 @@ pub(super) fn parse(text: &Text<'_>, array: Array<'_>, reader: &Reader) -> Resul
 /// The rows so far.
 struct Rows<'a> {
     text: &'a Text<'a>,
-    reader: &'a Reader,
+    pace: Pace<'a>,
     cells: Cells,
     count: usize,
     cols: usize,
-    /// The number of cells at the last report of progress.
-    reported: usize,
 }
 
 impl Rows<'_> {
@@ -81,7 +81,7 @@ impl Rows<'_> {
             let found = self.cells.len() - before;
             let piece = pieces.next().ok_or_else(|| unclosed(open.text, self.text))?;
             match piece.kind {
-                Kind::Close => return self.end_row(open.text, found, pieces.0.len()),
+                Kind::Close => return self.end_row(open.text, found, pieces.0),
                 Kind::Comma if commas + 1 == found && piece.text == "," => commas += 1,
                 Kind::Word | Kind::String if commas == found || commas == 0 => {
                     let field = unescaped(piece.text);
@@ -122,10 +122,10 @@ impl Rows<'_> {
                     .at(Place::LineAndCell(self.text.line_of(string), Cell::new(self.count, col)))
             })?)?;
         }
-        self.end_row(string, self.cells.len() - before, self.text.from(string).len())
+        self.end_row(string, self.cells.len() - before, self.text.from(string))
     }
 
-    fn end_row(&mut self, start: &str, found: usize, unread: usize) -> Result<(), Error> {
+    fn end_row(&mut self, start: &str, found: usize, unread: &str) -> Result<(), Error> {
         if self.count == 0 {
             self.cols = found;
         } else if found != self.cols {
@@ -136,12 +136,7 @@ impl Rows<'_> {
                 .with_mend("give every row as many cells"));
         }
         self.count += 1;
-        if self.cells.len() - self.reported >= 1 << 16 {
-            self.reported = self.cells.len();
-            let total = self.text.as_str().len();
-            self.reader.monitor.report(Stage::Reading, total - unread, total)?;
-        }
-        Ok(())
+        Ok(self.pace.reach(unread)?)
     }
 
     fn unexpected(&self, piece: Piece<'_>, due: &str) -> Error {
