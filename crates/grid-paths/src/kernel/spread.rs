@@ -47,7 +47,7 @@ impl Spread {
         goal: Cell,
     ) -> Result<Vec<Cell>, Error> {
         if self.parents.is_none()
-            && let Ok(cells) = buckets::route_to(ground, starts, goal, |cell| self.costs[cell])?
+            && let Ok(cells) = buckets::route_to(ground, starts, goal, &self.costs)?
         {
             return Ok(cells);
         }

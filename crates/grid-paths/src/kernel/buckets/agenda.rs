@@ -1,59 +1,111 @@
 //! The cells of one tile that wait between visits.
 
+use std::hint::select_unpredictable;
+
+use super::pace::Window;
 use super::tile::Spot;
 use super::tilt::Keys;
 
+const CHUNK: usize = 32;
+/// Entries this many windows ahead are set aside, so that a visit need not look at them.
+const DISTANT_WINDOWS: f64 = 12.0;
+
 /// A cell, and the cost of some route to it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
     pub(super) cost: f64,
     pub(super) spot: Spot,
 }
 
 #[derive(Debug)]
-pub(super) struct Agenda {
-    waiting: Vec<Entry>,
+struct Pile {
+    entries: Vec<Entry>,
+    /// The least key.
     lowest: f64,
+}
+
+impl Default for Pile {
+    fn default() -> Self {
+        Self { entries: Vec::new(), lowest: f64::INFINITY }
+    }
+}
+
+impl Pile {
+    #[inline(always)]
+    fn add(&mut self, entry: Entry, key: f64) {
+        self.lowest = lesser(key, self.lowest);
+        self.entries.push(entry);
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Agenda {
+    near: Pile,
+    distant: Pile,
     /// Cells of the halo, which their own tiles have yet to hear of.
     pub(super) leaving: Vec<Entry>,
 }
 
-impl Default for Agenda {
-    fn default() -> Self {
-        Self { waiting: Vec::new(), lowest: f64::INFINITY, leaving: Vec::new() }
-    }
-}
-
 impl Agenda {
-    pub(super) fn waiting(&self) -> &[Entry] {
-        &self.waiting
+    pub(super) fn near(&self) -> &[Entry] {
+        &self.near.entries
     }
 
-    /// The least key that waits.
+    pub(super) fn distant(&self) -> &[Entry] {
+        &self.distant.entries
+    }
+
+    /// The least key that waits: infinite if none does.
+    #[inline(always)]
     pub(super) fn lowest(&self) -> f64 {
-        self.lowest
+        lesser(self.near.lowest, self.distant.lowest)
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, keys: Keys, entry: Entry) {
-        let key = keys.of(entry.spot, entry.cost);
-        self.lowest = if key < self.lowest { key } else { self.lowest };
-        self.waiting.push(entry);
+        self.near.add(entry, keys.of(entry.spot, entry.cost));
     }
 
-    /// Hands `take` the entries whose keys are below `horizon`.
+    /// Hands `take` the entries that are due, some at a time. Counts those that it looked at.
     #[inline(always)]
-    pub(super) fn take_due(&mut self, keys: Keys, horizon: f64, mut take: impl FnMut(Entry)) {
-        let mut lowest = f64::INFINITY;
-        self.waiting.retain(|&entry| {
-            let key = keys.of(entry.spot, entry.cost);
-            if key < horizon {
-                take(entry);
-            } else if key < lowest {
-                lowest = key;
+    pub(super) fn take_due(
+        &mut self,
+        keys: Keys,
+        window: Window,
+        mut take: impl FnMut(&[Entry]),
+    ) -> usize {
+        let Self { near: Pile { entries, lowest }, distant, .. } = self;
+        if distant.lowest < window.horizon {
+            entries.append(&mut distant.entries);
+            distant.lowest = f64::INFINITY;
+        }
+        let (len, far) = (entries.len(), window.horizon + DISTANT_WINDOWS * window.depth);
+        let (mut due, mut kept, mut least) = ([Entry::default(); CHUNK], 0, f64::INFINITY);
+        for first in (0..len).step_by(CHUNK) {
+            let mut count = 0;
+            for place in first..len.min(first + CHUNK) {
+                let entry = entries[place];
+                let key = keys.of(entry.spot, entry.cost);
+                if key > far {
+                    distant.add(entry, key);
+                    continue;
+                }
+                let is_due = key < window.horizon;
+                (due[count % CHUNK], entries[kept]) = (entry, entry);
+                (count, kept) = (count + usize::from(is_due), kept + usize::from(!is_due));
+                let later = select_unpredictable(is_due, f64::INFINITY.to_bits(), key.to_bits());
+                least = lesser(f64::from_bits(later), least);
             }
-            key >= horizon
-        });
-        self.lowest = lowest;
+            take(&due[..count]);
+        }
+        entries.truncate(kept);
+        *lowest = least;
+        len
     }
+}
+
+/// One instruction, which [`f64::min`] is not.
+#[inline(always)]
+fn lesser(one: f64, other: f64) -> f64 {
+    if one < other { one } else { other }
 }

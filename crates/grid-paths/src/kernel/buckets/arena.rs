@@ -4,7 +4,8 @@ use bytemuck::Zeroable;
 use grid_core::Error;
 use grid_core::internal::{Buffer, push};
 
-const SLAB_BYTES: usize = 8 << 20;
+/// So many that the allocator maps a whole slab afresh, and it takes no memory until it is written.
+const PER_SLAB: usize = 256;
 
 /// A list that grows by slabs. Its values outlive [`Arena::reset`], and are handed out as they were.
 pub(super) struct Arena<T> {
@@ -22,7 +23,7 @@ impl<T> Default for Arena<T> {
 impl<T: Zeroable> Arena<T> {
     /// Empties the list, which will hold at most `most` values.
     pub(super) fn reset(&mut self, most: usize) {
-        let per_slab = most.min(SLAB_BYTES / size_of::<T>());
+        let per_slab = most.min(PER_SLAB);
         if per_slab > self.per_slab {
             (self.slabs, self.per_slab) = (Vec::new(), per_slab);
         }
@@ -31,7 +32,7 @@ impl<T: Zeroable> Arena<T> {
 
     /// Appends a value, and gives its index.
     pub(super) fn grow(&mut self) -> Result<usize, Error> {
-        if self.len == self.slabs.len() * self.per_slab {
+        if self.len == self.slabs.len() * PER_SLAB {
             push(&mut self.slabs, Buffer::zeroed(self.per_slab)?)?;
         }
         self.len += 1;
@@ -40,11 +41,11 @@ impl<T: Zeroable> Arena<T> {
 
     #[inline]
     pub(super) fn get(&self, index: usize) -> &T {
-        &self.slabs[index / self.per_slab][index % self.per_slab]
+        &self.slabs[index / PER_SLAB][index % PER_SLAB]
     }
 
     pub(super) fn get_mut(&mut self, index: usize) -> &mut T {
-        &mut self.slabs[index / self.per_slab][index % self.per_slab]
+        &mut self.slabs[index / PER_SLAB][index % PER_SLAB]
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {

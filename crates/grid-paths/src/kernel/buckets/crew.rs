@@ -1,31 +1,31 @@
 //! Shares a round's visits among threads.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grid_core::Error;
 
 use super::pace::Work;
 use super::visit::Visitor;
 
+const MOST_YIELDS: usize = 1000;
+
 /// The buffers of each thread that has taken part.
 #[derive(Default)]
-pub(super) struct Crew(Vec<Box<Visitor>>);
+pub(super) struct Crew(Vec<Visitor>);
 
 impl Crew {
     /// Does `chore` and visits each of `jobs`, on at most so many `threads`.
     pub(super) fn share<Job: Send>(
         &mut self,
         threads: usize,
-        chore: impl FnOnce(),
+        mut chore: impl FnMut(),
         jobs: Vec<Job>,
         visit: impl Fn(Job, &mut Visitor) -> Work + Sync,
     ) -> Result<Work, Error> {
         let threads = threads.min(jobs.len()).max(1);
         while self.0.len() < threads {
-            self.0.push(
-                bytemuck::try_zeroed_box()
-                    .map_err(|()| Error::OutOfMemory { bytes: size_of::<Visitor>() })?,
-            );
+            self.0.push(Visitor::new()?);
         }
         let (own, others) = self.0[..threads].split_at_mut(1);
         if others.is_empty() {
@@ -34,16 +34,24 @@ impl Crew {
         }
         let jobs = Mutex::new(jobs.into_iter());
         let next_job = || jobs.lock().expect("no holder panics").next();
-        let take_part = |visitor: &mut Visitor| {
-            std::iter::from_fn(next_job).map(|job| visit(job, visitor)).sum::<Work>()
+        let working = AtomicUsize::new(0);
+        let take_part = |visitor: &mut Visitor, chore: &mut dyn FnMut()| {
+            working.fetch_add(1, Ordering::Relaxed);
+            chore();
+            let work = std::iter::from_fn(next_job).map(|job| visit(job, visitor)).sum::<Work>();
+            working.fetch_sub(1, Ordering::Relaxed);
+            // Waking a thread that has gone to sleep takes longer than the visit that it waited for.
+            for _ in (0..MOST_YIELDS).take_while(|_| working.load(Ordering::Relaxed) > 0) {
+                std::thread::yield_now();
+            }
+            work
         };
         let mut shares = vec![Work::default(); others.len()];
         let own_share = rayon::in_place_scope(|scope| {
             for (visitor, share) in others.iter_mut().zip(&mut shares) {
-                scope.spawn(|_| *share = take_part(visitor));
+                scope.spawn(|_| *share = take_part(visitor, &mut || ()));
             }
-            chore();
-            take_part(&mut own[0])
+            take_part(&mut own[0], &mut chore)
         });
         Ok(own_share + shares.into_iter().sum())
     }

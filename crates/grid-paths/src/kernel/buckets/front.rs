@@ -74,10 +74,6 @@ impl<'a> Front<'a> {
         self.listed.iter().map(|&slot| &self.store.slots[slot])
     }
 
-    pub(super) fn last_handled(&self) -> impl Iterator<Item = &Slot> {
-        self.handled.iter().map(|&slot| &self.store.slots[slot])
-    }
-
     /// Visits every tile that has a cell due, and then passes on the cells that crossed their edges.
     /// No visit sees another of its round, so their order and their threads change nothing.
     pub(super) fn advance(&mut self, crew: &mut Crew) -> Result<(), Error> {
@@ -105,7 +101,7 @@ impl<'a> Front<'a> {
                     store.archive.restore(store.shape, shelf, slot.origin, tile);
                     slot.loaded = true;
                 }
-            } else if slot.agenda.waiting().is_empty()
+            } else if slot.agenda.lowest().is_infinite()
                 && (slot.pinned || slot.visited_to <= self.lowest)
             {
                 slot.listed = false;
@@ -124,9 +120,9 @@ impl<'a> Front<'a> {
         let Self { ground, tilt, stencil, handled, .. } = self;
         let Store { shape, slots, tiles, archive, .. } = self.store;
         let chosen = pick(slots.iter_mut(), handled).zip(pick(tiles.iter_mut(), handled));
-        let (due, retired): (Vec<_>, Vec<_>) = chosen.partition(|(slot, _)| slot.listed);
+        let (due, mut retired): (Vec<_>, Vec<_>) = chosen.partition(|(slot, _)| slot.listed);
         let shelve = || {
-            for (slot, tile) in retired {
+            for (slot, tile) in retired.drain(..) {
                 archive.store(*shape, slot.shelf.expect("given on retiring"), slot.origin, tile);
             }
         };

@@ -2,9 +2,10 @@
 
 use grid_core::Cell;
 
+use super::agenda::{Agenda, Entry};
 use super::crew::Crew;
 use super::front::Front;
-use super::store::{Slot, Store};
+use super::store::Store;
 use super::tile::cell_at;
 use super::{Attempt, MARGIN, Unsuited, report};
 
@@ -45,24 +46,28 @@ pub(super) fn meet<'a>(
         if side.is_hopeless() {
             return Ok(Err(Unsuited));
         }
-        bound =
-            meetings(side.last_handled(), other.store).map(Meeting::total).fold(bound, f64::min);
+        bound = meetings(side, Agenda::near, other.store).map(Meeting::total).fold(bound, f64::min);
     }
     let arrivals =
         goals.iter().map(|&cell| Meeting { cell, near: forward.store.cost(cell), far: 0.0 });
-    let all = arrivals.chain(meetings(forward.listed(), backward.store));
+    let all = arrivals.chain(meetings(forward, Agenda::near, backward.store)).chain(meetings(
+        forward,
+        Agenda::distant,
+        backward.store,
+    ));
     Ok(Ok(all
         .filter(|meeting| meeting.total().is_finite())
         .min_by(|a, b| a.total().total_cmp(&b.total()))))
 }
 
-/// The waiting cells of `slots`, with what the `other` search knows of them.
-fn meetings<'a>(
-    slots: impl Iterator<Item = &'a Slot>,
+/// The waiting cells of `front`, with what the `other` search knows of them.
+fn meetings(
+    front: &Front<'_>,
+    pile: fn(&Agenda) -> &[Entry],
     other: &Store,
 ) -> impl Iterator<Item = Meeting> {
-    slots.filter(|slot| other.has_tile_of(slot.origin)).flat_map(move |slot| {
-        slot.agenda.waiting().iter().map(move |entry| {
+    front.listed().filter(|slot| other.has_tile_of(slot.origin)).flat_map(move |slot| {
+        pile(&slot.agenda).iter().map(move |entry| {
             let cell = cell_at(slot.origin, entry.spot);
             Meeting { cell, near: entry.cost, far: other.cost(cell) }
         })

@@ -9,18 +9,20 @@
 //! |---|---|
 //! | [`front`], [`meet`] | The rounds of one search, and of two that run towards each other |
 //! | [`pace`], [`tilt`], [`crew`] | How far a round goes, which way, and on which threads |
-//! | [`visit`], [`queue`], [`stencil`], [`agenda`] | The search within a tile |
+//! | [`visit`], [`queue`], [`stencil`], [`prefetch`],  [`corridor`], [`agenda`] | The search within a tile |
 //! | [`store`], [`tile`], [`archive`], [`arena`] | Memory: 17 bytes per cell along the front, and 8 behind it |
 //! | [`trace`], [`mod@parents`] | Routes, from costs alone |
 
 mod agenda;
 mod archive;
 mod arena;
+mod corridor;
 mod crew;
 mod front;
 mod meet;
 mod pace;
 mod parents;
+mod prefetch;
 mod queue;
 mod stencil;
 mod store;
@@ -41,7 +43,7 @@ use self::pace::Work;
 pub(crate) use self::parents::parents;
 pub(crate) use self::store::Store;
 use self::tilt::Tilt;
-use self::trace::{Tracer, erase_loops};
+use self::trace::{Costs, Tracer, erase_loops};
 use super::ground::Ground;
 use crate::ends::{EndSets, Ends};
 
@@ -90,9 +92,7 @@ impl Buckets {
             .copied()
             .min_by(|&one, &other| store.cost(one).total_cmp(&store.cost(other)));
         match goal.filter(|&goal| store.cost(goal).is_finite()) {
-            Some(goal) => {
-                Ok(route_to(ground, ends.starts, goal, |cell| store.cost(cell))?.map(Some))
-            }
+            Some(goal) => Ok(route_to(ground, ends.starts, goal, store)?.map(Some)),
             None => Ok(Ok(None)),
         }
     }
@@ -115,18 +115,15 @@ impl Buckets {
                 Ok(Some(meeting)) => meeting,
                 failure => return Ok(failure.map(|_| None)),
             };
-        let half = |front: &Front<'_>, ends, cost| {
-            Tracer::new(front.ground, ends, |cell| front.store.cost(cell))
-                .back_from(meeting.cell, cost)
-        };
-        let (Ok(mut cells), Ok(rest)) =
-            (half(&forward, ends.starts, meeting.near)?, half(&backward, ends.goals, meeting.far)?)
-        else {
-            return Ok(Err(Unsuited));
-        };
-        cells.reverse();
-        grid_core::internal::reserve(&mut cells, rest.len())?;
-        cells.extend(&rest[1..]);
+        let mut cells = vec![meeting.cell];
+        for (front, ends, cost) in
+            [(&forward, ends.starts, meeting.near), (&backward, ends.goals, meeting.far)]
+        {
+            cells.reverse();
+            if Tracer::new(front.ground, ends, &*front.store).extend(&mut cells, cost)?.is_err() {
+                return Ok(Err(Unsuited));
+            }
+        }
         // The halves can cross only where steps are lost in the rounding of the total.
         let cheapest_step = ground.tariff.range.lowest * ground.gait.shortest_step();
         let may_cross = cheapest_step <= meeting.total() * f64::EPSILON * cells.len() as f64;
@@ -161,16 +158,17 @@ pub(crate) fn surface(ground: &Ground<'_>, starts: &[Cell]) -> Attempt<Grid<f64>
     Grid::from_buffer(shape, costs).map(Ok)
 }
 
-/// The route from one of `starts` to `goal`, from the finite `cost` that a search gave each of its cells.
+/// The route from one of `starts` to `goal`, whose cost is finite.
 pub(crate) fn route_to(
     ground: &Ground<'_>,
     starts: &[Cell],
     goal: Cell,
-    cost: impl Fn(Cell) -> f64,
+    costs: &impl Costs,
 ) -> Attempt<Vec<Cell>> {
-    let mut cells = Tracer::new(*ground, starts, &cost).back_from(goal, cost(goal))?;
-    cells.iter_mut().for_each(|cells| cells.reverse());
-    Ok(cells)
+    let mut cells = vec![goal];
+    let outcome = Tracer::new(*ground, starts, costs).extend(&mut cells, costs.cost(goal))?;
+    cells.reverse();
+    Ok(outcome.map(|()| cells))
 }
 
 /// Advances `front` past the cheapest of `goals`, or the budget.

@@ -10,7 +10,10 @@ use crate::kernel::ground::Ground;
 
 /// Cells that cross into another tile are a round late. Past this many windows, the rest wait for them.
 const MOST_LAG: f64 = 2.0;
-const BALANCE: f64 = 1.0;
+/// The repeats to aim for, per unit of overhead.
+const BALANCE: f64 = 0.7;
+/// With ten times as many, the horizon is drawn back.
+const FAR_TOO_DEEP: f64 = 0.1;
 
 /// Counts of what visits did. They depend on the input alone.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,7 +21,7 @@ pub(super) struct Work {
     pub(super) expanded: usize,
     /// Cells whose cost fell after they had left a queue.
     pub(super) repeated: usize,
-    /// Cells that were waiting when a visit began.
+    /// Waiting cells that a visit looked at.
     pub(super) carried: usize,
     pub(super) batches: usize,
     pub(super) visits: usize,
@@ -75,7 +78,8 @@ pub(super) struct Pace {
 impl Pace {
     pub(super) fn new(ground: &Ground<'_>) -> Self {
         let range = ground.tariff.range;
-        let depth = 2.0 * range.lowest.max(range.highest * 1e-9) * ground.gait.shortest_step();
+        let least_rate = if range.lowest > 0.0 { range.lowest } else { range.highest * 1e-9 };
+        let depth = 2.0 * least_rate * ground.gait.shortest_step();
         let deepest = 1e5 * range.highest * ground.gait.longest_step();
         Self {
             window: Window { horizon: 0.0, depth },
@@ -96,15 +100,16 @@ impl Pace {
     /// The next window, when no cell waits with a key below `lowest`.
     pub(super) fn next(&mut self, lowest: f64) -> Window {
         let Window { horizon, depth } = self.window;
-        if self.total.visits > 0 && lowest < horizon - MOST_LAG * depth {
+        let thrift =
+            BALANCE * (self.recent.overhead() + 1) as f64 / (self.recent.repeated + 1) as f64;
+        let (from, growth) = if thrift < FAR_TOO_DEEP {
+            (lowest, 0.25)
+        } else if self.total.visits > 0 && lowest < horizon - MOST_LAG * depth {
             return self.window;
-        }
-        let recent = std::mem::take(&mut self.recent);
-        let growth = (BALANCE * (recent.overhead() + 1) as f64 / (recent.repeated + 1) as f64)
-            .sqrt()
-            .sqrt()
-            .clamp(0.5, 2.0);
-        let from = horizon.max(lowest);
+        } else {
+            (horizon.max(lowest), thrift.sqrt().sqrt().min(2.0))
+        };
+        self.recent = Work::default();
         // The depth must not vanish in a large key, nor its inverse overflow.
         let depth = (depth * growth).min(self.deepest).max(from * 1e-12).max(1e-290);
         self.window = Window { horizon: from + depth, depth };

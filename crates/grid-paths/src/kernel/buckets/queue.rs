@@ -6,7 +6,7 @@ use super::pace::Window;
 use super::tile::Spot;
 
 /// The last bucket holds what lies past the horizon.
-const LATER: usize = 63;
+const LATER: usize = 31;
 const CAPACITY: usize = 1 << u16::BITS;
 
 /// Each bucket is a list through the entries, which ends at entry 0. All are empty between visits.
@@ -22,7 +22,7 @@ pub(super) struct Queue<'a> {
     /// The key at the middle of the first bucket.
     base: f64,
     buckets_per_key: f64,
-    occupied: u64,
+    occupied: u32,
     /// The rest of the list that is being taken.
     current: u16,
     len: usize,
@@ -66,6 +66,12 @@ impl<'a> Queue<'a> {
             self.occupied |= 1 << bucket;
         }
         self.len += count;
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, spot: Spot, key: f64) {
+        self.drafts().0[0] = spot;
+        self.file(1, |_, _| key);
     }
 
     /// Turns to the lowest bucket, unless some of one are still to be popped. False if none is due.

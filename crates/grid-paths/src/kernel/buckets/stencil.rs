@@ -1,8 +1,11 @@
 //! Tries all the steps from a cell at once, with no branch.
 
+use std::ops::Add;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, u16x8};
 
+use super::prefetch::prefetch;
 use super::tile::{STEPS, STRIDE, Spot, Tile};
 use crate::gait::Offset;
 use crate::kernel::ground::Ground;
@@ -10,6 +13,8 @@ use crate::kernel::tariff::Toll;
 
 /// From the cell above and left of a centre, to the end of the vector below it.
 const SPAN: usize = 2 * STRIDE + 4;
+/// Three rows and a cache line away.
+const AHEAD: usize = 3 * STRIDE + 8;
 
 /// The costs of the 3×3 cells around a centre by way of it, in rows that are padded to a vector.
 pub(super) type Offers = [f64; 16];
@@ -70,6 +75,8 @@ pub(super) struct Stencil {
     /// What rates are multiplied by, for each row around a cell and each set of legal steps into it.
     /// An illegal step has NaN, which is never less than a cost.
     lengths: [[[f64; 4]; 8]; 3],
+    /// The same, for each of [`STEPS`].
+    by_way: [f64; 8],
     pub(super) toll: Toll,
 }
 
@@ -82,7 +89,16 @@ impl Stencil {
                 lengths[row][set][lane] = charged_length(ground, step);
             }
         }
-        Self { lengths, toll: toll_of(ground) }
+        Self {
+            lengths,
+            by_way: STEPS.map(|step| charged_length(ground, step)),
+            toll: toll_of(ground),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn step_cost(&self, toll: Toll, left: f64, entered: f64, way: usize) -> f64 {
+        charged(toll, left, entered) * self.by_way[way]
     }
 
     /// Works out the offers of the cell at `spot`, whose cost is negated, and says which are better than what is known.
@@ -102,20 +118,33 @@ impl Stencil {
         let steps = usize::from(tile.steps[usize::from(spot)]);
         let (negated, rate) =
             (f64x4::splat(simd, costs[STRIDE + 1]), f64x4::splat(simd, rates[STRIDE + 1]));
+        // Whichever way the front moves, one of these is ahead of it.
+        for ahead in [usize::from(spot) + AHEAD, usize::from(spot).wrapping_sub(AHEAD)] {
+            prefetch(simd, &tile.costs, ahead);
+            prefetch(simd, &tile.rates, ahead);
+            prefetch(simd, &tile.steps, ahead);
+        }
         let mut better = 0;
         for (row, set) in [steps & 7, steps >> 3 & 3, steps >> 5].into_iter().enumerate() {
             let entered = f64x4::from_slice(simd, &rates[row * STRIDE..][..4]);
-            let charged = match toll {
-                Toll::Enter => entered,
-                Toll::Leave => rate,
-                Toll::Mean => rate + entered,
-            };
-            let offered = charged * f64x4::from_slice(simd, &self.lengths[row][set]) - negated;
+
+            let offered = charged(toll, rate, entered)
+                * f64x4::from_slice(simd, &self.lengths[row][set])
+                - negated;
             let known = f64x4::from_slice(simd, &costs[row * STRIDE..][..4]).abs();
             offered.store_slice(&mut offers[4 * row..][..4]);
             better |= (offered.simd_lt(known).to_bitmask() as usize) << (3 * row);
         }
         Neighbours(better)
+    }
+}
+
+#[inline(always)]
+fn charged<T: Add<Output = T>>(toll: Toll, left: T, entered: T) -> T {
+    match toll {
+        Toll::Enter => entered,
+        Toll::Leave => left,
+        Toll::Mean => left + entered,
     }
 }
 

@@ -102,14 +102,20 @@ impl Store {
     /// The cost of the best route known to `cell`, leaving aside what its agenda holds.
     #[inline]
     pub(crate) fn cost(&self, cell: Cell) -> f64 {
-        let place = self.places[self.index_of(cell)];
-        match (place.slot.get(), place.shelf.get()) {
-            (Some(slot), _) if self.slots[slot].loaded => {
-                self.tiles.get(slot).costs[usize::from(spot_of(cell))].abs()
-            }
-            (_, Some(shelf)) => self.archive.cost(self.shape, shelf, cell),
-            _ => f64::INFINITY,
+        match self.live_tile(cell) {
+            Some(tile) => tile.costs[usize::from(spot_of(cell))].abs(),
+            None => self.places[self.index_of(cell)]
+                .shelf
+                .get()
+                .map_or(f64::INFINITY, |shelf| self.archive.cost(self.shape, shelf, cell)),
         }
+    }
+
+    /// The tile that holds `cell`, if it is in a slot.
+    #[inline]
+    pub(super) fn live_tile(&self, cell: Cell) -> Option<&Tile> {
+        let slot = self.places[self.index_of(cell)].slot.get()?;
+        self.slots[slot].loaded.then(|| self.tiles.get(slot))
     }
 
     /// The slot of `cell`'s tile, which gets one if it has none.

@@ -215,8 +215,9 @@ proptest! {
     fn grids_of_many_tiles_have_the_costs_of_the_generic_search(seed: u64) {
         let (mut dice, mut buckets) = (Dice(seed), Buckets::default());
         let first = large_case(&mut dice);
-        first.check(&mut buckets);
-        Case::new(&mut dice, first.ground().shape()).check(&mut buckets);
+        let second = Case::new(&mut dice, first.ground().shape());
+// Only a route over a great plateau may be left to the generic search.
+prop_assert!(first.check(&mut buckets) >= 2 && second.check(&mut buckets) >= 2);
     }
 }
 

@@ -22,6 +22,20 @@ pub(super) const STEPS: [(isize, isize); 8] =
 /// A cell's index in a tile.
 pub(super) type Spot = u16;
 
+/// The spot that step `way` of [`STEPS`] leads to.
+#[inline(always)]
+pub(super) fn beside(spot: Spot, way: usize) -> Spot {
+    const SHIFTS: [i16; 8] = {
+        let (mut shifts, mut way) = ([0; 8], 0);
+        while way < 8 {
+            shifts[way] = (STEPS[way].0 * STRIDE as isize + STEPS[way].1) as i16;
+            way += 1;
+        }
+        shifts
+    };
+    spot.wrapping_add_signed(SHIFTS[way])
+}
+
 /// The spot of a cell in its own tile.
 #[inline(always)]
 pub(super) fn spot_of(cell: Cell) -> Spot {
@@ -52,8 +66,9 @@ pub(super) fn extent(shape: Shape, origin: Cell) -> (usize, usize) {
     (SIDE.min(shape.rows() - origin.row), SIDE.min(shape.cols() - origin.col))
 }
 
+/// It asks for no more alignment, as the allocator would then write every zero of a slab.
 #[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(super) struct Tile {
     /// Infinite until a cell is reached, then positive while it is queued and negated otherwise.
     /// The halo has only what this tile has offered its neighbours.
@@ -116,6 +131,14 @@ impl Tile {
                     | corner(2 * STRIDE + col + 2, south & east) & 128;
             }
         }
+    }
+
+    /// The one way on from `spot` for a route that came by step `way`, if there is just one.
+    #[inline(always)]
+    pub(super) fn only_way_on(&self, spot: Spot, way: usize) -> Option<usize> {
+        // Opposite steps are at opposite ends of `STEPS`.
+        let onward = self.steps[usize::from(spot)] & !(0x80 >> way);
+        onward.is_power_of_two().then(|| onward.trailing_zeros() as usize)
     }
 
     /// The costs of the tile's own cells, row by row.

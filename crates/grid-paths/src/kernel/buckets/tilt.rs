@@ -58,6 +58,7 @@ impl Tilt {
             first: self.at(origin) - self.per_row - self.per_col,
             per_row: self.per_row - self.per_col * STRIDE as f64,
             per_spot: self.per_col,
+            is_level: self.per_row == 0.0 && self.per_col == 0.0,
         }
     }
 }
@@ -67,11 +68,16 @@ pub(super) struct Keys {
     first: f64,
     per_row: f64,
     per_spot: f64,
+    /// Spares the sum.
+    is_level: bool,
 }
 
 impl Keys {
     #[inline(always)]
     pub(super) fn of(self, spot: Spot, cost: f64) -> f64 {
+        if self.is_level {
+            return cost;
+        }
         cost + (self.first
             + self.per_row * f64::from(spot / STRIDE as Spot)
             + self.per_spot * f64::from(spot))

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 
-use grid_core::Cell;
 use grid_core::internal::push;
+use grid_core::{Cell, Error, Grid};
 
+use super::store::Store;
+use super::tile::{STEPS, beside, spot_of};
 use super::{Attempt, Unsuited};
 use crate::gait::{OFFSETS, Offset};
 use crate::kernel::ground::Ground;
@@ -13,61 +15,109 @@ use crate::kernel::ground::Ground;
 /// A plateau with more than this share of the map is left to the generic search.
 const CELLS_PER_PLATEAU_CELL: usize = 16;
 
-pub(super) struct Tracer<'a, Cost> {
+/// What a search left. Each finite cost is that of a route from one of its starts.
+pub(crate) trait Costs {
+    fn cost(&self, cell: Cell) -> f64;
+
+    /// Given a route whose last step fell in cost, appends cells that it has no choice but to go on to.
+    fn follow_corridor(&self, _cells: &mut Vec<Cell>) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Costs for Grid<f64> {
+    #[inline]
+    fn cost(&self, cell: Cell) -> f64 {
+        self[cell]
+    }
+}
+
+impl Costs for Store {
+    #[inline]
+    fn cost(&self, cell: Cell) -> f64 {
+        self.cost(cell)
+    }
+
+    #[inline]
+    fn follow_corridor(&self, cells: &mut Vec<Cell>) -> Result<(), Error> {
+        let &[.., before, mut cell] = &cells[..] else { return Ok(()) };
+        let Some(tile) = self.live_tile(cell) else { return Ok(()) };
+        let (mut spot, Offset { rows, cols }) = (spot_of(cell), Offset::between(before, cell));
+        let mut way =
+            STEPS.iter().position(|&step| step == (rows, cols)).expect("one of eight steps");
+        while let Some(onward) = tile.only_way_on(spot, way)
+            && tile.costs[usize::from(spot)] != 0.0
+        {
+            let (rows, cols) = STEPS[onward];
+            (way, spot, cell) = (onward, beside(spot, onward), Offset { rows, cols }.from(cell));
+            push(cells, cell)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Tracer<'a, C> {
     ground: Ground<'a>,
     starts: Vec<Cell>,
-    cost: Cost,
+    costs: &'a C,
     plateau_allowance: usize,
 }
 
-impl<'a, Cost: Fn(Cell) -> f64> Tracer<'a, Cost> {
-    /// Each finite `cost` must be that of a route from one of `starts`.
-    pub(super) fn new(ground: Ground<'a>, starts: &[Cell], cost: Cost) -> Self {
+impl<'a, C: Costs> Tracer<'a, C> {
+    pub(super) fn new(ground: Ground<'a>, starts: &[Cell], costs: &'a C) -> Self {
         let mut starts = starts.to_vec();
         starts.sort_unstable();
         Self {
             ground,
             starts,
-            cost,
+            costs,
             plateau_allowance: ground.shape().area() / CELLS_PER_PLATEAU_CELL,
         }
     }
 
-    /// The cells from `cell` back to a start, by a route of at most `cost`.
-    pub(super) fn back_from(mut self, mut cell: Cell, mut cost: f64) -> Attempt<Vec<Cell>> {
-        let (mut cells, mut heading) = (vec![cell], OFFSETS[0]);
-        while !self.is_start(cell, cost) {
-            if let Some(before) = self.step_down(cell, cost, heading) {
-                (heading, cost) = (Offset::between(cell, before), (self.cost)(before));
-                push(&mut cells, before)?;
-            } else if self.cross_plateau(cell, cost, &mut cells).is_err() {
+    /// Extends `cells` from its last back to a start, by a route of at most `cost`.
+    pub(super) fn extend(mut self, cells: &mut Vec<Cell>, mut cost: f64) -> Attempt<()> {
+        let mut heading = 0;
+        loop {
+            let cell = cells[cells.len() - 1];
+            cost = self.costs.cost(cell).min(cost);
+            if self.is_start(cell, cost) {
+                return Ok(Ok(()));
+            }
+            if let Some(way) = self.step_down(cell, cost, heading) {
+                heading = way;
+                push(cells, OFFSETS[way].from(cell))?;
+                self.costs.follow_corridor(cells)?;
+            } else if self.cross_plateau(cell, cost, cells).is_err() {
                 return Ok(Err(Unsuited));
             }
-            cell = cells[cells.len() - 1];
         }
-        Ok(Ok(cells))
     }
 
     fn is_start(&self, cell: Cell, cost: f64) -> bool {
         cost == 0.0 && self.starts.binary_search(&cell).is_ok()
     }
 
-    /// A cheaper cell that leads to `cell` at `cost`. Of several, the one that keeps the `heading`.
-    #[inline]
-    fn step_down(&self, cell: Cell, cost: f64, heading: Offset) -> Option<Cell> {
-        let legal = self.ground.gait.legal_steps(self.ground.layout.blocked(), cell);
-        let first =
-            OFFSETS.iter().position(|&step| step == heading).map_or(0, |way| legal & 1 << way);
-        ways(first).chain(ways(legal ^ first)).map(|step| (step, step.from(cell))).find_map(
-            |(step, before)| {
-                let lower = (self.cost)(before);
-                (lower < cost
-                    && lower
-                        + self.ground.tariff.step_cost(before, cell, self.ground.gait.length(step))
-                        <= cost)
-                    .then_some(before)
-            },
-        )
+    /// The way to a cheaper cell that leads to `cell` at `cost`.
+    /// Of several ways, `heading` is kept.
+    #[inline(always)]
+    fn step_down(&self, cell: Cell, cost: f64, heading: usize) -> Option<usize> {
+        let Ground { gait, tariff, layout, .. } = &self.ground;
+        let leads = |way: usize| {
+            let before = OFFSETS[way].from(cell);
+            let lower = if self.ground.shape().contains(before) {
+                self.costs.cost(before)
+            } else {
+                f64::INFINITY
+            };
+            // A blocked cell has no cost, so only a diagonal step can still be illegal.
+            let leads = lower < cost
+                && lower + tariff.step_cost(before, cell, gait.length(OFFSETS[way])) <= cost
+                && (way < 4 || gait.legal_steps(layout.blocked(), cell) >> way & 1 != 0);
+            leads.then_some(way)
+        };
+
+        (0..gait.moves.count()).find_map(|turn| leads(heading ^ turn))
     }
 
     /// Where steps are free, or vanish in the total, appends the fewest that lead to a start or a way down.
@@ -80,7 +130,7 @@ impl<'a, Cost: Fn(Cell) -> f64> Tracer<'a, Cost> {
         let Ground { gait, tariff, layout, .. } = self.ground;
         let (mut after, mut queue) = (HashMap::from([(from, from)]), VecDeque::from([from]));
         while let Some(cell) = queue.pop_front() {
-            if self.is_start(cell, cost) || self.step_down(cell, cost, OFFSETS[0]).is_some() {
+            if self.is_start(cell, cost) || self.step_down(cell, cost, 0).is_some() {
                 let len = cells.len();
                 cells.extend(
                     std::iter::successors(Some(cell), |cell| Some(after[cell]))
@@ -92,7 +142,8 @@ impl<'a, Cost: Fn(Cell) -> f64> Tracer<'a, Cost> {
             self.plateau_allowance = self.plateau_allowance.checked_sub(1).ok_or(Unsuited)?;
             for step in ways(gait.legal_steps(layout.blocked(), cell)) {
                 let before = step.from(cell);
-                if (self.cost)(before) + tariff.step_cost(before, cell, gait.length(step)) <= cost
+                if self.costs.cost(before) + tariff.step_cost(before, cell, gait.length(step))
+                    <= cost
                     && let Entry::Vacant(entry) = after.entry(before)
                 {
                     entry.insert(cell);

@@ -3,11 +3,14 @@
 //! The cells of a bucket go through each stage together, so that no loop has a branch that depends
 //! on a cost.
 
-use bytemuck::Zeroable;
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, dispatch};
+use grid_core::Error;
 use grid_core::internal::simd;
 
 use super::agenda::{Agenda, Entry};
+use super::corridor::follow;
 use super::pace::{Window, Work};
 use super::queue::{Lists, Queue};
 use super::stencil::{Offers, Stencil};
@@ -16,15 +19,24 @@ use super::tilt::Keys;
 use crate::kernel::tariff::Toll;
 
 const BATCH: usize = 64;
+/// Up to this many cells are quicker one by one.
+const THIN: usize = 3;
 const OFFERS: usize = size_of::<Offers>() / size_of::<f64>();
 const SIGN: u64 = 1 << 63;
 
 /// One thread's buffers.
-#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Visitor {
     offers: [Offers; BATCH],
-    lists: Lists,
+    lists: Box<Lists>,
+}
+
+impl Visitor {
+    pub(super) fn new() -> Result<Self, Error> {
+        let lists = bytemuck::try_zeroed_box()
+            .map_err(|()| Error::OutOfMemory { bytes: size_of::<Lists>() })?;
+        Ok(Self { offers: [Offers::default(); BATCH], lists })
+    }
 }
 
 pub(super) struct Visit<'a> {
@@ -47,14 +59,30 @@ impl Visit<'_> {
 
     #[inline(always)]
     fn run_for<S: Simd>(mut self, simd: S, toll: Toll, visitor: &mut Visitor) -> Work {
-        let mut work = Work { visits: 1, carried: self.agenda.waiting().len(), ..Work::default() };
         let mut queue = Queue::new(&mut visitor.lists, self.agenda.lowest(), self.window);
-        let mut batch = [0; BATCH];
-        work.repeated += self.admit(&mut queue);
+        let (mut work, mut batch) = (self.admit(&mut queue), [0; BATCH]);
+
         while queue.room() >= 8 * BATCH && queue.open_due() {
             let batch = self.take_batch(&mut queue, &mut batch);
-            let count = self.draft_offers(simd, toll, batch, &mut queue, &mut visitor.offers);
-            work.repeated += self.accept_offers(count, &mut queue, &visitor.offers);
+            if batch.len() <= THIN {
+                for &spot in batch {
+                    if !self.passes_on(spot) {
+                        work = work
+                            + follow(
+                                self.stencil,
+                                toll,
+                                self.tile,
+                                spot,
+                                &mut queue,
+                                self.keys,
+                                self.window.horizon,
+                            );
+                    }
+                }
+            } else {
+                let count = self.draft_offers(simd, toll, batch, &mut queue, &mut visitor.offers);
+                work.repeated += self.accept_offers(count, &mut queue, &visitor.offers);
+            }
             work.expanded += batch.len();
             work.batches += 1;
         }
@@ -62,22 +90,24 @@ impl Visit<'_> {
         work
     }
 
-    /// Queues the entries that are due and not outdone. Counts the cells that had a higher cost.
+    /// Queues the entries that are due and not outdone.
     #[inline(always)]
-    fn admit(&mut self, queue: &mut Queue<'_>) -> usize {
+    fn admit(&mut self, queue: &mut Queue<'_>) -> Work {
         let (costs, keys, spots) = (&mut self.tile.costs, self.keys, queue.drafts().0);
-        let (mut count, mut lowered) = (0, 0);
-        self.agenda.take_due(keys, self.window.horizon, |Entry { cost, spot }| {
-            let known = &mut costs[usize::from(spot)];
-            if cost <= known.abs() {
-                spots[count] = spot;
-                count += usize::from(known.is_sign_negative() || known.is_infinite());
-                lowered += usize::from(cost < -*known);
-                *known = cost;
+        let (mut count, mut repeated) = (0, 0);
+        let carried = self.agenda.take_due(keys, self.window, |entries| {
+            for &Entry { cost, spot } in entries {
+                let known = costs[usize::from(spot)];
+                let stands = cost <= known.abs();
+                let bits = select_unpredictable(stands, cost.to_bits(), known.to_bits());
+                (costs[usize::from(spot)], spots[count]) = (f64::from_bits(bits), spot);
+                // As bits, these are the cells that are not queued.
+                count += usize::from(stands & (known.to_bits() >= f64::INFINITY.to_bits()));
+                repeated += usize::from(cost < -known);
             }
         });
         queue.file(count, |spot, _| keys.of(spot, costs[usize::from(spot)]));
-        lowered
+        Work { visits: 1, carried, repeated, ..Work::default() }
     }
 
     /// A cell has an entry for each time that its cost fell. The first to be taken negates the cost.
@@ -110,7 +140,7 @@ impl Visit<'_> {
     ) -> usize {
         let ((spots, notes), mut count) = (queue.drafts(), 0);
         for (place, (&spot, offers)) in batch.iter().zip(offers).enumerate() {
-            if self.tile.steps[usize::from(spot)] != 0 {
+            if !self.passes_on(spot) {
                 let better = self.stencil.offer(simd, toll, self.tile, spot, offers);
                 count += better.list(
                     simd,
@@ -119,11 +149,21 @@ impl Visit<'_> {
                     &mut spots[count..],
                     &mut notes[count..],
                 );
-            } else if in_halo(spot) {
-                self.agenda.leaving.push(Entry { cost: -self.tile.costs[usize::from(spot)], spot });
             }
         }
         count
+    }
+
+    /// Whether no step leads from `spot`. If it is another tile's, that will hear of it.
+    #[inline(always)]
+    fn passes_on(&mut self, spot: Spot) -> bool {
+        let is_end = self.tile.steps[usize::from(spot)] == 0;
+        if is_end && in_halo(spot) {
+            self.agenda
+                .leaving
+                .push(Entry { cost: self.tile.costs[usize::from(spot)].abs(), spot });
+        }
+        is_end
     }
 
     /// Counts the cells that had left the queue.
