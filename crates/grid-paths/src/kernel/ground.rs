@@ -2,6 +2,8 @@
 
 use grid_core::{Cell, Corners, Error, Monitor, Moves, Shape};
 
+use super::Scratch;
+use super::buckets::{self, Unsuited};
 use super::jump::Query;
 use super::layout::Layout;
 use super::regions::Regions;
@@ -9,7 +11,6 @@ use super::relief::Relief;
 use super::spread::{Reach, Spread};
 use super::tariff::Tariff;
 use super::wave::{Open, shortest_route};
-use super::{Scratch, buckets};
 use crate::ends::EndSets;
 use crate::gait::Gait;
 
@@ -40,6 +41,7 @@ impl Ground<'_> {
             _ if self.layout.regions.get().is_some_and(|regions| regions.separate(ends)) => {
                 Ok(None)
             }
+            Some(ends) if self.is_a_line() => self.line_route(ends),
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
                 shortest_route(&mut scratch.waves, &open, ends, self.monitor)
@@ -72,12 +74,19 @@ impl Ground<'_> {
 
     /// Every cell's least cost from any of `starts`.
     pub(crate) fn spread(&self, starts: &[Cell]) -> Result<Spread, Error> {
-        if buckets::suits(self)
-            && let Ok(costs) = buckets::surface(self, starts)?
-        {
-            return Ok(Spread { costs, parents: None });
-        }
-        self.search_spread(starts)
+        let costs = if self.is_a_line() && self.gait.moves.count() <= 8 {
+            Ok(self.line_surface(starts)?)
+        } else if self.is_tiny() {
+            Ok(self.swept_surface(starts)?)
+        } else if buckets::suits(self) {
+            buckets::surface(self, starts)?
+        } else {
+            Err(Unsuited)
+        };
+        costs.map_or_else(
+            |Unsuited| self.search_spread(starts),
+            |costs| Ok(Spread { costs, parents: None }),
+        )
     }
 
     /// Works out now whatever many calls of [`Self::route`] would share.
@@ -100,12 +109,14 @@ impl Ground<'_> {
         scratch: &mut Scratch,
         ends: EndSets<'_>,
     ) -> Result<Option<Vec<Cell>>, Error> {
-        if buckets::suits(self)
-            && let Ok(route) = scratch.buckets.route(self, ends)?
-        {
-            return Ok(route);
-        }
-        self.search_route(&mut scratch.search, ends)
+        let route = if self.is_tiny() && self.tariff.range.lowest > 0.0 {
+            buckets::route_to_cheapest(self, ends, &self.swept_surface(ends.starts)?)?
+        } else if buckets::suits(self) {
+            scratch.buckets.route(self, ends)?
+        } else {
+            Err(Unsuited)
+        };
+        route.or_else(|Unsuited| self.search_route(&mut scratch.search, ends))
     }
 
     /// Spares a search of the whole map for an end that lies in a small pocket.

@@ -5,6 +5,7 @@
 //! | [`ground`] | Least costs, by choosing among the kernels |
 //! | [`dijkstra`] | Least costs for any moves and rates, by the generic search |
 //! | [`buckets`] | Least costs for 4 or 8 moves and any rates, tile by tile and in parallel |
+//! | [`sweep`], [`line`](mod@line) | The same on a tiny grid, and on a single row or column |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
 //! | [`jump`] | Shortest 8-way routes, by jumping from corner to corner |
 //! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
@@ -18,10 +19,12 @@ pub(crate) mod grace;
 pub(crate) mod ground;
 mod jump;
 pub(crate) mod layout;
+mod line;
 pub(crate) mod merge_tree;
 mod regions;
 pub(crate) mod relief;
 pub(crate) mod spread;
+mod sweep;
 pub(crate) mod tally;
 pub(crate) mod tariff;
 pub(crate) mod tiles;

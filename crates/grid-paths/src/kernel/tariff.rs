@@ -1,7 +1,7 @@
 //! What a step costs.
 
-use grid_core::internal::RateRange;
-use grid_core::{Cell, Charge, Terrain, ValuesView};
+use grid_core::internal::{Element, RateRange};
+use grid_core::{Cell, Charge, GridView, Terrain, ValuesView, with_view};
 
 use crate::gait::{Gait, Offset};
 
@@ -46,15 +46,54 @@ impl<'a> Tariff<'a> {
         Self { toll, ..self }
     }
 
+    /// Where all rates are equal, every toll is the same one.
+    pub(crate) fn effective_toll(&self) -> Toll {
+        if self.rates.is_some() { self.toll } else { Toll::Enter }
+    }
+
+    /// What the rate of a step to a neighbour, or the sum of its two rates, is multiplied by.
+    pub(crate) fn charged(&self, length: f64) -> f64 {
+        if self.effective_toll() == Toll::Mean { length * 0.5 } else { length }
+    }
+
     /// Every kernel does just these operations, so that all give the same sums to the last bit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn step_cost(&self, from: Cell, to: Cell, length: f64) -> f64 {
-        let Some(rates) = self.rates else { return self.range.lowest * length };
-        let rate = |cell| rates.get(cell).unwrap_or(f64::INFINITY);
-        match self.toll {
-            Toll::Enter => rate(to) * length,
-            Toll::Leave => rate(from) * length,
-            Toll::Mean => match Offset::between(from, to).knight_crossing() {
+        match &self.rates {
+            Some(rates) => {
+                with_view!(*rates, rates => self.toll.step_cost(rates, from, to, length))
+            }
+            None => self.range.lowest * length,
+        }
+    }
+
+    pub(crate) fn route_cost(&self, gait: &Gait, cells: &[Cell]) -> f64 {
+        let steps = cells
+            .windows(2)
+            .map(|step| (step[0], step[1], gait.length(Offset::between(step[0], step[1]))));
+        match self.rates {
+            Some(rates) => with_view!(rates, rates => steps.fold(0.0, |total, (from, to, length)| {
+                total + self.toll.step_cost(rates, from, to, length)
+            })),
+            None => steps.fold(0.0, |total, (_, _, length)| total + self.range.lowest * length),
+        }
+    }
+}
+
+impl Toll {
+    #[inline(always)]
+    fn step_cost<T: Element>(
+        self,
+        rates: GridView<'_, T>,
+        from: Cell,
+        to: Cell,
+        length: f64,
+    ) -> f64 {
+        let rate = |cell| rates.get(cell).map_or(f64::INFINITY, |rate| rate.to_f64());
+        match self {
+            Self::Enter => rate(to) * length,
+            Self::Leave => rate(from) * length,
+            Self::Mean => match Offset::between(from, to).knight_crossing() {
                 None => (rate(from) + rate(to)) * (length * 0.5),
                 Some([a, b]) => {
                     ((rate(from) + rate(to)) + (rate(a.from(from)) + rate(b.from(from))))
@@ -62,12 +101,5 @@ impl<'a> Tariff<'a> {
                 }
             },
         }
-    }
-
-    pub(crate) fn route_cost(&self, gait: &Gait, cells: &[Cell]) -> f64 {
-        let cost = |step: &[Cell]| {
-            self.step_cost(step[0], step[1], gait.length(Offset::between(step[0], step[1])))
-        };
-        cells.windows(2).fold(0.0, |total, step| total + cost(step))
     }
 }

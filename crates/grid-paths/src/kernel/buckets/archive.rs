@@ -14,13 +14,20 @@ pub(super) enum Archive {
     Surface(Buffer<f64>),
 }
 
-impl Default for Archive {
-    fn default() -> Self {
-        Self::Packed(Arena::default())
-    }
-}
-
 impl Archive {
+    pub(super) fn surface(shape: Shape) -> Result<Self, Error> {
+        Buffer::zeroed(shape.area()).map(Self::Surface)
+    }
+
+    /// The form that takes less memory for a search of part of the map.
+    pub(super) fn sparing(shape: Shape) -> Result<Self, Error> {
+        if shape.rows().min(shape.cols()) < SIDE {
+            Self::surface(shape)
+        } else {
+            Ok(Self::Packed(Arena::default()))
+        }
+    }
+
     pub(super) fn add_shelf(&mut self) -> Result<usize, Error> {
         match self {
             Self::Packed(shelves) => shelves.grow(),

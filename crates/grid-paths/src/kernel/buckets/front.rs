@@ -66,8 +66,10 @@ impl<'a> Front<'a> {
         self.pace.total()
     }
 
+    /// Whether the search is taking more time or memory than the generic one would.
     pub(super) fn is_hopeless(&self) -> bool {
         self.work().effort() / HOPELESS_EFFORT > self.store.area_touched()
+            || self.store.is_bloated()
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = &Slot> {

@@ -34,7 +34,7 @@ pub(super) fn meet<'a>(
     goals: &[Cell],
     crew: &mut Crew,
 ) -> Attempt<Option<Meeting>> {
-    let mut bound = forward.ground.budget.min(f64::MAX / 2.0);
+    let (mut bound, mut next_look) = (forward.ground.budget.min(f64::MAX / 2.0), 0);
     while forward.lowest() + backward.lowest() + lead <= bound * MARGIN {
         report(&forward.ground, forward.work() + backward.work())?;
         let (side, other) = if forward.work().effort() <= backward.work().effort() {
@@ -42,11 +42,18 @@ pub(super) fn meet<'a>(
         } else {
             (&mut *backward, &*forward)
         };
-        side.advance(crew)?;
         if side.is_hopeless() {
             return Ok(Err(Unsuited));
         }
-        bound = meetings(side, Agenda::near, other.store).map(Meeting::total).fold(bound, f64::min);
+        side.advance(crew)?;
+        // Looking for a meeting must not take longer than the rounds in between.
+        let effort = side.work().effort() + other.work().effort();
+        if effort >= next_look {
+            next_look = effort;
+            for meeting in meetings(side, Agenda::near, other.store) {
+                (bound, next_look) = (bound.min(meeting.total()), next_look + 4);
+            }
+        }
     }
     let arrivals =
         goals.iter().map(|&cell| Meeting { cell, near: forward.store.cost(cell), far: 0.0 });

@@ -33,7 +33,6 @@ mod tilt;
 mod trace;
 mod visit;
 
-use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Grid, Moves, Shape, Stage};
 
 use self::archive::Archive;
@@ -47,8 +46,6 @@ use self::trace::{Costs, Tracer, erase_loops};
 use super::ground::Ground;
 use crate::ends::{EndSets, Ends};
 
-/// A thinner map would leave most of each tile empty.
-const LEAST_SIDE: usize = 32;
 /// A search goes this much past what it needs, to allow for the rounding of keys.
 const MARGIN: f64 = 1.0 + 1e-12;
 
@@ -66,9 +63,9 @@ pub(crate) struct Buckets {
 }
 
 pub(crate) fn suits(ground: &Ground<'_>) -> bool {
-    let shape = ground.shape();
     matches!(ground.gait.moves, Moves::Four | Moves::Eight)
-        && shape.rows().min(shape.cols()) >= LEAST_SIDE
+        && !ground.is_a_line()
+        && !ground.is_tiny()
 }
 
 impl Buckets {
@@ -86,15 +83,7 @@ impl Buckets {
             return Ok(Err(Unsuited));
         }
         let Ok(store) = self.reach(ground, ends)? else { return Ok(Err(Unsuited)) };
-        let goal = ends
-            .goals
-            .iter()
-            .copied()
-            .min_by(|&one, &other| store.cost(one).total_cmp(&store.cost(other)));
-        match goal.filter(|&goal| store.cost(goal).is_finite()) {
-            Some(goal) => Ok(route_to(ground, ends.starts, goal, store)?.map(Some)),
-            None => Ok(Ok(None)),
-        }
+        route_to_cheapest(ground, ends, store)
     }
 
     fn route_from_both_ends(
@@ -143,7 +132,7 @@ impl Buckets {
 /// Every cell's least cost from any of `starts`: infinite out of reach, and past the budget.
 pub(crate) fn surface(ground: &Ground<'_>, starts: &[Cell]) -> Attempt<Grid<f64>> {
     let shape = ground.shape();
-    let mut store = Store::new(shape, Archive::Surface(Buffer::zeroed(shape.area())?))?;
+    let mut store = Store::new(shape, Archive::surface(shape)?)?;
     if search(Front::new(*ground, Tilt::default(), &mut store, starts)?, &[], &mut Crew::default())?
         .is_err()
     {
@@ -156,6 +145,23 @@ pub(crate) fn surface(ground: &Ground<'_>, starts: &[Cell]) -> Attempt<Grid<f64>
             .for_each(|cost| *cost = if *cost <= ground.budget { *cost } else { f64::INFINITY });
     }
     Grid::from_buffer(shape, costs).map(Ok)
+}
+
+/// The route to the cheapest of the goals, if any has a finite cost.
+pub(crate) fn route_to_cheapest(
+    ground: &Ground<'_>,
+    ends: EndSets<'_>,
+    costs: &impl Costs,
+) -> Attempt<Option<Vec<Cell>>> {
+    let goal = ends
+        .goals
+        .iter()
+        .copied()
+        .min_by(|&one, &other| costs.cost(one).total_cmp(&costs.cost(other)));
+    match goal.filter(|&goal| costs.cost(goal).is_finite()) {
+        Some(goal) => Ok(route_to(ground, ends.starts, goal, costs)?.map(Some)),
+        None => Ok(Ok(None)),
+    }
 }
 
 /// The route from one of `starts` to `goal`, whose cost is finite.
@@ -177,10 +183,10 @@ fn search(mut front: Front<'_>, goals: &[Cell], crew: &mut Crew) -> Attempt<()> 
     let (mut bound, mut checked_at) = (front.ground.budget.min(f64::MAX / 2.0), 0);
     while front.lowest() + lead <= bound * MARGIN {
         report(&front.ground, front.work())?;
-        front.advance(crew)?;
         if front.is_hopeless() {
             return Ok(Err(Unsuited));
         }
+        front.advance(crew)?;
         // Looking at many goals must not take longer than the rounds in between.
         if front.work().effort() >= checked_at + goals.len() {
             checked_at = front.work().effort();
@@ -200,7 +206,7 @@ fn report(ground: &Ground<'_>, work: Work) -> Result<(), Error> {
 
 fn sized(store: &mut Option<Store>, shape: Shape) -> Result<&mut Store, Error> {
     let kept = store.take().filter(|store| store.shape == shape);
-    Ok(store.insert(kept.map_or_else(|| Store::new(shape, Archive::default()), Ok)?))
+    Ok(store.insert(kept.map_or_else(|| Store::new(shape, Archive::sparing(shape)?), Ok)?))
 }
 
 /// Whether so many of a sample of the rates are 0 that free ground is likely to span the map.

@@ -70,8 +70,10 @@ pub(super) struct Window {
 pub(super) struct Pace {
     window: Window,
     deepest: f64,
-    /// Since the depth was last judged.
+    /// The lowest key when the depth was last judged, and the work and the rounds since.
+    judged_at: f64,
     recent: Work,
+    rounds: usize,
     total: Work,
 }
 
@@ -84,7 +86,9 @@ impl Pace {
         Self {
             window: Window { horizon: 0.0, depth },
             deepest,
+            judged_at: 0.0,
             recent: Work::default(),
+            rounds: 0,
             total: Work::default(),
         }
     }
@@ -102,14 +106,17 @@ impl Pace {
         let Window { horizon, depth } = self.window;
         let thrift =
             BALANCE * (self.recent.overhead() + 1) as f64 / (self.recent.repeated + 1) as f64;
+        self.rounds += 1;
         let (from, growth) = if thrift < FAR_TOO_DEEP {
             (lowest, 0.25)
         } else if self.total.visits > 0 && lowest < horizon - MOST_LAG * depth {
             return self.window;
         } else {
-            (horizon.max(lowest), thrift.sqrt().sqrt().min(2.0))
+            // In a maze it is the edges of tiles that end a round, and more depth would not help.
+            let keeps_up = lowest - self.judged_at >= depth / 4.0 && self.rounds <= 8;
+            (horizon.max(lowest), thrift.sqrt().sqrt().min(if keeps_up { 2.0 } else { 1.0 }))
         };
-        self.recent = Work::default();
+        (self.recent, self.rounds, self.judged_at) = (Work::default(), 0, lowest);
         // The depth must not vanish in a large key, nor its inverse overflow.
         let depth = (depth * growth).min(self.deepest).max(from * 1e-12).max(1e-290);
         self.window = Window { horizon: from + depth, depth };

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, Meter, for_each, simd};
 use grid_core::{Cell, Error, Grid, Stage};
 
-use super::stencil::{charged_length, toll_of};
+use super::stencil::charged_length;
 use super::tile::{SIDE, STEPS, STRIDE, Tile, extent, widen};
 use super::trace::ways;
 use crate::kernel::ground::Ground;
@@ -48,7 +48,7 @@ pub(crate) fn parents(
 /// Gives each cell of a tile a cheaper cell that leads to it at its cost, or [`NONE`].
 #[inline(always)]
 fn step_down(ground: &Ground<'_>, tile: &Tile, origin: Cell, band: &mut [u32]) {
-    let (shape, toll) = (ground.shape(), toll_of(ground));
+    let (shape, toll) = (ground.shape(), ground.tariff.effective_toll());
     let (rows, cols) = extent(shape, origin);
     for row in 0..rows {
         let (spot, index) =

@@ -92,7 +92,7 @@ impl Stencil {
         Self {
             lengths,
             by_way: STEPS.map(|step| charged_length(ground, step)),
-            toll: toll_of(ground),
+            toll: ground.tariff.effective_toll(),
         }
     }
 
@@ -148,13 +148,7 @@ fn charged<T: Add<Output = T>>(toll: Toll, left: T, entered: T) -> T {
     }
 }
 
-/// Where all rates are equal, every toll is the same one.
-pub(super) fn toll_of(ground: &Ground<'_>) -> Toll {
-    if ground.tariff.rates.is_some() { ground.tariff.toll } else { Toll::Enter }
-}
-
-/// What a step's rate, or the sum of its two rates, is multiplied by.
+/// What the rates of one of [`STEPS`] are multiplied by.
 pub(super) fn charged_length(ground: &Ground<'_>, (rows, cols): (isize, isize)) -> f64 {
-    ground.gait.length(Offset { rows, cols })
-        * if toll_of(ground) == Toll::Mean { 0.5 } else { 1.0 }
+    ground.tariff.charged(ground.gait.length(Offset { rows, cols }))
 }

@@ -172,6 +172,11 @@ impl Store {
         self.touched.len() * SIDE * SIDE
     }
 
+    /// Whether the slots dwarf the map, as they can on a thin one.
+    pub(super) fn is_bloated(&self) -> bool {
+        self.slots.len() > 256 + 2 * self.shape.area() / (SIDE * SIDE)
+    }
+
     /// Every cell's cost, if the archive is a surface.
     pub(super) fn into_surface(mut self) -> Option<Buffer<f64>> {
         let shape = self.shape;

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::gait::{Gait, Offset};
 use crate::graph::GraphSearch;
+use crate::kernel::Scratch;
 use crate::kernel::layout::Layout;
 use crate::kernel::spread::Spread;
 use crate::kernel::tariff::{Tariff, Toll};
@@ -94,11 +95,13 @@ impl Case {
         })
     }
 
-    /// Holds every answer to the generic search's, and counts those that were given.
+    /// Holds every answer to the generic search's, and counts those that the buckets gave.
     fn check(&self, buckets: &mut Buckets) -> usize {
         let ground = self.ground();
         let expected = ground.search_spread(&self.starts).unwrap().costs;
         let least = self.goals.iter().map(|&goal| expected[goal]).fold(f64::INFINITY, f64::min);
+        self.check_surface(ground.spread(&self.starts).unwrap().costs, &expected);
+        self.check_route(ground.route(&mut Scratch::default(), self.ends()).unwrap(), least);
         let answers = [
             surface(&ground, &self.starts)
                 .unwrap()

@@ -1,0 +1,78 @@
+//! Least costs on a single row or column, where there is no choice of route.
+
+use grid_core::internal::{Buffer, low_bits, reserve};
+use grid_core::{Cell, Error, Grid, Stage};
+
+use super::ground::Ground;
+use crate::Ends;
+use crate::gait::Offset;
+
+const CELLS_PER_REPORT: usize = 1 << 18;
+
+impl Ground<'_> {
+    pub(super) fn is_a_line(&self) -> bool {
+        self.shape().rows() == 1 || self.shape().cols() == 1
+    }
+
+    pub(super) fn line_route(&self, ends: Ends) -> Result<Option<Vec<Cell>>, Error> {
+        let (start, goal) = (ends.start.row + ends.start.col, ends.goal.row + ends.goal.col);
+        let (first, end) = (start.min(goal), start.max(goal) + 1);
+        self.monitor.report(Stage::Searching, 0, 1)?;
+        if (first..end)
+            .step_by(64)
+            .any(|index| self.layout.blocked().bits(index) & low_bits(end - index) != 0)
+        {
+            return Ok(None);
+        }
+        let (mut cells, cell_at) = (Vec::new(), self.cells_along());
+        reserve(&mut cells, end - first)?;
+        cells.extend(
+            (0..end - first)
+                .map(|steps| cell_at(if start < goal { start + steps } else { start - steps })),
+        );
+        Ok(Some(cells))
+    }
+
+    pub(super) fn line_surface(&self, starts: &[Cell]) -> Result<Grid<f64>, Error> {
+        let mut costs = Buffer::zeroed(self.shape().area())?;
+        costs.fill(f64::INFINITY);
+        starts.iter().for_each(|start| costs[start.row + start.col] = 0.0);
+        for start in starts {
+            for heading in [1, -1] {
+                self.spread_along(start.row + start.col, heading, &mut costs)?;
+            }
+        }
+        Grid::from_buffer(self.shape(), costs)
+    }
+
+    /// Lowers costs from the start at `index` on. It stops at the next start, if not before.
+    fn spread_along(
+        &self,
+        mut index: usize,
+        heading: isize,
+        costs: &mut [f64],
+    ) -> Result<(), Error> {
+        let (cell_at, mut cost) = (self.cells_along(), 0.0);
+        let length = self.gait.length(Offset::between(cell_at(0), cell_at(1)));
+        loop {
+            let next = index.wrapping_add_signed(heading);
+            if next >= costs.len() || self.layout.blocked().bit(next) {
+                return Ok(());
+            }
+            cost += self.tariff.step_cost(cell_at(index), cell_at(next), length);
+            if cost >= costs[next] || cost > self.budget {
+                return Ok(());
+            }
+            (costs[next], index) = (cost, next);
+            if index.is_multiple_of(CELLS_PER_REPORT) {
+                self.monitor.report(Stage::Searching, index, costs.len())?;
+            }
+        }
+    }
+
+    /// The cell of an index, with no division.
+    fn cells_along(&self) -> impl Fn(usize) -> Cell + use<> {
+        let is_a_row = self.shape().rows() == 1;
+        move |index| if is_a_row { Cell::new(0, index) } else { Cell::new(index, 0) }
+    }
+}
