@@ -93,7 +93,7 @@ impl<'a> Arrows<'a> {
         let puzzle = self.check(&walls, ends)?;
         found!(self.board.admit(&walls, ends));
         let changes = match puzzle {
-            Some(puzzle) => wave::least_cost(&puzzle, ends, &self.board.monitor)?,
+            Some(puzzle) => wave::least_cost(puzzle.steps(), ends, &self.board.monitor)?,
             None => self.tally(&walls).least_total(ends)?.map(|changes| changes as usize),
         };
         Ok(changes.ok_or(NoRoute::WalledOff))
@@ -105,7 +105,7 @@ impl<'a> Arrows<'a> {
         let puzzle = self.check(&walls, ends)?;
         found!(self.board.admit(&walls, ends));
         let cells = match puzzle {
-            Some(puzzle) => wave::least_cost_route(&puzzle, ends, &self.board.monitor)?,
+            Some(puzzle) => wave::least_cost_route(puzzle.steps(), ends, &self.board.monitor)?,
             None => self.tally(&walls).route(ends, TieBreak::Steps)?,
         };
         let (cells, mut edits) = (found!(cells.ok_or(NoRoute::WalledOff)), Vec::new());

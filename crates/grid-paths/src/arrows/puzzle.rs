@@ -27,25 +27,35 @@ impl Puzzle {
         let tiles = tiling.build(&FromValues { values, walls, pits, other })?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, tiles }))
     }
+
+    pub(super) fn steps(&self) -> impl Steps + Send {
+        PuzzleSteps { tiling: self.tiling, tiles: &self.tiles }
+    }
 }
 
-impl Steps for Puzzle {
-    fn tiling(&self) -> Tiling {
+#[derive(Clone, Copy)]
+struct PuzzleSteps<'a> {
+    tiling: Tiling,
+    tiles: &'a [[u64; 4]],
+}
+
+impl Steps for PuzzleSteps<'_> {
+    #[inline(always)]
+    fn tiling(self) -> Tiling {
         self.tiling
     }
 
     #[inline(always)]
-    fn any(&self, tile: usize) -> Gates {
-        let [open, ..] = self.tiles[tile];
-        Gates::between(open, open)
+    fn open(self, tile: usize) -> u64 {
+        self.tiles[tile][0]
     }
 
     #[inline(always)]
-    fn free(&self, tile: usize) -> Gates {
-        let [open, level, upright, back] = self.tiles[tile];
+    fn free(self, tile: usize) -> Gates {
+        let [_, level, upright, back] = self.tiles[tile];
         Gates {
             leave: [level & !back, level & back, upright & !back, upright & back],
-            enter: [open; 4],
+            ..Gates::ALL
         }
     }
 }

@@ -44,7 +44,7 @@ impl Ground<'_> {
             Some(ends) if self.is_a_line() => self.line_route(ends),
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
-                shortest_route(&mut scratch.waves, &open, ends, self.monitor)
+                shortest_route(&mut scratch.waves, open, ends, self.monitor)
             }
             _ if self.is_in_a_pocket(scratch, ends)? => Ok(None),
             Some(ends) if self.can_jump() => {

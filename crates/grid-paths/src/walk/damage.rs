@@ -61,23 +61,32 @@ impl Hurts {
         }?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, tiles }))
     }
+
+    pub(super) fn steps(&self) -> impl Steps + Send {
+        HurtsSteps { tiling: self.tiling, tiles: &self.tiles }
+    }
 }
 
-impl Steps for Hurts {
-    fn tiling(&self) -> Tiling {
+#[derive(Clone, Copy)]
+struct HurtsSteps<'a> {
+    tiling: Tiling,
+    tiles: &'a [[u64; 2]],
+}
+
+impl Steps for HurtsSteps<'_> {
+    #[inline(always)]
+    fn tiling(self) -> Tiling {
         self.tiling
     }
 
     #[inline(always)]
-    fn any(&self, tile: usize) -> Gates {
-        let [open, _] = self.tiles[tile];
-        Gates::between(open, open)
+    fn open(self, tile: usize) -> u64 {
+        self.tiles[tile][0]
     }
 
     #[inline(always)]
-    fn free(&self, tile: usize) -> Gates {
-        let [open, harmless] = self.tiles[tile];
-        Gates::between(open, harmless)
+    fn free(self, tile: usize) -> Gates {
+        Gates { enter: [self.tiles[tile][1]; 4], ..Gates::ALL }
     }
 }
 

@@ -76,7 +76,7 @@ impl<'a> Walk<'a> {
         found!(self.board.admit(&walls, ends));
         let after_start = match hurts {
             Some(hurts) => {
-                wave::least_cost(&hurts, ends, &self.board.monitor)?.map(|paid| paid as f64)
+                wave::least_cost(hurts.steps(), ends, &self.board.monitor)?.map(|paid| paid as f64)
             }
             None => self.tally(&walls, |_, to| self.damage.at(to)).least_total(ends)?,
         };
@@ -90,7 +90,7 @@ impl<'a> Walk<'a> {
             self.check(&walls, gait.moves == Moves::Four && gait.cell_size().is_square())?;
         found!(self.board.admit(&walls, ends));
         let cells = match hurts {
-            Some(hurts) => wave::least_cost_route(&hurts, ends, &self.board.monitor)?,
+            Some(hurts) => wave::least_cost_route(hurts.steps(), ends, &self.board.monitor)?,
             None => self.tally(&walls, |_, to| self.damage.at(to)).route(ends, TieBreak::Length)?,
         };
         self.describe(found!(cells.ok_or(NoRoute::WalledOff))).map(Ok)

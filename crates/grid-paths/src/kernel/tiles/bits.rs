@@ -27,6 +27,12 @@ impl Side {
         OFFSETS[self as usize]
     }
 
+    /// A tile's cells along this side.
+    #[inline(always)]
+    pub(crate) fn edge(self) -> u64 {
+        self.opposite().across(!0)
+    }
+
     /// Where `cells` land after a step this way, within their own tile.
     #[inline(always)]
     pub(crate) fn within(self, cells: u64) -> u64 {
@@ -91,13 +97,12 @@ pub(crate) fn flood(mut cells: u64, enterable: [u64; 4]) -> u64 {
     let grow = |cells: u64| {
         cells | (cells << 1 & right) | (cells >> 1 & left) | (cells << 8 & down) | (cells >> 8 & up)
     };
-    loop {
-        let before = grow(grow(cells));
-        cells = grow(before);
-        if cells == before {
-            return cells;
-        }
+    let mut grown = grow(cells);
+    while grown != cells {
+        cells = grow(grow(grown));
+        grown = grow(cells);
     }
+    cells
 }
 
 /// The cells in the first `count` columns.

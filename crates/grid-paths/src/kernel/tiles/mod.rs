@@ -128,7 +128,12 @@ impl Tiling {
 
     #[inline(always)]
     pub(crate) fn beside(self, tile: usize, side: Side) -> usize {
-        tile.wrapping_add([1, usize::MAX, self.stride, self.stride.wrapping_neg()][side as usize])
+        let apart = if matches!(side, Side::Right | Side::Left) { 1 } else { self.stride };
+        if matches!(side, Side::Right | Side::Down) {
+            tile.wrapping_add(apart)
+        } else {
+            tile.wrapping_sub(apart)
+        }
     }
 
     /// Every tile's `N` planes, with none set in the ring or past the grid's edge.

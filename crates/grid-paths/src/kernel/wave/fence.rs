@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use grid_core::{Error, Monitor};
 
+use super::flood::Watch;
+use super::notes::Notes;
 use super::steps::Reversed;
-use super::{Notes, Steps, Wave, Waves};
+use super::{Steps, Wave, Waves};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling};
 
@@ -39,13 +41,15 @@ impl Heading {
 
     /// No cell of `wave` has made more.
     fn lead(self, wave: &Wave, tiling: Tiling) -> i64 {
-        let tiles = wave.used.tiles[..wave.used.len].iter().chain(wave.queued());
+        let tiles = wave.used.as_slice().iter().chain(wave.queued());
         tiles.map(|&tile| self.progress(tiling.place(tile as usize))).max().unwrap_or(0)
     }
 }
 
 /// Where one wave must stop.
+#[derive(Clone, Copy)]
 struct Fence<'a> {
+    tiling: Tiling,
     heading: Heading,
     limit: i64,
     target: Place,
@@ -58,7 +62,7 @@ impl Waves {
     /// upright one.
     pub(super) fn close_in<N: Notes>(
         &mut self,
-        steps: &(impl Steps + Sync),
+        steps: impl Steps + Send,
         ends: Ends,
         monitor: &Monitor,
     ) -> Result<bool, Error> {
@@ -76,16 +80,18 @@ impl Waves {
                 continue;
             }
             let room = gap / 2 - MARGIN_TILES * heading.stride();
-            let first = Fence { heading, limit: ahead + room, target: goal, enclosed };
+            let first = Fence { tiling, heading, limit: ahead + room, target: goal, enclosed };
             let second = Fence {
+                tiling,
                 heading: heading.reversed(),
                 limit: behind + room,
                 target: start,
                 enclosed,
             };
+            let (forward, backward) = (&mut *forward, &mut *backward);
             let (first, second) = rayon::join(
-                || first.hold::<N>(forward, steps, monitor),
-                || second.hold::<N>(backward, &Reversed(steps), monitor),
+                move || first.hold::<N>(forward, steps, monitor),
+                move || second.hold::<N>(backward, Reversed(steps), monitor),
             );
             first.and(second)?;
             if enclosed.load(Ordering::Relaxed) {
@@ -100,16 +106,20 @@ impl Fence<'_> {
     fn hold<N: Notes>(
         self,
         wave: &mut Wave,
-        steps: &impl Steps,
+        steps: impl Steps,
         monitor: &Monitor,
     ) -> Result<(), Error> {
-        let (tiling, Self { heading, limit, target, enclosed }) = (steps.tiling(), self);
-        let halt = move |tile, _| {
-            heading.progress(tiling.place(tile)) >= limit || enclosed.load(Ordering::Relaxed)
-        };
-        if !wave.run::<N>(steps, target, monitor, halt)? {
-            enclosed.store(true, Ordering::Relaxed);
+        if !wave.run::<N>(steps, self.target, monitor, self)? {
+            self.enclosed.store(true, Ordering::Relaxed);
         }
         Ok(())
+    }
+}
+
+impl Watch for Fence<'_> {
+    #[inline(always)]
+    fn halts_in(self, tile: usize) -> bool {
+        self.heading.progress(self.tiling.place(tile)) >= self.limit
+            || self.enclosed.load(Ordering::Relaxed)
     }
 }

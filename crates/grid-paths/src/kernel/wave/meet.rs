@@ -5,8 +5,10 @@
 
 use grid_core::{Cell, Error, Monitor};
 
+use super::flood::{Pause, Watch};
+use super::notes::{Notes, Nothing};
 use super::steps::Reversed;
-use super::{Notes, Nothing, Pause, Steps, Wave};
+use super::{Steps, Tile, Wave};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, bit_of};
 
@@ -15,7 +17,7 @@ const SOLO_VISITS: usize = 1 << 10;
 
 /// The least number of paid steps from start to goal, or `None` if there is no route.
 pub(crate) fn least_cost(
-    steps: &(impl Steps + Sync),
+    steps: impl Steps + Send,
     ends: Ends,
     monitor: &Monitor,
 ) -> Result<Option<usize>, Error> {
@@ -46,18 +48,17 @@ impl Waves {
     /// A cell that both have reached, once they have met. It is in the last level of each.
     pub(super) fn meeting_cell(&self, tiling: Tiling) -> Option<Cell> {
         let Self { forward, backward } = self;
-        forward.touched.tiles[..forward.touched.len].iter().chain(forward.queued()).find_map(
-            |&tile| {
-                let shared = forward.tiles[tile as usize].seen & backward.tiles[tile as usize].seen;
-                (shared != 0).then(|| tiling.place(tile as usize).cell(shared.trailing_zeros()))
-            },
-        )
+        forward.front.as_slice().iter().chain(forward.queued()).find_map(|&tile| {
+            let shared =
+                forward.tiles[tile as usize].reached() & backward.tiles[tile as usize].reached();
+            (shared != 0).then(|| tiling.place(tile as usize).cell(shared.trailing_zeros()))
+        })
     }
 
     /// Runs both until they touch: false if they never do.
     pub(super) fn meet<N: Notes>(
         &mut self,
-        steps: &(impl Steps + Sync),
+        steps: impl Steps + Send,
         ends: Ends,
         monitor: &Monitor,
     ) -> Result<bool, Error> {
@@ -79,7 +80,7 @@ impl Waves {
             let turn = if forward.visits <= backward.visits {
                 take_turn::<N>(forward, steps, goal, backward, monitor)?
             } else {
-                take_turn::<N>(backward, &reversed, start, forward, monitor)?
+                take_turn::<N>(backward, reversed, start, forward, monitor)?
             };
             if turn != Turn::Apart {
                 return Ok(turn == Turn::Touched);
@@ -88,16 +89,26 @@ impl Waves {
     }
 }
 
+/// Halts at the cells of another wave.
+#[derive(Clone, Copy)]
+struct Touches<'a>(&'a [Tile]);
+
+impl Watch for Touches<'_> {
+    #[inline(always)]
+    fn halts_at(self, tile: usize, cells: u64) -> bool {
+        self.0[tile].reached() & cells != 0
+    }
+}
+
 /// Moves one wave for a while, until it has done well more work than the other.
 fn take_turn<N: Notes>(
     wave: &mut Wave,
-    steps: &impl Steps,
+    steps: impl Steps,
     target: Place,
     other: &Wave,
     monitor: &Monitor,
 ) -> Result<Turn, Error> {
-    let others = &*other.tiles;
-    let touches = |tile: usize, cells: u64| others[tile].seen & cells != 0;
+    let touches = Touches(&other.tiles);
     let until = other.visits + 64 + other.visits / 16;
     while wave.visits < until {
         wave.report(monitor)?;
@@ -108,7 +119,9 @@ fn take_turn<N: Notes>(
         }
     }
     // The other wave may move on only once these cells, too, are known not to touch it.
-    let touched =
-        wave.queued().iter().any(|&tile| touches(tile as usize, wave.tiles[tile as usize].waiting));
+    let touched = wave
+        .queued()
+        .iter()
+        .any(|&tile| touches.halts_at(tile as usize, wave.tiles[tile as usize].waiting));
     Ok(if touched { Turn::Touched } else { Turn::Apart })
 }

@@ -12,11 +12,7 @@ pub(crate) struct Gates {
 }
 
 impl Gates {
-    /// Every step out of one of `left` and into one of `entered`.
-    #[inline(always)]
-    pub(crate) fn between(left: u64, entered: u64) -> Self {
-        Self { leave: [left; 4], enter: [entered; 4] }
-    }
+    pub(crate) const ALL: Self = Self { leave: [!0; 4], enter: [!0; 4] };
 
     /// The cells that a step to `side` can enter from their own tile.
     #[inline(always)]
@@ -25,7 +21,7 @@ impl Gates {
     }
 
     #[inline(always)]
-    fn reversed(self) -> Self {
+    pub(super) fn reversed(self) -> Self {
         Self {
             leave: each_side!(side => self.enter[side.opposite() as usize]),
             enter: each_side!(side => self.leave[side.opposite() as usize]),
@@ -33,54 +29,75 @@ impl Gates {
     }
 }
 
-/// A grid whose steps cost 0 or 1. No step may enter a wall, or the ring around the grid.
-pub(crate) trait Steps {
-    fn tiling(&self) -> Tiling;
+/// A grid whose steps cost 0 or 1, as a view that is small enough to be kept in registers.
+pub(crate) trait Steps: Copy {
+    fn tiling(self) -> Tiling;
+
+    /// The only cells that a step may enter, whatever the gates say. The ring has none.
+    fn open(self, tile: usize) -> u64;
 
     /// Every legal step.
-    fn any(&self, tile: usize) -> Gates;
+    #[inline(always)]
+    fn any(self, _tile: usize) -> Gates {
+        Gates::ALL
+    }
 
     /// The legal steps that cost nothing.
-    fn free(&self, tile: usize) -> Gates;
+    fn free(self, tile: usize) -> Gates;
+
+    /// The same steps taken backwards.
+    #[inline(always)]
+    fn free_backwards(self, tile: usize) -> Gates {
+        self.free(tile).reversed()
+    }
 }
 
 /// Every step between open cells, for free.
+#[derive(Clone, Copy)]
 pub(crate) struct Open<'a> {
     pub(crate) tiling: Tiling,
     pub(crate) tiles: &'a [[u64; 1]],
 }
 
 impl Steps for Open<'_> {
-    fn tiling(&self) -> Tiling {
+    #[inline(always)]
+    fn tiling(self) -> Tiling {
         self.tiling
     }
 
     #[inline(always)]
-    fn any(&self, tile: usize) -> Gates {
-        Gates::between(self.tiles[tile][0], self.tiles[tile][0])
+    fn open(self, tile: usize) -> u64 {
+        self.tiles[tile][0]
     }
 
     #[inline(always)]
-    fn free(&self, tile: usize) -> Gates {
-        self.any(tile)
+    fn free(self, _: usize) -> Gates {
+        Gates::ALL
     }
 }
 
-/// The same steps taken backwards. They must not leave a wall, as they would now enter it.
-pub(super) struct Reversed<'a, S>(pub(super) &'a S);
+/// The same steps taken backwards.
+#[derive(Clone, Copy)]
+pub(super) struct Reversed<S>(pub(super) S);
 
-impl<S: Steps> Steps for Reversed<'_, S> {
-    fn tiling(&self) -> Tiling {
+impl<S: Steps> Steps for Reversed<S> {
+    #[inline(always)]
+    fn tiling(self) -> Tiling {
         self.0.tiling()
     }
 
     #[inline(always)]
-    fn any(&self, tile: usize) -> Gates {
+    fn open(self, tile: usize) -> u64 {
+        self.0.open(tile)
+    }
+
+    #[inline(always)]
+    fn any(self, tile: usize) -> Gates {
         self.0.any(tile).reversed()
     }
 
     #[inline(always)]
-    fn free(&self, tile: usize) -> Gates {
-        self.0.free(tile).reversed()
+    fn free(self, tile: usize) -> Gates {
+        self.0.free_backwards(tile)
     }
 }

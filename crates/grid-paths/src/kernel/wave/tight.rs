@@ -11,17 +11,19 @@ use std::cell::Cell as Slot;
 use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Monitor};
 
+use super::flood::{Pause, Unwatched};
 use super::meet::Waves;
+use super::notes::{Levels, Nothing};
 use super::shortest::one_way_route;
 use super::steps::Reversed;
-use super::{Gates, Levels, Nothing, Pause, Steps, Wave};
+use super::{Gates, Steps, Wave};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, each_side};
 
 /// Of the routes with the fewest paid steps, one with the fewest steps. Every legal step must be
 /// legal backwards too.
 pub(crate) fn least_cost_route(
-    steps: &(impl Steps + Sync),
+    steps: impl Steps + Send,
     ends: Ends,
     monitor: &Monitor,
 ) -> Result<Option<Vec<Cell>>, Error> {
@@ -32,7 +34,7 @@ pub(crate) fn least_cost_route(
     // A level that outlasts all the work so far is open country, where pruning would gain nothing.
     let visits = meeting.forward.visits;
     let level_done =
-        meeting.forward.flood::<Levels>(steps, Place::of(ends.goal), visits, |_, _| false)
+        meeting.forward.flood::<Levels>(steps, Place::of(ends.goal), visits, Unwatched)
             == Pause::LevelDone;
 
     let mut known = Buffer::zeroed(steps.tiling().len())?;
@@ -52,14 +54,14 @@ fn leading_to_meeting<S: Steps>(
     let Waves { forward, backward } = tight.meeting;
     let mut band = Wave::default();
     band.reset::<Nothing>(tight.tiling())?;
-    for &tile in &forward.touched.tiles[..forward.touched.len] {
+    for &tile in forward.front.as_slice() {
         band.seed(
             tile as usize,
-            forward.tiles[tile as usize].seen & backward.tiles[tile as usize].seen,
+            forward.tiles[tile as usize].seen & backward.tiles[tile as usize].reached(),
         );
     }
     band.in_order = band.tiles.len();
-    while band.flood::<Nothing>(&Reversed(tight), Place::of(ends.start), 1 << 15, |_, _| false)
+    while band.flood::<Nothing>(Reversed(tight), Place::of(ends.start), 1 << 15, Unwatched)
         != Pause::LevelDone
     {
         band.report(monitor)?;
@@ -68,7 +70,7 @@ fn leading_to_meeting<S: Steps>(
 }
 
 struct Tight<'a, S> {
-    steps: &'a S,
+    steps: S,
     meeting: &'a Waves,
     /// By tile and side, the cells left by a tight step. Worked out when first needed.
     known: &'a [Slot<[u64; 4]>],
@@ -84,8 +86,7 @@ impl<S: Steps> Tight<'_, S> {
         let planes = |value: usize| {
             [(value as u64 & 1).wrapping_neg(), (value as u64 >> 1 & 1).wrapping_neg()]
         };
-        let flooded = |wave: &Wave| wave.tiles[tile].seen & !wave.tiles[tile].waiting;
-        let (ahead, behind) = (flooded(forward), flooded(backward));
+        let (ahead, behind) = (forward.tiles[tile].seen, backward.tiles[tile].seen);
         let (total, to_goal) = (planes(self.meeting.cost()), backward.notes[tile]);
         let from_behind = [total[0] ^ to_goal[0], total[1] ^ to_goal[1] ^ (!total[0] & to_goal[0])];
         let between = planes(forward.level);
@@ -118,27 +119,33 @@ impl<S: Steps> Tight<'_, S> {
     }
 }
 
-impl<S: Steps> Steps for Tight<'_, S> {
-    fn tiling(&self) -> Tiling {
+impl<S: Steps> Steps for &Tight<'_, S> {
+    #[inline(always)]
+    fn tiling(self) -> Tiling {
         self.steps.tiling()
     }
 
     #[inline(always)]
-    fn any(&self, tile: usize) -> Gates {
+    fn open(self, tile: usize) -> u64 {
+        let useful = self
+            .useful
+            .map_or(!0, |band| band.tiles[tile].seen | self.meeting.backward.tiles[tile].reached());
+        self.steps.open(tile) & useful
+    }
+
+    #[inline(always)]
+    fn any(self, tile: usize) -> Gates {
         let known = self.known[tile].get();
         let leave = if known[0] | known[1] | known[2] | known[3] == 0 {
             self.work_out(tile)
         } else {
             known
         };
-        let enter = self
-            .useful
-            .map_or(!0, |band| band.tiles[tile].seen | self.meeting.backward.tiles[tile].seen);
-        Gates { leave, enter: [enter; 4] }
+        Gates { leave, ..Gates::ALL }
     }
 
     #[inline(always)]
-    fn free(&self, tile: usize) -> Gates {
+    fn free(self, tile: usize) -> Gates {
         self.any(tile)
     }
 }
