@@ -48,3 +48,7 @@ pub use grid_core::{
 };
 pub use nearest::Nearest;
 pub use transform::Transform;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

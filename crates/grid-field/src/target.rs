@@ -80,6 +80,14 @@ impl<'a> Target<'a> {
         (self.write)(self, row, L::levels(levels));
     }
 
+    /// Writes every row, from `levels` that have no gaps between rows of `cols`.
+    pub(crate) fn put_all<L: Level>(mut self, cols: usize, levels: &[L]) {
+        if self.span() == levels.len() {
+            return self.put(0, levels);
+        }
+        levels.chunks(cols).enumerate().for_each(|(row, levels)| self.put(row, levels));
+    }
+
     /// The first `cols` cells of `row`, if [`put`](Self::put) would only copy levels to them.
     #[inline]
     pub(crate) fn lend<L: Level>(&mut self, row: usize, cols: usize) -> Option<&mut [L]> {

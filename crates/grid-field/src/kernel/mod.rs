@@ -6,6 +6,7 @@
 //! | [`euclidean`] | Euclidean on square cells, by [`window`], [`brackets`] or [`bisection`] |
 //! | [`separable`] | Cells that are not square, and the nearest hazard, by [`envelope`] |
 //! | [`line`](mod@line) | A single row or column |
+//! | [`tiny`] | Euclidean on square cells, up to 32×32 |
 //! | [`upright`] | A few very long columns, as rows of one of the first three |
 //! | [`walking`] | Walking around walls |
 //!
@@ -25,6 +26,7 @@ mod memory;
 mod row_gaps;
 mod separable;
 mod squares;
+mod tiny;
 mod upright;
 mod walking;
 mod window;
@@ -81,6 +83,9 @@ impl<'a> Job<'a> {
             (LevelType::F64, _) if is_line => line::measure(self, lengths, target),
             (LevelType::F64, _) => separable::measure(self, lengths, target),
             (LevelType::U64, _) => self.squares::<u32, u64>(is_line, target),
+            (LevelType::U32, Metric::Euclidean) if tiny::fits(self.shape()) => {
+                tiny::measure(self, target)
+            }
             (LevelType::U32, Metric::Euclidean) => self.squares::<u16, u32>(is_line, target),
             (LevelType::U32, _) => self.steps::<u32>(is_line, target),
             (LevelType::U16, _) => self.steps::<u16>(is_line, target),
