@@ -1,7 +1,11 @@
 //! What contenders return, as numbers that can be compared.
 
+use std::hint::black_box;
+
 use grid_core::{Grid, Number, Values, with_view};
 use grid_paths::{ArrowRoute, BottleneckRoute, Outcome, Route, SafestRoute, WalkRoute};
+
+use crate::textbook::search::Found;
 
 /// A contender's result. It is turned into numbers after the clock has stopped.
 pub(crate) trait Answer {
@@ -32,6 +36,7 @@ macro_rules! scalars {
 }
 scalars! {
     f64: |number| number,
+    u32: |level| if level == u32::MAX { f64::INFINITY } else { level.into() },
     u64: |count| count as f64,
     usize: |count| count as f64,
     Route: |route| route.cost,
@@ -39,6 +44,13 @@ scalars! {
     WalkRoute: |walk| walk.damage as f64,
     ArrowRoute: |route| route.edits.len() as f64,
     BottleneckRoute: |route| route.bottleneck,
+}
+
+impl<T: Answer> Answer for Found<T> {
+    fn numbers(self) -> Vec<f64> {
+        black_box(self.route);
+        self.value.numbers()
+    }
 }
 
 impl<T: Answer> Answer for Option<T> {
@@ -100,7 +112,7 @@ pub(crate) enum Check {
     Within(f64),
     /// The peer's numbers stop at this one.
     CappedAt(f64),
-    /// The peer misses the least now and then. Nine in ten must agree, and it must never be lower.
+    /// The peer misses the least now and then. It must never be lower, and within 1% in all.
     Mostly,
     /// The peer answers only the first few of our questions.
     FirstFew,
@@ -125,12 +137,8 @@ impl Check {
             return Some(format!("{} numbers against {}", ours.len(), theirs.len()));
         }
         let agree = |a: f64, b: f64| a == b || (a / b - 1.0).abs() <= tolerance;
-        let mut misses_left = if self == Self::Mostly { ours.len().div_ceil(10) } else { 0 };
-        let mut is_excused = |a: f64, b: f64| {
-            let excused = a < b && misses_left > 0;
-            misses_left -= usize::from(excused);
-            excused
-        };
+        let is_near = ours.iter().sum::<f64>() >= 0.99 * theirs.iter().sum::<f64>();
+        let is_excused = |a: f64, b: f64| self == Self::Mostly && is_near && a < b;
         let capped = |number: f64| if number > cap { cap } else { number };
         let at = ours
             .iter()
@@ -144,7 +152,7 @@ impl Check {
 fn differences_are_found() {
     assert_eq!(Check::EXACT.difference(&[0.0, f64::INFINITY], &[0.0, f64::INFINITY]), None);
     assert_eq!(Check::CappedAt(255.0).difference(&[300.0], &[255.0]), None);
-    assert_eq!(Check::Mostly.difference(&[1.0, 2.0], &[1.0, 3.0]), None);
+    assert_eq!(Check::Mostly.difference(&[1.0, 2.0], &[1.0, 2.01]), None);
     assert!(Check::Mostly.difference(&[1.0, 2.0], &[2.0, 3.0]).is_some());
     assert!(Check::Mostly.difference(&[1.0, 2.0], &[1.0, 1.0]).is_some());
     for theirs in [&[1.0, 2.001][..], &[1.0, f64::INFINITY], &[1.0, f64::NAN], &[1.0], &[]] {

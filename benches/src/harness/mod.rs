@@ -25,13 +25,25 @@ pub trait Driver {
     fn time(&mut self, race: &Race) -> Result<()>;
 }
 
+/// Who races against us.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Rivals {
+    /// The textbook, which traces a route whenever we do.
+    TracingTextbook,
+    /// The textbook, which gives only the optimum.
+    Textbook,
+    /// That, and the libraries that are quick enough to run on every workload.
+    Libraries,
+    /// Those, and petgraph.
+    All,
+}
+
 /// A named group of races.
 #[derive(Clone, Copy)]
 pub(crate) struct Suite<'a> {
     pub(crate) name: &'static str,
     pub(crate) options: &'a Options,
-    /// Whether other libraries race too, beside the textbook solution.
-    pub(crate) libraries: bool,
+    pub(crate) rivals: Rivals,
     pub(crate) python: &'a Python,
     pub(crate) driver: &'a dyn Fn(&Race) -> Result<()>,
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use anyhow::{Context, Result};
 use grid_core::ValuesView;
 
-use super::{Answer, Check, Keep, Lap, Runner, Suite};
+use super::{Answer, Check, Keep, Lap, Rivals, Runner, Suite};
+use crate::textbook::search::Want;
 
 /// Our ways to do one job on one workload, and the peers that each is held against.
 #[must_use]
@@ -19,6 +20,8 @@ pub struct Race<'a> {
 pub(super) struct Entry<'a> {
     pub(super) name: &'static str,
     pub(super) role: Role,
+    /// Two entries are not held against each other if these are set and differ.
+    pub(super) want: Option<Want>,
     pub(super) runner: Runner<'a>,
 }
 
@@ -37,7 +40,9 @@ impl<'a> Race<'a> {
     }
 
     fn enter(mut self, name: &'static str, role: Role, runner: Runner<'a>) -> Self {
-        self.entries.push(Entry { name, role, runner });
+        let traces = self.suite.rivals == Rivals::TracingTextbook && name != "value";
+        let want = (role == Role::Ours).then_some(if traces { Want::Route } else { Want::Value });
+        self.entries.push(Entry { name, role, want, runner });
         self
     }
 
@@ -83,6 +88,27 @@ impl<'a> Race<'a> {
         self.peer("textbook", check, move || Ok(work()))
     }
 
+    /// Enters a textbook search, once for each thing that our ways so far are held to.
+    pub(crate) fn textbook_search<A: Answer>(
+        mut self,
+        search: impl Fn(Want) -> A + Copy + Sync + 'a,
+    ) -> Self {
+        for want in [Want::Value, Want::Route] {
+            if self.entries.iter().any(|entry| entry.role == Role::Ours && entry.want == Some(want))
+            {
+                let (role, runner) =
+                    (Role::Peer(Check::EXACT), Runner::new(move || Ok(search(want))));
+                self.entries.push(Entry { name: "textbook", role, want: Some(want), runner });
+            }
+        }
+        self
+    }
+
+    pub(crate) fn petgraph(self, runner: impl FnOnce() -> Runner<'a>) -> Self {
+        let runner = (self.suite.rivals == Rivals::All).then(runner);
+        self.peer_by("petgraph", Check::EXACT, runner)
+    }
+
     /// Enters another library, if the suite has those and `runner` gives one.
     pub(crate) fn library(
         self,
@@ -90,7 +116,7 @@ impl<'a> Race<'a> {
         check: Check,
         runner: impl FnOnce() -> Option<Runner<'a>>,
     ) -> Self {
-        let runner = self.suite.libraries.then(runner).flatten();
+        let runner = (self.suite.rivals >= Rivals::Libraries).then(runner).flatten();
         self.peer_by(name, check, runner)
     }
 
@@ -102,7 +128,8 @@ impl<'a> Race<'a> {
         function: &str,
         input: impl Into<ValuesView<'v>>,
     ) -> Result<Self> {
-        let python = self.suite.libraries.then(|| self.suite.python.start(function, input.into()));
+        let python = (self.suite.rivals >= Rivals::Libraries)
+            .then(|| self.suite.python.start(function, input.into()));
         Ok(self.peer_by(name, check, python.transpose()?.flatten().map(|job| job.into_runner())))
     }
 
@@ -160,7 +187,9 @@ type Around<'f> = dyn FnMut(usize, &dyn Fn() -> Result<Lap>) -> Result<Lap> + 'f
 impl Entry<'_> {
     fn label(&self) -> String {
         let owner = if self.role == Role::Ours { "grid" } else { "" };
-        format!("{owner} {}", self.name).trim().into()
+        let route =
+            if self.role != Role::Ours && self.want == Some(Want::Route) { "route" } else { "" };
+        format!("{owner} {} {route}", self.name).trim().into()
     }
 }
 

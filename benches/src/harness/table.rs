@@ -81,7 +81,8 @@ impl Table {
             rows.iter().try_for_each(|row| self.print_row(suite, row))?;
             // Cliffs have nothing in common but that each must be won.
             if rows.len() > 1 && suite != "cliffs" {
-                let means = Vec::from_iter(rows[0].ratios.iter().map(|&ratio| mean(ratio, rows)));
+                let means =
+                    Vec::from_iter(rows[0].ratios.iter().filter_map(|&ratio| mean(ratio, rows)));
                 self.print_line([&rows[0].job, "geometric mean", "", "", "", &list(&means)])?;
             }
         }
@@ -122,11 +123,12 @@ impl Driver for Table {
     }
 }
 
-/// The geometric mean of the ratios in `rows` that are to the same peer as `ratio`.
-fn mean(ratio: Ratio, rows: &[Row]) -> Ratio {
+/// The geometric mean of the ratios in `rows` that are to the same peer as `ratio`, if all have one.
+fn mean(ratio: Ratio, rows: &[Row]) -> Option<Ratio> {
     let all = rows.iter().flat_map(|row| &row.ratios).filter(|other| other.name == ratio.name);
     let logs = Vec::from_iter(all.map(|ratio| ratio.value.ln()));
-    Ratio { value: (logs.iter().sum::<f64>() / logs.len() as f64).exp(), ..ratio }
+    let value = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
+    (logs.len() == rows.len()).then_some(Ratio { value, ..ratio })
 }
 
 fn list(ratios: &[Ratio]) -> String {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::ThreadPool;
 
 use super::race::{Race, Role};
-use super::{Check, Keep, Lap};
+use super::{Check, Runner};
 
 const ROUNDS: usize = 3;
 /// A turn repeats short work for so long.
@@ -44,17 +44,12 @@ struct Record {
 impl Record {
     const NONE: Self = Self { best: f64::INFINITY, spent: Duration::ZERO };
 
-    fn note(&mut self, run: &dyn Fn() -> Result<Lap>) -> Result<Lap> {
-        let start = Instant::now();
-        let lap = run()?;
-        *self = Self { best: self.best.min(lap.seconds), spent: self.spent + start.elapsed() };
-        Ok(lap)
-    }
-
-    fn take_turn(&mut self, allowance: Duration, run: &dyn Fn() -> Result<Lap>) -> Result<()> {
+    fn take_turn(&mut self, allowance: Duration, runner: &Runner) -> Result<()> {
         let end = allowance.min(self.spent + TURN);
         while self.spent < end {
-            self.note(run)?;
+            let start = Instant::now();
+            self.best = self.best.min(runner.seconds()?);
+            self.spent += start.elapsed();
         }
         Ok(())
     }
@@ -66,18 +61,18 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
     let mut records = vec![Record::NONE; race.entries.len()];
     let mut alone = records.clone();
     let differences = race.check(&mut |index, run| {
-        let lap = records[index].note(run)?;
-        // Turning the answer into numbers is no part of the allowance.
-        records[index].spent = Duration::from_secs_f64(lap.seconds);
+        let lap = run()?;
+        // A first run pays for cold memory, so all but the longest get another.
+        let is_long = lap.seconds > 3.0 * allowance.as_secs_f64();
+        let spent = if is_long { allowance } else { Duration::ZERO };
+        records[index] = Record { best: lap.seconds, spent };
         Ok(lap)
     })?;
     for _ in 0..ROUNDS {
         for ((entry, record), alone) in race.entries.iter().zip(&mut records).zip(&mut alone) {
-            let runner = &entry.runner;
-            let run = || runner.lap(Keep::Time);
-            record.take_turn(allowance, &run)?;
+            record.take_turn(allowance, &entry.runner)?;
             if entry.role == Role::Ours {
-                one_thread.install(|| alone.take_turn(allowance, &run))?;
+                one_thread.install(|| alone.take_turn(allowance, &entry.runner))?;
             }
         }
     }
@@ -85,7 +80,9 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
     let entries = || race.entries.iter().zip(&records);
     let ours = entries().zip(alone).filter(|((entry, _), _)| entry.role == Role::Ours);
     let rows = ours.map(|((entry, record), alone)| {
-        let others = entries().filter(|(entry, _)| entry.role != Role::Ours);
+        let others = entries().filter(|(other, _)| {
+            other.role != Role::Ours && other.want.is_none_or(|want| entry.want == Some(want))
+        });
         let ratios = others.map(|(other, theirs)| Ratio {
             name: other.name,
             value: theirs.best / record.best,

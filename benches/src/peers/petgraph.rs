@@ -15,10 +15,10 @@ pub(crate) fn dijkstra<'a>(
     ends: Ends,
     initial: f64,
     cost: impl Fn(Step) -> f64 + Sync + 'a,
-) -> Option<Runner<'a>> {
-    Some(Runner::new(move || {
+) -> Runner<'a> {
+    Runner::new(move || {
         let graph = GridGraph::new(&walls).moves(moves).step_cost(|step| Some(cost(step)));
         let totals = algo::dijkstra(&graph, ends.start, Some(ends.goal), |edge| *edge.weight());
         Ok(totals.get(&ends.goal).map(|total| initial + total))
-    }))
+    })
 }

@@ -6,7 +6,7 @@ use grid_paths::{Ends, Planner, Walk};
 
 use super::search::{self, mean_rate, walled, weighted};
 use super::{field, race_each};
-use crate::harness::{Check, Runner, Suite};
+use crate::harness::{Runner, Suite};
 use crate::textbook::field::breadth_first;
 use crate::textbook::search::{least_cost, widest, zero_one};
 use crate::textbook::{ALL_WAYS, SIDE_WAYS, around, open};
@@ -61,17 +61,17 @@ fn walled_off(suite: Suite, shape: Shape) -> Result<()> {
             Ok(Planner::new(walled(&walls)?.with_hazards(Mask::nonzero(&hazards)?)?)
                 .safest(ends)?)
         })
-        .textbook(Check::EXACT, || {
+        .textbook_search(|want| {
             let field = breadth_first(open(shape), &hazards, &SIDE_WAYS);
-            widest(around(&walls), ends, |index| field[index]).map(u64::from)
+            widest(around(&walls), ends, want, |index| field[index])
         })
         .run()?;
     }
     if let Some(race) = suite.race("walk", &workload.name) {
         let damage = harm(0.5)?;
         race.ours("route", || Ok(Walk::new(&damage).terrain(&walled(&walls)?).route(ends)?))
-            .textbook(Check::EXACT, || {
-                zero_one(around(&walls), ends, |_, step| damage.as_slice()[step.index] != 0)
+            .textbook_search(|want| {
+                zero_one(around(&walls), ends, want, |_, step| damage.as_slice()[step.index] != 0)
             })
             .run()?;
     }
@@ -79,8 +79,8 @@ fn walled_off(suite: Suite, shape: Shape) -> Result<()> {
         let rates = values::noisy_rates("", shape).generate(seed)?.grid;
         let route = |rates| Ok(weighted(walled(&walls)?, rates)?.route(ends)?);
         race.ours_by("route", Runner::after(|| copy(&rates), route))
-            .textbook(Check::EXACT, || {
-                least_cost(around(&walls), &ALL_WAYS, ends, mean_rate(&rates))
+            .textbook_search(|want| {
+                least_cost(around(&walls), &ALL_WAYS, ends, want, mean_rate(&rates))
             })
             .run()?;
     }
@@ -108,8 +108,8 @@ fn next_door(suite: Suite) -> Result<()> {
                 Ok(race
                     .ours("kept", move || Ok(kept.route(ends)?))
                     .ours("fresh", move || Ok(planner()?.route(ends)?))
-                    .textbook(Check::EXACT, move || {
-                        least_cost(around(grid), &ALL_WAYS, ends, |_, _| 1.0)
+                    .textbook_search(move |want| {
+                        least_cost(around(grid), &ALL_WAYS, ends, want, |_, _| 1.0)
                     }))
             },
         )?;
@@ -125,8 +125,8 @@ fn next_door(suite: Suite) -> Result<()> {
                 "fresh",
                 Runner::after(|| copy(grid), move |rates| Ok(planner(rates)?.route(ends)?)),
             )
-            .textbook(Check::EXACT, move || {
-                least_cost(open(shape), &ALL_WAYS, ends, mean_rate(grid))
+            .textbook_search(move |want| {
+                least_cost(open(shape), &ALL_WAYS, ends, want, mean_rate(grid))
             }))
     })
 }

@@ -6,7 +6,7 @@ use grid_paths::graph::{Edge, GraphSearch, GridGraph};
 use grid_paths::petgraph::visit::EdgeRef;
 
 use super::race_each;
-use crate::harness::{Check, Suite};
+use crate::harness::Suite;
 use crate::peers::petgraph;
 use crate::workloads::{Problem, hazards, square, values};
 
@@ -23,7 +23,7 @@ pub(super) fn run(suite: Suite) -> Result<()> {
                     .zero_one(&GridGraph::new(&walls), ends.start, ends.goal, is_paid)??
                     .value)
             })
-            .library("petgraph", Check::EXACT, || {
+            .petgraph(|| {
                 petgraph::dijkstra(Mask::empty(shape), Moves::Four, ends, 0.0, |step| {
                     grid[step.to].into()
                 })
@@ -39,7 +39,7 @@ pub(super) fn run(suite: Suite) -> Result<()> {
                     .bucket_dijkstra(&GridGraph::new(&walls), ends.start, ends.goal, cost)??
                     .value)
             })
-            .library("petgraph", Check::EXACT, || {
+            .petgraph(|| {
                 petgraph::dijkstra(Mask::empty(shape), Moves::Four, ends, 0.0, |step| {
                     grid[step.to].into()
                 })

@@ -12,7 +12,7 @@ mod search;
 use anyhow::Result;
 use grid_core::{Moves, Number};
 
-use crate::harness::{Race, Suite, share};
+use crate::harness::{Race, Rivals, Suite, share};
 use crate::peers::Python;
 use crate::workloads::{Problem, Workload, hazards, maps, own, square, values};
 use crate::{Driver, Options};
@@ -21,8 +21,7 @@ use crate::{Driver, Options};
 pub fn run(options: &Options, driver: &mut dyn Driver) -> Result<()> {
     let own_maps = options.maps.as_deref().map(own::find).transpose()?.unwrap_or_default();
     let (python, driver) = (&Python::new(options.peers), &share(driver));
-    let suite = |name| Suite { name, options, libraries: true, python, driver };
-    let textbook_only = |name| Suite { libraries: false, ..suite(name) };
+    let suite = |name| Suite { name, options, rivals: Rivals::All, python, driver };
 
     let shape = square(options.size);
     let own = || own_maps.iter().map(own::OwnMap::workload);
@@ -41,13 +40,13 @@ pub fn run(options: &Options, driver: &mut dyn Driver) -> Result<()> {
     search::route(searches, Moves::Four, &walls)?;
     search::route(searches, Moves::Eight, &walls)?;
 
-    puzzles(textbook_only("puzzles"))?;
+    puzzles(Suite { rivals: Rivals::Textbook, ..suite("puzzles") })?;
     scenarios::run(suite("scenarios"), &own_maps)?;
     robot::run(suite("robot"))?;
     graph::run(suite("graph"))?;
     read::run(suite("read"))?;
     memory::run(suite("memory"))?;
-    cliffs::run(textbook_only("cliffs"))
+    cliffs::run(Suite { rivals: Rivals::TracingTextbook, ..suite("cliffs") })
 }
 
 /// The three puzzles, at the size that they are set.
@@ -64,7 +63,7 @@ fn puzzles(suite: Suite) -> Result<()> {
 
 /// Runs `job` on each workload that is selected, with the contenders that `enter` adds.
 fn race_each<T: Number>(
-    suite: Suite,
+    mut suite: Suite,
     job: &str,
     workloads: &[Workload<T>],
     enter: impl for<'a> Fn(Race<'a>, &'a Problem<T>) -> Result<Race<'a>>,
@@ -73,6 +72,9 @@ fn race_each<T: Number>(
         if suite.race(job, &workload.name).is_some() {
             let problem = workload.generate(suite.options.seed)?;
             enter(Race::new(suite, job, &workload.name), &problem)?.run()?;
+        }
+        if suite.rivals == Rivals::All {
+            suite.rivals = Rivals::Libraries;
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use grid_paths::Planner;
 use super::race_each;
 use super::search::walled;
 use crate::harness::{Check, Each, Suite, Unchecked};
-use crate::textbook::search::{dijkstra, least_cost};
+use crate::textbook::search::{Want, least_cost, surface};
 use crate::textbook::{ALL_WAYS, around};
 use crate::workloads::{Problem, Workload, hazards, maps, square};
 
@@ -35,7 +35,7 @@ pub(super) fn run(suite: Suite) -> Result<()> {
                 Ok(planner(grid)?.radius(5.0).comfort(16.0).waypoints(true).route(ends)??)
             })
             .textbook(Check::OtherJob, move || {
-                least_cost(around(grid), &ALL_WAYS, ends, |_, _| 1.0)
+                least_cost(around(grid), &ALL_WAYS, ends, Want::Value, |_, _| 1.0)
             }))
     })?;
     race_each(suite, "safest index, build", &large, |race, &Problem { ref grid, ends }| {
@@ -45,9 +45,7 @@ pub(super) fn run(suite: Suite) -> Result<()> {
                 planner.prepare_safest()?;
                 Ok(Unchecked(planner))
             })
-            .textbook(Check::OtherJob, move || {
-                dijkstra(around(grid), &ALL_WAYS, ends.start, None, |_, _| 1.0)
-            }))
+            .textbook(Check::OtherJob, move || surface(around(grid), ends.start, |_, _| 1.0)))
     })?;
     race_each(suite, "safest index, query", &large, |race, Problem { grid, .. }| {
         let (indexed, queries) = (planner(grid)?, maps::queries(grid, 10_000, suite.options.seed)?);

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::search::walled;
 use crate::harness::{Check, Each, Race, Suite};
-use crate::textbook::search::least_cost;
+#[cfg(feature = "rust-peers")]
+use crate::peers::crates;
+use crate::textbook::search::{Want, least_cost};
 use crate::textbook::{ALL_WAYS, around};
 use crate::workloads::own::OwnMap;
 use crate::workloads::{maps, square};
@@ -42,7 +44,7 @@ fn answer(race: Race, corners: Corners, walls: &Grid<u8>, queries: &[Ends]) -> R
     if corners == Corners::Cut {
         #[cfg(feature = "rust-peers")]
         let race = race.library("grid_pathfinding", Check::Mostly, || {
-            crate::peers::crates::grid_pathfinding(walls, queries)
+            crates::grid_pathfinding(walls, queries)
         });
         return race.run();
     }
@@ -52,9 +54,15 @@ fn answer(race: Race, corners: Corners, walls: &Grid<u8>, queries: &[Ends]) -> R
     });
     #[cfg(feature = "rust-peers")]
     let race = race
-        .library("pathfinding", Check::EXACT, || crate::peers::crates::pathfinding(walls, queries));
+        .library("grid_pathfinding", Check::OtherJob, || crates::grid_pathfinding(walls, queries))
+        .library("pathfinding", Check::EXACT, || crates::pathfinding(walls, queries));
     race.textbook(Check::EXACT, || {
-        Each(queries.iter().map(|&ends| least_cost(board, &ALL_WAYS, ends, |_, _| 1.0)).collect())
+        Each(
+            queries
+                .iter()
+                .map(|&ends| least_cost(board, &ALL_WAYS, ends, Want::Value, |_, _| 1.0))
+                .collect(),
+        )
     })
     .run()
 }

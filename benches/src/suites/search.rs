@@ -8,7 +8,7 @@ use super::race_each;
 use crate::harness::{Check, Runner, Suite};
 use crate::peers::petgraph;
 use crate::textbook::field::breadth_first;
-use crate::textbook::search::{dijkstra, least_cost, widest, zero_one};
+use crate::textbook::search::{self, least_cost, widest, zero_one};
 use crate::textbook::{ALL_WAYS, SIDE_WAYS, around, open};
 use crate::workloads::{Problem, Workload, copy};
 
@@ -17,9 +17,9 @@ pub(super) fn safest(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
         let planner = move || Terrain::from_hazards(grid).map(Planner::new);
         race.ours("value", move || Ok(planner()?.best_clearance(ends)?))
             .ours("route", move || Ok(planner()?.safest(ends)?))
-            .textbook(Check::EXACT, move || {
+            .textbook_search(move |want| {
                 let field = breadth_first(open(grid.shape()), grid, &SIDE_WAYS);
-                Vec::from_iter(widest(open(grid.shape()), ends, |index| field[index]))
+                widest(open(grid.shape()), ends, want, |index| field[index])
             })
             .python("OpenCV", Check::EXACT, "opencv_safest", grid)
     })
@@ -31,12 +31,12 @@ pub(super) fn walk(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
         Ok(race
             .ours("value", move || Ok(Walk::new(grid).least_damage(ends)?))
             .ours("route", move || Ok(Walk::new(grid).route(ends)?))
-            .textbook(Check::EXACT, move || {
+            .textbook_search(move |want| {
                 let cells = grid.as_slice();
-                zero_one(open(shape), ends, |_, step| cells[step.index] != 0)
-                    .map(|rest| u64::from(first) + rest)
+                zero_one(open(shape), ends, want, |_, step| cells[step.index] != 0)
+                    .map(|found| found.map(|rest| u64::from(first) + rest))
             })
-            .library("petgraph", Check::EXACT, || {
+            .petgraph(|| {
                 petgraph::dijkstra(Mask::empty(shape), Moves::Four, ends, first.into(), |step| {
                     grid[step.to].into()
                 })
@@ -49,13 +49,13 @@ pub(super) fn arrows(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
         Ok(race
             .ours("value", move || Ok(Arrows::new(grid).fewest_changes(ends)?))
             .ours("route", move || Ok(Arrows::new(grid).route(ends)?))
-            .textbook(Check::EXACT, move || {
+            .textbook_search(move |want| {
                 let codes = grid.as_slice();
-                zero_one(open(grid.shape()), ends, |from, step| {
+                zero_one(open(grid.shape()), ends, want, |from, step| {
                     usize::from(codes[from]) != step.way + 1
                 })
             })
-            .library("petgraph", Check::EXACT, || {
+            .petgraph(|| {
                 petgraph::dijkstra(Mask::empty(grid.shape()), Moves::Four, ends, 0.0, |step| {
                     let way = [
                         step.to.row.wrapping_sub(step.from.row),
@@ -88,9 +88,9 @@ pub(super) fn bottleneck(suite: Suite, workloads: &[Workload<f32>]) -> Result<()
         let depths = grid.as_slice();
         race.ours("value", || Ok(Bottleneck::new(&grid).value(ends)?))
             .ours("route", || Ok(Bottleneck::new(&grid).route(ends)?))
-            .textbook(Check::EXACT, || {
-                let bits = widest(open(grid.shape()), ends, |index| depths[index].to_bits());
-                bits.map(|bits| f64::from(f32::from_bits(bits)))
+            .textbook_search(|want| {
+                let bits = widest(open(grid.shape()), ends, want, |index| depths[index].to_bits());
+                bits.map(|found| found.map(|bits| f64::from(f32::from_bits(bits))))
             })
             .run()?;
     }
@@ -112,10 +112,10 @@ pub(super) fn cheapest(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> 
         let shape = grid.shape();
         let route = move |rates| Ok(weighted(Terrain::open(shape), rates)?.route(ends)?);
         race.ours_by("route", Runner::after(|| copy(grid), route))
-            .textbook(Check::EXACT, move || {
-                least_cost(open(shape), &ALL_WAYS, ends, mean_rate(grid))
+            .textbook_search(move |want| {
+                least_cost(open(shape), &ALL_WAYS, ends, want, mean_rate(grid))
             })
-            .library("petgraph", Check::EXACT, || {
+            .petgraph(|| {
                 petgraph::dijkstra(Mask::empty(shape), Moves::Eight, ends, 0.0, |step| {
                     step.length * (f64::from(grid[step.from]) + f64::from(grid[step.to])) / 2.0
                 })
@@ -132,7 +132,7 @@ pub(super) fn surface(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
         };
         race.ours_by("", Runner::after(|| copy(grid), surface))
             .textbook(Check::EXACT, move || {
-                dijkstra(open(shape), &ALL_WAYS, ends.start, None, mean_rate(grid))
+                search::surface(open(shape), ends.start, mean_rate(grid))
             })
             .python("dijkstra3d", Check::OtherJob, "dijkstra3d_field", grid)
     })
@@ -154,14 +154,13 @@ pub(super) fn route(suite: Suite, moves: Moves, workloads: &[Workload<u8>]) -> R
                 race.ours("", move || Ok(Planner::new(walled(grid)?).moves(moves).route(ends)?));
             let race = match moves {
                 Moves::Four => {
-                    race.textbook(Check::EXACT, move || zero_one(board, ends, |_, _| true))
+                    race.textbook_search(move |want| zero_one(board, ends, want, |_, _| true))
                 }
-                _ => race
-                    .textbook(Check::EXACT, move || least_cost(board, &ALL_WAYS, ends, |_, _| 1.0)),
+                _ => race.textbook_search(move |want| {
+                    least_cost(board, &ALL_WAYS, ends, want, |_, _| 1.0)
+                }),
             };
-            Ok(race.library("petgraph", Check::EXACT, || {
-                petgraph::dijkstra(walls, moves, ends, 0.0, |step| step.length)
-            }))
+            Ok(race.petgraph(|| petgraph::dijkstra(walls, moves, ends, 0.0, |step| step.length)))
         },
     )
 }

@@ -1,32 +1,86 @@
-//! Searches. Each gives the optimum and no route, and stops at the goal.
+//! Searches. Each stops at the goal.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::f64::consts::SQRT_2;
+use std::iter::successors;
 
-use grid_core::Cell;
+use grid_core::{Cell, Shape};
 use grid_paths::Ends;
 
-use super::{Board, Packed, SIDE_WAYS, Step};
+use super::{ALL_WAYS, Board, Packed, SIDE_WAYS, Step};
+
+/// Whether a search traces its route.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Want {
+    Value,
+    Route,
+}
+
+/// An optimum, and its route if that was wanted.
+pub(crate) struct Found<T> {
+    pub(crate) value: T,
+    pub(crate) route: Vec<Cell>,
+}
+
+impl<T> Found<T> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Found<U> {
+        Found { value: convert(self.value), route: self.route }
+    }
+}
+
+/// The way by which each cell was entered. It is empty if no route is wanted.
+struct Trail(Vec<u8>);
+
+impl Trail {
+    fn new(shape: Shape, want: Want) -> Self {
+        Self(vec![0; if want == Want::Route { shape.area() } else { 0 }])
+    }
+
+    #[inline]
+    fn note(&mut self, step: Step) {
+        if let Some(way) = self.0.get_mut(step.index) {
+            *way = step.way as u8;
+        }
+    }
+
+    fn found<T>(self, shape: Shape, ends: Ends, value: T) -> Found<T> {
+        let back = |&cell: &Cell| {
+            let way =
+                self.0.get(cell.row * shape.cols() + cell.col).filter(|_| cell != ends.start)?;
+            let [down, right] = ALL_WAYS[usize::from(*way)];
+            Some(Cell::new(
+                cell.row.wrapping_add_signed(-down),
+                cell.col.wrapping_add_signed(-right),
+            ))
+        };
+        let mut route = Vec::from_iter(successors((!self.0.is_empty()).then_some(ends.goal), back));
+        route.reverse();
+        Found { value, route }
+    }
+}
 
 /// The fewest paid steps, by a deque. `is_paid` gets the index left, and the step.
 pub(crate) fn zero_one(
     board: Board<impl Fn(usize) -> bool + Copy>,
     ends: Ends,
+    want: Want,
     is_paid: impl Fn(usize, Step) -> bool,
-) -> Option<u64> {
+) -> Option<Found<u64>> {
+    let mut trail = Trail::new(board.shape, want);
     let mut totals = vec![u32::MAX; board.shape.area()];
     let mut deque = VecDeque::from([Packed::from(ends.start)]);
     totals[board.index(ends.start)] = 0;
     while let Some(cell) = deque.pop_front().map(Packed::cell) {
         let (index, total) = (board.index(cell), totals[board.index(cell)]);
         if cell == ends.goal {
-            return Some(total.into());
+            return Some(trail.found(board.shape, ends, total.into()));
         }
         for step in board.steps(cell, &SIDE_WAYS) {
             let paid = is_paid(index, step);
             if total + u32::from(paid) < totals[step.index] {
                 totals[step.index] = total + u32::from(paid);
+                trail.note(step);
                 if paid {
                     deque.push_back(step.cell.into())
                 } else {
@@ -42,17 +96,20 @@ pub(crate) fn zero_one(
 pub(crate) fn widest(
     board: Board<impl Fn(usize) -> bool + Copy>,
     ends: Ends,
+    want: Want,
     value: impl Fn(usize) -> u32,
-) -> Option<u32> {
+) -> Option<Found<u32>> {
+    let mut trail = Trail::new(board.shape, want);
     let mut seen = vec![false; board.shape.area()];
     let mut heap = BinaryHeap::from([(value(board.index(ends.start)), Packed::from(ends.start))]);
     seen[board.index(ends.start)] = true;
     while let Some((width, cell)) = heap.pop() {
         if cell.cell() == ends.goal {
-            return Some(width);
+            return Some(trail.found(board.shape, ends, width));
         }
         for step in board.steps(cell.cell(), &SIDE_WAYS) {
             if !std::mem::replace(&mut seen[step.index], true) {
+                trail.note(step);
                 heap.push((width.min(value(step.index)), step.cell.into()));
             }
         }
@@ -62,11 +119,12 @@ pub(crate) fn widest(
 
 /// The least costs from `start`, by a binary heap: final up to `goal`'s, or all if there is none.
 /// `rate` gets the indices of a step's two ends.
-pub(crate) fn dijkstra<const N: usize>(
+fn dijkstra<const N: usize>(
     board: Board<impl Fn(usize) -> bool + Copy>,
     ways: &'static [[isize; 2]; N],
     start: Cell,
     goal: Option<Cell>,
+    trail: &mut Trail,
     rate: impl Fn(usize, usize) -> f64,
 ) -> Vec<f64> {
     let mut totals = vec![f64::INFINITY; board.shape.area()];
@@ -87,6 +145,7 @@ pub(crate) fn dijkstra<const N: usize>(
             let next = total + length * rate(index, step.index);
             if next < totals[step.index] {
                 totals[step.index] = next;
+                trail.note(step);
                 heap.push(Reverse((next.to_bits(), step.cell.into())));
             }
         }
@@ -99,7 +158,20 @@ pub(crate) fn least_cost<const N: usize>(
     board: Board<impl Fn(usize) -> bool + Copy>,
     ways: &'static [[isize; 2]; N],
     ends: Ends,
+    want: Want,
     rate: impl Fn(usize, usize) -> f64,
-) -> f64 {
-    dijkstra(board, ways, ends.start, Some(ends.goal), rate)[board.index(ends.goal)]
+) -> Option<Found<f64>> {
+    let mut trail = Trail::new(board.shape, want);
+    let cost = dijkstra(board, ways, ends.start, Some(ends.goal), &mut trail, rate)
+        [board.index(ends.goal)];
+    cost.is_finite().then(|| trail.found(board.shape, ends, cost))
+}
+
+/// Every cell's least cost from `start`, with eight moves, by [`dijkstra`].
+pub(crate) fn surface(
+    board: Board<impl Fn(usize) -> bool + Copy>,
+    start: Cell,
+    rate: impl Fn(usize, usize) -> f64,
+) -> Vec<f64> {
+    dijkstra(board, &ALL_WAYS, start, None, &mut Trail(Vec::new()), rate)
 }
