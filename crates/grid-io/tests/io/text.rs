@@ -44,6 +44,18 @@ fn titles_headers_and_labels_are_skipped_with_a_warning() {
 }
 
 #[test]
+fn a_title_one_word_short_of_a_row_is_no_header_of_an_index() {
+    assert_reads(
+        "map.txt",
+        &[
+            ("Level one\n0 0 1\n1 0 0", "0 0 1/1 0 0"),
+            ("Depot, east wing\n1,5,6\n2,7,8\n3,0,0", "1 5 6/2 7 8/3 0 0"),
+            ("V1 V2\n1 5 6\n2 7 8\n3 0 0", "5 6/7 8/0 0"),
+        ],
+    );
+}
+
+#[test]
 fn a_row_with_a_slip_is_never_skipped() {
     for (content, naming) in [
         ("0,O,0\n0,0,0", &["line 1, cell (0, 1)", "\"O\"", "--skip-rows 1"][..]),

@@ -123,12 +123,18 @@ impl Pattern {
     }
 
     /// Whether `line` names the columns and leaves room for an index before them.
-    fn is_index_header(&self, line: &str, indexed: bool, has_empty_cells: bool) -> bool {
+    fn is_index_header<'a>(
+        &self,
+        line: &str,
+        below: impl Iterator<Item = &'a str> + Clone,
+        has_empty_cells: bool,
+    ) -> bool {
+        let indexed = self.is_indexed(below.clone());
         let fields = self.separator.split(line);
         let count = fields.clone().count();
         let filled = count - usize::from(count > 2 && fields.clone().last() == Some(""));
         let (corner, names) = (fields.clone().next(), fields.clone().take(filled).skip(1));
-        fn are_words<'a>(mut names: impl Iterator<Item = &'a str> + Clone) -> bool {
+        fn are_words<'n>(mut names: impl Iterator<Item = &'n str> + Clone) -> bool {
             names.clone().any(is_word)
                 && names.all(|name| !name.is_empty() && parse_value(name).is_none())
         }
@@ -137,11 +143,15 @@ impl Pattern {
             Some("") => {
                 are_words(names.clone()) || count_up(names) && (indexed || !has_empty_cells)
             }
-            // As R's write.table and a printed data frame have it.
-            _ if count + 1 == self.width => {
-                indexed
-                    && (count > 1 && are_words(fields.clone())
-                        || line.starts_with(' ') && count_up(fields))
+            // As R's write.table and a printed data frame have it. A title may have as many words by
+            // chance, and a row or two may count up, so bare names need more to go by.
+            _ if count + 1 == self.width && indexed => {
+                let is_name =
+                    |name: &str| name.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+                let is_surely_header = line.starts_with([' ', '"'])
+                    || fields.clone().all(is_name) && self.index(below).nth(2).is_some();
+                count > 1 && are_words(fields.clone()) && is_surely_header
+                    || line.starts_with(' ') && count_up(fields)
             }
             Some(corner) => {
                 is_word(corner)
@@ -180,9 +190,7 @@ impl Pattern {
             } else if is_blank(line) {
             } else if self.is_comment(line) {
                 heading.skipped.add(line);
-            } else if !has_header
-                && self.is_index_header(line, self.is_indexed(rest.clone()), has_empty_cells)
-            {
+            } else if !has_header && self.is_index_header(line, rest.clone(), has_empty_cells) {
                 (heading.drops_column, has_header) = (true, true);
                 heading.last_title = Some(line);
                 heading.skipped.add(line);
@@ -239,10 +247,19 @@ impl Pattern {
 
     /// Whether the first fields of `rows` count up.
     fn is_indexed<'a>(&self, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+        count_up(self.index(rows))
+    }
+
+    /// The first fields of the first `rows`.
+    fn index<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a str> + Clone,
+    ) -> impl Iterator<Item = &'a str> + Clone {
+        let separator = self.separator;
         let rows = rows
             .take(SAMPLE_ROWS)
-            .filter(|line| !is_blank(line) && !self.separator.is_all_of(line));
-        count_up(rows.filter_map(|line| self.separator.split(line).next()))
+            .filter(move |line| !is_blank(line) && !separator.is_all_of(line));
+        rows.filter_map(move |line| separator.split(line).next())
     }
 }
 
