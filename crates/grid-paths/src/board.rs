@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use grid_core::{Error, Mask, Monitor, Shape, Terrain, ValuesView};
+use grid_core::internal::Element;
+use grid_core::{Cell, Error, Mask, Monitor, Shape, Terrain, ValuesView, with_view};
 
 use crate::Ends;
 use crate::ends::Forbidden;
 use crate::gait::Gait;
+use crate::kernel::stretch::Stretch;
 use crate::outcome::Outcome;
 
 /// The walls, the steps and the monitor of a [`Walk`](crate::Walk), [`Arrows`](crate::Arrows) or
@@ -47,6 +49,31 @@ impl<'a> Board<'a> {
     pub(crate) fn admit(&self, walls: &Mask, ends: Ends) -> Outcome<()> {
         Forbidden { walls, hazards: None, cell_size: self.gait.cell_size() }.admit(ends.as_sets())
     }
+}
+
+/// The search that suits a grid of whole-number prices.
+pub(crate) enum Kernel<Tiles> {
+    Line(Stretch),
+    Wave(Tiles),
+    Tally,
+}
+
+/// The first cell outside `walls` whose value is `suspect`, and that is not `excused`.
+pub(crate) fn first_bad(
+    values: ValuesView<'_>,
+    walls: &Mask,
+    suspect: impl Fn(f64) -> bool,
+    excused: impl Fn(Cell) -> bool,
+) -> Option<Cell> {
+    let shape = walls.shape();
+    let confirm = |index: usize| {
+        Some(shape.cell_at(index)).filter(|&cell| !walls.contains(cell) && !excused(cell))
+    };
+    let confirm: &dyn Fn(usize) -> Option<Cell> = &confirm;
+    with_view!(values, view => {
+        let scan = |first: usize, values: &[_]| (first..).zip(values).filter(|&(_, &value)| suspect(Element::to_f64(value))).find_map(|(index, _)| confirm(index));
+        view.as_slice().map_or_else(|| view.rows().enumerate().find_map(|(row, values)| scan(row * shape.cols(), values)), |values| scan(0, values))
+    })
 }
 
 /// The setters that every question with a `board` has.

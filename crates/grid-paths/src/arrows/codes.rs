@@ -2,6 +2,8 @@
 
 use grid_core::Moves;
 
+use crate::gait::{OFFSETS, Offset};
+
 /// How a grid's numbers are read as arrows. Directions are as the grid is shown, with row 0 on top.
 ///
 /// | | E | SE | S | SW | W | NW | N | NE | No arrow |
@@ -32,7 +34,7 @@ pub enum Codes {
 /// Where a cell's arrow leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Arrow {
-    /// An index into [`OFFSETS`](crate::gait::OFFSETS).
+    /// An index into [`OFFSETS`].
     Way(u8),
     Pit,
 }
@@ -46,12 +48,12 @@ impl Codes {
     /// The rows and columns that the arrow `code` leads, or `None` if it is no arrow.
     pub fn heading(self, code: i32) -> Option<[isize; 2]> {
         let Arrow::Way(way) = self.arrow(code.into())? else { return None };
-        let offset = crate::gait::OFFSETS[usize::from(way)];
+        let offset = OFFSETS[usize::from(way)];
         Some([offset.rows, offset.cols])
     }
 
-    /// In the order of [`OFFSETS`](crate::gait::OFFSETS): E, W, S, N, SE, NW, SW, NE.
-    pub(super) fn table(self) -> &'static [i32] {
+    /// In the order of [`OFFSETS`]: E, W, S, N, SE, NW, SW, NE.
+    const fn table(self) -> &'static [i32] {
         match self {
             Self::Puzzle => &[1, 2, 3, 4],
             Self::Esri => &[1, 16, 4, 64, 2, 32, 8, 128],
@@ -61,15 +63,37 @@ impl Codes {
         }
     }
 
-    #[inline]
+    /// The code for a step.
+    #[inline(always)]
+    pub(super) fn code_of(self, step: Offset) -> i32 {
+        /// Indices into `OFFSETS`, for the 3×3 cells around one.
+        const WAYS: [[usize; 3]; 3] = [[5, 3, 7], [1, 0, 0], [6, 2, 4]];
+        self.table()[WAYS[(step.rows + 1) as usize][(step.cols + 1) as usize]]
+    }
+
+    #[inline(always)]
     pub(super) fn arrow(self, value: f64) -> Option<Arrow> {
-        if value == if self == Self::Ldd { 5.0 } else { 0.0 } {
-            return Some(Arrow::Pit);
+        static ARROWS: [[Option<Arrow>; 129]; 5] = [
+            Codes::Puzzle.arrows(),
+            Codes::Esri.arrows(),
+            Codes::Whitebox.arrows(),
+            Codes::Grass.arrows(),
+            Codes::Ldd.arrows(),
+        ];
+        let code = if self == Self::Grass { value.abs() } else { value };
+        *ARROWS[self as usize]
+            .get(code as i32 as usize)
+            .filter(|_| f64::from(code as i32) == code)?
+    }
+
+    /// By code.
+    const fn arrows(self) -> [Option<Arrow>; 129] {
+        let (mut arrows, mut way) = ([None; 129], 0);
+        arrows[if matches!(self, Self::Ldd) { 5 } else { 0 }] = Some(Arrow::Pit);
+        while way < self.table().len() {
+            arrows[self.table()[way] as usize] = Some(Arrow::Way(way as u8));
+            way += 1;
         }
-        let value = if self == Self::Grass { value.abs() } else { value };
-        self.table()
-            .iter()
-            .position(|&code| f64::from(code) == value)
-            .map(|way| Arrow::Way(way as u8))
+        arrows
     }
 }

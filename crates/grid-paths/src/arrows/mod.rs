@@ -9,8 +9,9 @@ use grid_core::{Cell, Corners, Error, Mask, Role, Values, ValuesView, with_view}
 use self::codes::Arrow;
 pub use self::codes::Codes;
 use self::puzzle::Puzzle;
-use crate::board::{Board, board_setters};
-use crate::gait::{OFFSETS, Offset};
+use crate::board::{Board, Kernel, board_setters, first_bad};
+use crate::gait::Offset;
+use crate::kernel::stretch::Stretch;
 use crate::kernel::tally::{Tally, TieBreak};
 use crate::kernel::wave;
 use crate::outcome::found;
@@ -90,11 +91,18 @@ impl<'a> Arrows<'a> {
     /// The fewest changes that any route needs.
     pub fn fewest_changes(&self, ends: Ends) -> Result<Outcome<usize>, Error> {
         let walls = self.board.walls(Some(self.values), ends)?;
-        let puzzle = self.check(&walls, ends)?;
+        let kernel = self.kernel(&walls, ends)?;
         found!(self.board.admit(&walls, ends));
-        let changes = match puzzle {
-            Some(puzzle) => wave::least_cost(puzzle.steps(), ends, &self.board.monitor)?,
-            None => self.tally(&walls).least_total(ends)?.map(|changes| changes as usize),
+        let changes = match kernel {
+            Kernel::Line(stretch) => stretch.if_open(&walls).map(|stretch| {
+                stretch
+                    .cells()
+                    .zip(stretch.cells().skip(1))
+                    .filter(|&(from, to)| !self.points(from, to))
+                    .count()
+            }),
+            Kernel::Wave(puzzle) => wave::least_cost(puzzle.steps(), ends, &self.board.monitor)?,
+            Kernel::Tally => self.tally(&walls).least_total(ends)?.map(|changes| changes as usize),
         };
         Ok(changes.ok_or(NoRoute::WalledOff))
     }
@@ -102,21 +110,17 @@ impl<'a> Arrows<'a> {
     /// The route, and the changes that it needs.
     pub fn route(&self, ends: Ends) -> Result<Outcome<ArrowRoute>, Error> {
         let walls = self.board.walls(Some(self.values), ends)?;
-        let puzzle = self.check(&walls, ends)?;
+        let kernel = self.kernel(&walls, ends)?;
         found!(self.board.admit(&walls, ends));
-        let cells = match puzzle {
-            Some(puzzle) => wave::least_cost_route(puzzle.steps(), ends, &self.board.monitor)?,
-            None => self.tally(&walls).route(ends, TieBreak::Steps)?,
+        let cells = match kernel {
+            Kernel::Line(stretch) => stretch.route(&walls)?,
+            Kernel::Wave(puzzle) => {
+                wave::least_cost_route(puzzle.steps(), ends, &self.board.monitor)?
+            }
+            Kernel::Tally => self.tally(&walls).route(ends, TieBreak::Steps)?,
         };
-        let (cells, mut edits) = (found!(cells.ok_or(NoRoute::WalledOff)), Vec::new());
-        for step in cells.windows(2).filter(|step| !self.points(step[0], step[1])) {
-            let needed = OFFSETS
-                .iter()
-                .zip(self.codes.table())
-                .find(|(offset, _)| **offset == Offset::between(step[0], step[1]));
-            let (_, &new) = needed.expect("every move has a code");
-            push(&mut edits, Edit { cell: step[0], old: self.value(step[0]) as i32, new })?;
-        }
+        let cells = found!(cells.ok_or(NoRoute::WalledOff));
+        let edits = self.edits(&cells)?;
         Ok(Ok(ArrowRoute { length: self.board.gait.route_length(&cells), cells, edits }))
     }
 
@@ -127,22 +131,38 @@ impl<'a> Arrows<'a> {
         Ok(values)
     }
 
-    /// Checks every code, and gives the wavefront's form of them if they are a puzzle's.
-    fn check(&self, walls: &Mask, ends: Ends) -> Result<Option<Puzzle>, Error> {
-        let pits = [&self.pits[..], &[ends.start, ends.goal]].concat();
-        let is_puzzle = self.codes == Codes::Puzzle;
-        if is_puzzle && let Some(puzzle) = Puzzle::new(self.values, walls, &pits)? {
-            return Ok(Some(puzzle));
-        }
-        let is_bad = |cell: &Cell| match self.codes.arrow(self.value(*cell)) {
-            Some(Arrow::Way(_)) => false,
-            Some(Arrow::Pit) => is_puzzle && !pits.contains(cell),
-            None => true,
+    /// Checks every code, and chooses the search.
+    fn kernel(&self, walls: &Mask, ends: Ends) -> Result<Kernel<Puzzle>, Error> {
+        let is_pit = |cell: Cell| {
+            (cell == ends.start || cell == ends.goal || self.pits.contains(&cell))
+                && self.value(cell) == 0.0
         };
-        let bad = walls.shape().cells().filter(|&cell| !walls.contains(cell)).find(is_bad);
-        bad.map_or(Ok(None), |cell| {
-            Err(Error::BadValue { cell, value: self.value(cell), role: Role::Arrow })
-        })
+        let (is_puzzle, stretch) = (self.codes == Codes::Puzzle, Stretch::on(walls.shape(), ends));
+        if is_puzzle
+            && stretch.is_none()
+            && let Some(puzzle) = Puzzle::new(self.values, walls, &is_pit)?
+        {
+            return Ok(Kernel::Wave(puzzle));
+        }
+        let suspect = |value: f64| {
+            self.codes.arrow(value).is_none_or(|arrow| is_puzzle && arrow == Arrow::Pit)
+        };
+        match first_bad(self.values, walls, suspect, |cell| is_puzzle && is_pit(cell)) {
+            Some(cell) => Err(Error::BadValue { cell, value: self.value(cell), role: Role::Arrow }),
+            None => Ok(stretch.map_or(Kernel::Tally, Kernel::Line)),
+        }
+    }
+
+    fn edits(&self, cells: &[Cell]) -> Result<Vec<Edit>, Error> {
+        let mut edits = Vec::new();
+        for step in cells.windows(2) {
+            let (old, new) =
+                (self.value(step[0]) as i32, self.codes.code_of(Offset::between(step[0], step[1])));
+            if old.abs() != new {
+                push(&mut edits, Edit { cell: step[0], old, new })?;
+            }
+        }
+        Ok(edits)
     }
 
     fn tally<'t>(&'t self, walls: &'t Mask) -> Tally<'t, impl Fn(Cell, Cell) -> f64> {
@@ -156,7 +176,7 @@ impl<'a> Arrows<'a> {
 
     #[inline]
     fn points(&self, from: Cell, to: Cell) -> bool {
-        matches!(self.codes.arrow(self.value(from)), Some(Arrow::Way(way)) if OFFSETS[usize::from(way)].from(from) == to)
+        (self.value(from) as i32).abs() == self.codes.code_of(Offset::between(from, to))
     }
 
     #[inline]

@@ -17,14 +17,14 @@ pub(super) struct Puzzle {
 }
 
 impl Puzzle {
-    /// `None` if an open cell holds no arrow, and is not a 0 in one of the `pits`.
+    /// `None` if an open cell holds no arrow, and is no pit.
     pub(super) fn new(
         values: ValuesView<'_>,
         walls: &Mask,
-        pits: &[Cell],
+        is_pit: &(dyn Fn(Cell) -> bool + Sync),
     ) -> Result<Option<Self>, Error> {
         let (tiling, other) = (Tiling::new(walls.shape()), &AtomicBool::new(false));
-        let tiles = tiling.build(&FromValues { values, walls, pits, other })?;
+        let tiles = tiling.build(&FromValues { values, walls, is_pit, other })?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, tiles }))
     }
 
@@ -63,7 +63,7 @@ impl Steps for PuzzleSteps<'_> {
 struct FromValues<'a> {
     values: ValuesView<'a>,
     walls: &'a Mask,
-    pits: &'a [Cell],
+    is_pit: &'a (dyn Fn(Cell) -> bool + Sync),
     /// Set on meeting a value that is no code.
     other: &'a AtomicBool,
 }
@@ -71,8 +71,10 @@ struct FromValues<'a> {
 impl FromValues<'_> {
     #[cold]
     fn check_pits(&self, row: usize, word: usize, mut arrowless: u64) {
-        for pit in self.pits.iter().filter(|pit| (pit.row, pit.col / 64) == (row, word)) {
-            arrowless &= !(u64::from(self.values.get(*pit) == Some(0.0)) << (pit.col % 64));
+        while arrowless != 0
+            && (self.is_pit)(Cell::new(row, 64 * word + arrowless.trailing_zeros() as usize))
+        {
+            arrowless &= arrowless - 1;
         }
         if arrowless != 0 {
             self.other.store(true, Ordering::Relaxed);

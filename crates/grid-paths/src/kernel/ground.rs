@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::regions::Regions;
 use super::relief::Relief;
 use super::spread::{Reach, Spread};
+use super::stretch::Stretch;
 use super::tariff::Tariff;
 use super::wave::{Open, shortest_route};
 use crate::ends::EndSets;
@@ -41,7 +42,9 @@ impl Ground<'_> {
             _ if self.layout.regions.get().is_some_and(|regions| regions.separate(ends)) => {
                 Ok(None)
             }
-            Some(ends) if self.is_a_line() => self.line_route(ends),
+            Some(ends) if let Some(stretch) = Stretch::on(self.shape(), ends) => {
+                stretch.route(self.layout.blocked())
+            }
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
                 let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
                 shortest_route(&mut scratch.waves, open, ends, self.monitor)

@@ -1,10 +1,9 @@
 //! Least costs on a single row or column, where there is no choice of route.
 
-use grid_core::internal::{Buffer, low_bits, reserve};
+use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Grid, Stage};
 
 use super::ground::Ground;
-use crate::Ends;
 use crate::gait::Offset;
 
 const CELLS_PER_REPORT: usize = 1 << 18;
@@ -12,25 +11,6 @@ const CELLS_PER_REPORT: usize = 1 << 18;
 impl Ground<'_> {
     pub(super) fn is_a_line(&self) -> bool {
         self.shape().rows() == 1 || self.shape().cols() == 1
-    }
-
-    pub(super) fn line_route(&self, ends: Ends) -> Result<Option<Vec<Cell>>, Error> {
-        let (start, goal) = (ends.start.row + ends.start.col, ends.goal.row + ends.goal.col);
-        let (first, end) = (start.min(goal), start.max(goal) + 1);
-        self.monitor.report(Stage::Searching, 0, 1)?;
-        if (first..end)
-            .step_by(64)
-            .any(|index| self.layout.blocked().bits(index) & low_bits(end - index) != 0)
-        {
-            return Ok(None);
-        }
-        let (mut cells, cell_at) = (Vec::new(), self.cells_along());
-        reserve(&mut cells, end - first)?;
-        cells.extend(
-            (0..end - first)
-                .map(|steps| cell_at(if start < goal { start + steps } else { start - steps })),
-        );
-        Ok(Some(cells))
     }
 
     pub(super) fn line_surface(&self, starts: &[Cell]) -> Result<Grid<f64>, Error> {

@@ -6,6 +6,7 @@
 //! | [`dijkstra`] | Least costs for any moves and rates, by the generic search |
 //! | [`buckets`] | Least costs for 4 or 8 moves and any rates, tile by tile and in parallel |
 //! | [`sweep`], [`line`](mod@line) | The same on a tiny grid, and on a single row or column |
+//! | [`stretch`] | The one route that a single row or column has |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
 //! | [`jump`] | Shortest 8-way routes, by jumping from corner to corner |
 //! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
@@ -24,6 +25,7 @@ pub(crate) mod merge_tree;
 mod regions;
 pub(crate) mod relief;
 pub(crate) mod spread;
+pub(crate) mod stretch;
 mod sweep;
 pub(crate) mod tally;
 pub(crate) mod tariff;

@@ -163,6 +163,40 @@ proptest! {
 }
 
 #[test]
+fn corridors_are_searched_as_exactly_as_open_ground() {
+    for seed in 0..6 {
+        let mut dice = Dice(seed);
+        let rules = Rules::four_way(Shape::new(150, 170).unwrap());
+        let (walls, ends) = (
+            winding_walls(&mut dice, rules.shape),
+            Ends::new(Cell::new(148, 168), Cell::new(0, 0)),
+        );
+        let expected = rules.least_cost(|cell| !walls.contains(cell), ends, |_, _| 1.0);
+        let terrain = Terrain::open(rules.shape).with_walls(walls.clone()).unwrap();
+        let (planner, walk) = (Planner::new(terrain.clone()), crate::Walk::over_hazards(&terrain));
+        for _ in ["fresh buffers", "kept ones"] {
+            let route = planner.route(ends).unwrap().unwrap();
+            rules.trace(&route.cells, expected, |cell| !walls.contains(cell), ends);
+        }
+        rules.trace(
+            &on_every_backend(|| walk.route(ends)).unwrap().unwrap().cells,
+            expected,
+            |cell| !walls.contains(cell),
+            ends,
+        );
+    }
+}
+
+/// A wall on every other row, each with a gap or two.
+fn winding_walls(dice: &mut Dice, shape: Shape) -> crate::Mask {
+    let gaps = Vec::from_iter(
+        (0..shape.rows()).map(|_| [dice.below(shape.cols()), dice.below(4 * shape.cols())]),
+    );
+    crate::Mask::from_fn(shape, |cell| cell.row % 2 == 1 && !gaps[cell.row].contains(&cell.col))
+        .unwrap()
+}
+
+#[test]
 fn the_pinch_is_the_door_and_not_a_table_that_the_route_hugs() {
     let shape = Shape::new(41, 80).unwrap();
     let is_hazard = |cell: Cell| {

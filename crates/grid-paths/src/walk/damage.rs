@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 use grid_core::internal::{Buffer, Element};
 use grid_core::{Cell, Error, Mask, Role, ValuesView, with_view};
 
+use crate::board::first_bad;
 use crate::kernel::tiles::{Planes, Tiling, codes_equal};
 use crate::kernel::wave::{Gates, Steps};
 
@@ -29,19 +30,25 @@ impl<'a> Damage<'a> {
         }
     }
 
+    pub(super) fn total(self, cells: impl Iterator<Item = Cell>) -> f64 {
+        match self {
+            Self::Values(values) => {
+                with_view!(values, view => cells.map(|cell| view[cell].to_f64()).sum())
+            }
+            Self::Marks(marks) => cells.filter(|&cell| marks.contains(cell)).count() as f64,
+        }
+    }
+
     /// Fails on the first cell outside `walls` that holds no damage.
     pub(super) fn check(self, walls: &Mask) -> Result<(), Error> {
         let Some(values) = self.values() else { return Ok(()) };
-        let is_damage = |value: f64| value <= (1u64 << 53) as f64 && (value as u64) as f64 == value;
-        for row in 0..walls.shape().rows() {
-            let is_bad =
-                |col: usize, value: f64| !is_damage(value) && !walls.contains(Cell::new(row, col));
-            let bad = with_view!(values, view => view.row(row).iter().enumerate().position(|(col, value)| is_bad(col, value.to_f64())));
-            if let Some(cell) = bad.map(|col| Cell::new(row, col)) {
-                return Err(Error::BadValue { cell, value: self.at(cell), role: Role::Damage });
-            }
-        }
-        Ok(())
+        let is_damage = |value: f64| {
+            (0.0..=(1u64 << 53) as f64).contains(&value) && (value as i64) as f64 == value
+        };
+        let bad = first_bad(values, walls, |value| !is_damage(value), |_| false);
+        bad.map_or(Ok(()), |cell| {
+            Err(Error::BadValue { cell, value: self.at(cell), role: Role::Damage })
+        })
     }
 }
 

@@ -6,7 +6,8 @@ mod survive;
 use grid_core::{Cell, Error, Mask, Moves, Terrain, ValuesView};
 
 use self::damage::{Damage, Hurts};
-use crate::board::{Board, board_setters};
+use crate::board::{Board, Kernel, board_setters};
+use crate::kernel::stretch::Stretch;
 use crate::kernel::tally::{Tally, TieBreak};
 use crate::kernel::wave;
 use crate::outcome::found;
@@ -72,13 +73,16 @@ impl<'a> Walk<'a> {
     /// The least damage that any route takes.
     pub fn least_damage(&self, ends: Ends) -> Result<Outcome<u64>, Error> {
         let walls = self.board.walls(self.damage.values(), ends)?;
-        let hurts = self.check(&walls, self.board.gait.moves == Moves::Four)?;
+        let kernel = self.kernel(&walls, ends, self.board.gait.moves == Moves::Four)?;
         found!(self.board.admit(&walls, ends));
-        let after_start = match hurts {
-            Some(hurts) => {
+        let after_start = match kernel {
+            Kernel::Line(stretch) => {
+                stretch.if_open(&walls).map(|stretch| self.damage.total(stretch.cells().skip(1)))
+            }
+            Kernel::Wave(hurts) => {
                 wave::least_cost(hurts.steps(), ends, &self.board.monitor)?.map(|paid| paid as f64)
             }
-            None => self.tally(&walls, |_, to| self.damage.at(to)).least_total(ends)?,
+            Kernel::Tally => self.tally(&walls, |_, to| self.damage.at(to)).least_total(ends)?,
         };
         exact(self.damage.at(ends.start) + found!(after_start.ok_or(NoRoute::WalledOff))).map(Ok)
     }
@@ -86,12 +90,17 @@ impl<'a> Walk<'a> {
     /// The shortest of the routes that take the least damage.
     pub fn route(&self, ends: Ends) -> Result<Outcome<WalkRoute>, Error> {
         let (walls, gait) = (self.board.walls(self.damage.values(), ends)?, self.board.gait);
-        let hurts =
-            self.check(&walls, gait.moves == Moves::Four && gait.cell_size().is_square())?;
+        let kernel =
+            self.kernel(&walls, ends, gait.moves == Moves::Four && gait.cell_size().is_square())?;
         found!(self.board.admit(&walls, ends));
-        let cells = match hurts {
-            Some(hurts) => wave::least_cost_route(hurts.steps(), ends, &self.board.monitor)?,
-            None => self.tally(&walls, |_, to| self.damage.at(to)).route(ends, TieBreak::Length)?,
+        let cells = match kernel {
+            Kernel::Line(stretch) => stretch.route(&walls)?,
+            Kernel::Wave(hurts) => {
+                wave::least_cost_route(hurts.steps(), ends, &self.board.monitor)?
+            }
+            Kernel::Tally => {
+                self.tally(&walls, |_, to| self.damage.at(to)).route(ends, TieBreak::Length)?
+            }
         };
         self.describe(found!(cells.ok_or(NoRoute::WalledOff))).map(Ok)
     }
@@ -115,13 +124,16 @@ impl<'a> Walk<'a> {
             .map(Ok)
     }
 
-    /// Checks every damage, and gives the wavefront's form of them if `wanted` and all are 0 or 1.
-    fn check(&self, walls: &Mask, wanted: bool) -> Result<Option<Hurts>, Error> {
-        let hurts = if wanted { Hurts::new(self.damage, walls)? } else { None };
-        if hurts.is_none() {
-            self.damage.check(walls)?;
+    /// Checks every damage, and chooses the search.
+    fn kernel(&self, walls: &Mask, ends: Ends, suits_wave: bool) -> Result<Kernel<Hurts>, Error> {
+        let stretch = Stretch::on(walls.shape(), ends);
+        if suits_wave
+            && stretch.is_none()
+            && let Some(hurts) = Hurts::new(self.damage, walls)?
+        {
+            return Ok(Kernel::Wave(hurts));
         }
-        Ok(hurts)
+        self.damage.check(walls).map(|()| stretch.map_or(Kernel::Tally, Kernel::Line))
     }
 
     fn tally<'t, Price: Fn(Cell, Cell) -> f64>(
@@ -133,7 +145,7 @@ impl<'a> Walk<'a> {
     }
 
     fn describe(&self, cells: Vec<Cell>) -> Result<WalkRoute, Error> {
-        let damage = exact(cells.iter().map(|&cell| self.damage.at(cell)).sum())?;
+        let damage = exact(self.damage.total(cells.iter().copied()))?;
         Ok(WalkRoute { length: self.board.gait.route_length(&cells), cells, damage })
     }
 }

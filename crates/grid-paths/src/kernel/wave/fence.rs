@@ -3,12 +3,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use grid_core::{Error, Monitor};
+use grid_core::Monitor;
 
 use super::flood::Watch;
 use super::notes::Notes;
 use super::steps::Reversed;
-use super::{Steps, Wave, Waves};
+use super::{Steps, Stop, Wave, Waves};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling};
 
@@ -65,7 +65,7 @@ impl Waves {
         steps: impl Steps + Send,
         ends: Ends,
         monitor: &Monitor,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, Stop> {
         let (tiling, start, goal) = (steps.tiling(), Place::of(ends.start), Place::of(ends.goal));
         let direct = Heading {
             rows: goal.row as i64 - start.row as i64,
@@ -108,7 +108,7 @@ impl Fence<'_> {
         wave: &mut Wave,
         steps: impl Steps,
         monitor: &Monitor,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Stop> {
         if !wave.run::<N>(steps, self.target, monitor, self)? {
             self.enclosed.store(true, Ordering::Relaxed);
         }

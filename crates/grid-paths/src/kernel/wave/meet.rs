@@ -8,7 +8,7 @@ use grid_core::{Cell, Error, Monitor};
 use super::flood::{Pause, Watch};
 use super::notes::{Notes, Nothing};
 use super::steps::Reversed;
-use super::{Steps, Tile, Wave};
+use super::{Steps, Stop, Tile, Wave, unless_thin};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, bit_of};
 
@@ -22,7 +22,8 @@ pub(crate) fn least_cost(
     monitor: &Monitor,
 ) -> Result<Option<usize>, Error> {
     let mut waves = Waves::default();
-    Ok(waves.meet::<Nothing>(steps, ends, monitor)?.then(|| waves.cost()))
+    Ok((unless_thin(waves.meet::<Nothing>(steps, ends, monitor))? == Some(true))
+        .then(|| waves.cost()))
 }
 
 /// A wave from each end.
@@ -61,7 +62,7 @@ impl Waves {
         steps: impl Steps + Send,
         ends: Ends,
         monitor: &Monitor,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, Stop> {
         let (tiling, reversed) = (steps.tiling(), Reversed(steps));
         let (start, goal) = (Place::of(ends.start), Place::of(ends.goal));
         for (wave, source) in [(&mut self.forward, ends.start), (&mut self.backward, ends.goal)] {
@@ -107,11 +108,11 @@ fn take_turn<N: Notes>(
     target: Place,
     other: &Wave,
     monitor: &Monitor,
-) -> Result<Turn, Error> {
+) -> Result<Turn, Stop> {
     let touches = Touches(&other.tiles);
     let until = other.visits + 64 + other.visits / 16;
     while wave.visits < until {
-        wave.report(monitor)?;
+        wave.review::<N>(monitor)?;
         match wave.flood::<N>(steps, target, until - wave.visits, touches) {
             Pause::Halted => return Ok(Turn::Touched),
             Pause::LevelDone if !wave.advance::<N>(steps) => return Ok(Turn::Enclosed),

@@ -5,6 +5,7 @@
 //! can part them. In [`shortest`], steps toward the goal are free. [`tight`] joins the two to break ties.
 
 mod advance;
+mod crawl;
 mod fence;
 mod flood;
 mod list;
@@ -28,6 +29,32 @@ pub(crate) use self::tight::least_cost_route;
 use super::tiles::{Place, Tiling};
 
 const VISITS_PER_REPORT: usize = 1 << 15;
+/// A wave that gains fewer cells than this in a visit is slower than a [`crawl`].
+const LEAST_CELLS_PER_VISIT: usize = 3;
+/// Fewer visits than this say nothing of the map.
+const FIRST_REVIEW: usize = 1 << 9;
+
+/// Why a wave stopped short.
+enum Stop {
+    Failed(Error),
+    /// It is in corridors. Only a wave that notes parents stops for this.
+    Thin,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// The result, or `None` if the wave was thin.
+fn unless_thin<T>(result: Result<T, Stop>) -> Result<Option<T>, Error> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Stop::Thin) => Ok(None),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 struct Tile {
@@ -67,6 +94,7 @@ struct Wave {
     level: usize,
     visits: usize,
     next_report: usize,
+    next_review: usize,
 }
 
 impl Wave {
@@ -87,6 +115,7 @@ impl Wave {
         }
         (self.queue.len, self.front.len, self.used.len, self.head) = (0, 0, 0, 0);
         (self.level, self.visits, self.next_report, self.in_order) = (0, 0, 0, 0);
+        self.next_review = FIRST_REVIEW;
         Ok(())
     }
 
@@ -112,6 +141,23 @@ impl Wave {
         monitor.report(Stage::Searching, self.used.len, self.tiles.len())
     }
 
+    /// Reports, and asks each time the visits have doubled whether they still pay.
+    #[inline]
+    fn review<N: Notes>(&mut self, monitor: &Monitor) -> Result<(), Stop> {
+        if N::PARENTS && self.visits >= self.next_review {
+            self.next_review = 2 * self.visits;
+            let cells = self
+                .used
+                .as_slice()
+                .iter()
+                .map(|&tile| self.tiles[tile as usize].seen.count_ones() as usize);
+            if cells.sum::<usize>() < LEAST_CELLS_PER_VISIT * self.visits {
+                return Err(Stop::Thin);
+            }
+        }
+        Ok(self.report(monitor)?)
+    }
+
     /// Goes from level to level until `watch` halts it: false if it never does.
     fn run<N: Notes>(
         &mut self,
@@ -119,9 +165,9 @@ impl Wave {
         target: Place,
         monitor: &Monitor,
         watch: impl Watch,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, Stop> {
         loop {
-            self.report(monitor)?;
+            self.review::<N>(monitor)?;
             match self.flood::<N>(steps, target, VISITS_PER_REPORT, watch) {
                 Pause::Halted => return Ok(true),
                 Pause::LevelDone if !self.advance::<N>(steps) => return Ok(false),

@@ -6,7 +6,7 @@ use grid_core::{Cell, Error, Monitor};
 
 use super::flood::Watch;
 use super::notes::Parents;
-use super::{Gates, Steps, Wave, Waves};
+use super::{Gates, Steps, Wave, Waves, unless_thin};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Side, Tiling, bit_of, each_side, first_cols, first_rows};
 
@@ -88,10 +88,17 @@ pub(crate) fn shortest_route(
     monitor: &Monitor,
 ) -> Result<Option<Vec<Cell>>, Error> {
     let tiling = steps.tiling();
-    let met = waves.meet::<Parents>(Toward { steps, goal: ends.goal }, ends, monitor)?;
+    let Some(met) =
+        unless_thin(waves.meet::<Parents>(Toward { steps, goal: ends.goal }, ends, monitor))?
+    else {
+        return crawled_route(&mut waves.forward, steps, ends, monitor);
+    };
     let Some(middle) = met.then(|| waves.meeting_cell(tiling)).flatten() else { return Ok(None) };
-    let mut cells =
-        route_to(&waves.forward, tiling, Ends::new(ends.start, middle), ends, waves.cost())?;
+    let mut cells = waves.forward.route(
+        tiling,
+        Ends::new(ends.start, middle),
+        steps_with(ends, waves.cost()),
+    )?;
     cells.extend(waves.backward.lineage(tiling, middle, ends.goal).skip(1));
     Ok(Some(cells))
 }
@@ -108,39 +115,54 @@ pub(super) fn one_way_route(
     wave.reset::<Parents>(tiling)?;
     wave.seed(tiling.tile_of(ends.start), bit_of(ends.start));
     let arrived = Arrival { tile: tiling.tile_of(ends.goal), bit: bit_of(ends.goal) };
-    let found = wave.run::<Parents>(
-        Toward { steps, goal: ends.goal },
-        Place::of(ends.goal),
-        monitor,
-        arrived,
-    )?;
-    found.then(|| route_to(wave, tiling, ends, ends, wave.level)).transpose()
+    let toward = Toward { steps, goal: ends.goal };
+    let Some(found) =
+        unless_thin(wave.run::<Parents>(toward, Place::of(ends.goal), monitor, arrived))?
+    else {
+        return crawled_route(wave, steps, ends, monitor);
+    };
+    found.then(|| wave.route(tiling, ends, steps_with(ends, wave.level))).transpose()
 }
 
-/// The `part` that `wave` found, with room for the `whole` route of so many `detours`.
-fn route_to(
-    wave: &Wave,
-    tiling: Tiling,
-    part: Ends,
-    whole: Ends,
-    detours: usize,
-) -> Result<Vec<Cell>, Error> {
-    let mut cells = Vec::new();
-    reserve(&mut cells, whole.rows_apart() + whole.cols_apart() + 2 * detours + 1)?;
-    cells.extend(wave.lineage(tiling, part.goal, part.start));
-    cells.reverse();
-    Ok(cells)
+fn crawled_route(
+    wave: &mut Wave,
+    steps: impl Steps,
+    ends: Ends,
+    monitor: &Monitor,
+) -> Result<Option<Vec<Cell>>, Error> {
+    wave.crawl(steps, ends, monitor)?
+        .map(|count| wave.route(steps.tiling(), ends, count))
+        .transpose()
+}
+
+/// The steps of a route with so many `detours`.
+fn steps_with(ends: Ends, detours: usize) -> usize {
+    ends.rows_apart() + ends.cols_apart() + 2 * detours
 }
 
 impl Wave {
+    /// The route from the wave's source, with room for so many `steps`.
+    fn route(&self, tiling: Tiling, ends: Ends, steps: usize) -> Result<Vec<Cell>, Error> {
+        let mut cells = Vec::new();
+        reserve(&mut cells, steps + 1)?;
+        self.lineage(tiling, ends.goal, ends.start).for_each(|cell| cells.push(cell));
+        cells.reverse();
+        Ok(cells)
+    }
+
     /// From `cell` back to the wave's `source`, by the parents that it noted.
     fn lineage(&self, tiling: Tiling, cell: Cell, source: Cell) -> impl Iterator<Item = Cell> {
         let notes = &*self.notes;
         std::iter::successors(Some(cell), move |&cell| {
-            let [low, high] = notes[tiling.tile_of(cell)];
-            let side =
-                usize::from(low & bit_of(cell) != 0) + 2 * usize::from(high & bit_of(cell) != 0);
-            (cell != source).then(|| Side::ALL[side].opposite().offset().from(cell))
+            let ([low, high], bit) = (notes[tiling.tile_of(cell)], bit_of(cell));
+            // Branches, which the CPU predicts along a straight run, and so does not wait for the note.
+            match (low & bit != 0, high & bit != 0) {
+                _ if cell == source => None,
+                (false, false) => Some(Side::Left.offset().from(cell)),
+                (true, false) => Some(Side::Right.offset().from(cell)),
+                (false, true) => Some(Side::Up.offset().from(cell)),
+                (true, true) => Some(Side::Down.offset().from(cell)),
+            }
         })
     }
 }

@@ -16,7 +16,7 @@ use super::meet::Waves;
 use super::notes::{Levels, Nothing};
 use super::shortest::one_way_route;
 use super::steps::Reversed;
-use super::{Gates, Steps, Wave};
+use super::{Gates, Steps, Wave, unless_thin};
 use crate::Ends;
 use crate::kernel::tiles::{Place, Tiling, each_side};
 
@@ -28,7 +28,7 @@ pub(crate) fn least_cost_route(
     monitor: &Monitor,
 ) -> Result<Option<Vec<Cell>>, Error> {
     let mut meeting = Waves::default();
-    if !meeting.meet::<Levels>(steps, ends, monitor)? {
+    if unless_thin(meeting.meet::<Levels>(steps, ends, monitor))? != Some(true) {
         return Ok(None);
     }
     // A level that outlasts all the work so far is open country, where pruning would gain nothing.
