@@ -4,7 +4,7 @@ use std::path::Path;
 
 use grid_core::{Error, Role};
 
-use crate::report::numbers::exact;
+use crate::report::numbers::in_full;
 use crate::terminal::{self, Note};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -28,10 +28,10 @@ impl Failure {
         let Error::BadValue { value, role, .. } = error else { return error.into() };
         let otherwise = match role {
             Role::Damage => ", or say which values hurt with --hazard-values",
-            Role::Arrow => ", or name the table of codes with --codes",
+            Role::Arrow => ", or name the right table with --codes",
             _ => "",
         };
-        let (map, value) = (map.display(), exact(value));
+        let (map, value) = (map.display(), in_full(value));
         Self::new(format!("{map}: {error}; if it means no data, add --nodata {value}{otherwise}"))
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use grid_core::{Cell, Moves, Shape, Terrain};
-use grid_io::{Georeference, Map, Picture, Point, Unit};
+use grid_io::{Extent, Format, Georeference, Map, Picture, Point, Unit};
 use grid_paths::Ends;
 
 use crate::flags::End;
@@ -14,6 +14,7 @@ use crate::{Failure, Result};
 #[derive(Debug)]
 pub(crate) struct Site {
     pub(crate) name: PathBuf,
+    pub(crate) format: Format,
     pub(crate) shape: Shape,
     pub(crate) unit: Unit,
     /// The ends that were given, or else the map's own. Neither is empty.
@@ -26,6 +27,7 @@ impl Site {
     pub(crate) fn new(name: PathBuf, map: &Map, starts: &[End], goals: &[End]) -> Result<Self> {
         let mut site = Self {
             name,
+            format: map.format(),
             shape: map.shape(),
             unit: map.unit(),
             starts: vec![map.start()],
@@ -52,13 +54,28 @@ impl Site {
             }
             (End::Point(point), Some(coordinates)) => coordinates.cell_at(point).ok_or_else(|| {
                 let extent = coordinates.extent();
-                format!("{name}: {option}-xy {point} is outside the map, which has {extent}")
+                let mend = self.likely_slip(point, coordinates);
+                format!("{name}: {option}-xy {point} is outside the map, which has {extent}{mend}")
             }),
             (End::Point(_), None) => Err(format!(
                 "{name}: a plain grid has no x and y for {option}-xy; use {option} ROW,COL"
             )),
         };
         ends.iter().map(locate).collect::<Result<_, _>>().map_err(Failure::new)
+    }
+
+    /// What to add to the error for a point that is off the map.
+    fn likely_slip(&self, Point { x, y }: Point, place: &Georeference) -> &'static str {
+        let could_be_degrees = |x: f64, y: f64| x.abs().max(y.abs()) <= 360.0;
+        let Extent { min, max, .. } = place.extent();
+        let is_projected = !could_be_degrees(min.x, min.y) && !could_be_degrees(max.x, max.y);
+        if place.cell_at(Point::new(y, x)).is_some() {
+            "; x comes first, so swap the two"
+        } else if self.format.is_gis() && is_projected && could_be_degrees(x, y) {
+            "; give the raster's own coordinates, not longitude and latitude"
+        } else {
+            ""
+        }
     }
 
     /// The first start and the first goal.
@@ -78,10 +95,14 @@ impl Site {
 
     /// A length with its unit.
     pub(crate) fn length(&self, length: f64) -> String {
-        match self.unit {
-            _ if length.is_infinite() => rounded(length),
-            Unit::Cells if length == 1.0 => "1 cell".into(),
-            unit => format!("{} {unit}", rounded(length)),
+        self.with_unit(rounded(length))
+    }
+
+    pub(crate) fn with_unit(&self, length: String) -> String {
+        match (self.unit, &*length) {
+            (_, "infinite") => length,
+            (Unit::Cells, "1") => "1 cell".into(),
+            (unit, _) => format!("{length} {unit}"),
         }
     }
 
@@ -99,6 +120,9 @@ impl Site {
     /// The option that would make `cell` an end, in the form in which `given` was.
     pub(crate) fn option_for(&self, option: &str, cell: Cell, given: Option<&End>) -> String {
         match (given, &self.coordinates) {
+            (Some(End::Point(_)), Some(place)) if place.is_pixels() => {
+                format!("{option}-xy {},{}", cell.col, cell.row)
+            }
             (Some(End::Point(_)), Some(place)) => {
                 format!("{option}-xy {}", Self::xy(place, cell).join(","))
             }

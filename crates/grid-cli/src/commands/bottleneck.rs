@@ -13,7 +13,7 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
     let settings = job.settings;
     let (map, site) = job.load(Purpose::Heights)?;
     let (terrain, ends) = (map.terrain(), site.ends());
-    let moves = settings.route.moves.unwrap_or(map.moves());
+    let moves = job.moves(&map);
     let question = Bottleneck::new(map.values())
         .terrain(terrain)
         .moves(moves)

@@ -1,7 +1,7 @@
 //! What `safest`, `route`, `cheapest` and `tradeoff` share: a planner, and what it finds.
 
 use grid_core::{Border, Cell, Error, Metric};
-use grid_io::{Picture, Purpose};
+use grid_io::{Format, Picture, Purpose};
 use grid_paths::{Ends, Limit, NoRoute, Outcome, Planner, Route, SafestRoute};
 
 use crate::Result;
@@ -34,11 +34,17 @@ impl<'a> Plan<'a> {
     pub(super) fn new(job: &mut Job<'a>) -> Result<Self> {
         let settings = job.settings;
         let (command, options) = (settings.command, &settings.route);
-        let purpose = if command == Command::Cheapest { Purpose::Rates } else { Purpose::Hazards };
-        let (map, site) = job.load(purpose)?;
+        let layer = job.read_map()?;
+        let purpose = match command {
+            Command::Cheapest if settings.map.costs.is_none() => Purpose::Rates,
+            // MAP's numbers are then neither rates nor hazards, and an image keeps its obstacles.
+            Command::Cheapest if layer.format() != Format::Image => Purpose::Heights,
+            _ => Purpose::Hazards,
+        };
+        let (map, site) = job.assemble(layer, purpose)?;
         let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };
         let metric = options.metric.unwrap_or(usual_metric);
-        let moves = options.moves.unwrap_or(map.moves());
+        let moves = job.moves(&map);
         let charge = options.charge.unwrap_or(map.charge());
         let planner = (job.solve(|| Planner::new(map.into_terrain())))
             .metric(metric)
@@ -61,7 +67,27 @@ impl<'a> Plan<'a> {
             || distance.is_some()
             || options.waypoints;
         let terms = Answer::default().with_some("metric", measures.then(|| metric.word()));
-        Ok(Self { planner, terms: terms.and(site.terms(moves)), site, settings, measures })
+        let plan = Self { planner, terms: terms.and(site.terms(moves)), site, settings, measures };
+        plan.idle_options().for_each(|warning| job.warn(warning));
+        Ok(plan)
+    }
+
+    /// The options that hold, but so that they cannot change the answer.
+    fn idle_options(&self) -> impl Iterator<Item = String> {
+        let (route, map) = (&self.settings.route, &self.settings.map);
+        let unmeasured = "no option asks for clearance, such as --min-clearance";
+        let unrated = "every rate is 1; give --costs or --cost-table";
+        let no_hazard = || !self.has_hazards();
+        let options = [
+            ("metric", route.metric.is_some() && !self.measures, unmeasured),
+            ("border", map.border.is_some() && !self.measures, unmeasured),
+            ("charge", route.charge.is_some() && !self.has_costs(), unrated),
+            ("min-clearance", route.min_clearance.is_some() && no_hazard(), no_route::NO_HAZARDS),
+            ("radius", route.radius.is_some() && no_hazard(), no_route::NO_HAZARDS),
+            ("comfort", route.comfort.is_some() && no_hazard(), no_route::NO_HAZARDS),
+        ];
+        let idle = options.into_iter().filter(|&(_, is_idle, _)| is_idle);
+        idle.map(|(option, _, why)| format!("--{option} does not change the answer, as {why}"))
     }
 
     pub(super) fn find(&self, ends: Ends) -> Result<Outcome<Finding>, Error> {

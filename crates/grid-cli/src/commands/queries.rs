@@ -66,24 +66,29 @@ pub(super) fn run(mut job: Job<'_>, file: &Path) -> Result<Verdict> {
             difference: settings.route.check.then(|| compare(query, &outcome)).flatten(),
         })
     };
-    let (mut done, mut differences) = (0, Vec::new());
+    let (mut done, mut differences, mut is_read) = (0, Vec::new(), true);
     // The first goes alone, or each thread would work out for itself what the planner then keeps.
     let (first, rest) = queries.split_at(1);
     let batches = rest.chunks(BATCH_PER_THREAD * rayon::current_num_threads());
     for batch in [first].into_iter().chain(batches) {
         job.show_progress(Stage::Searching, done as f64 / queries.len() as f64);
         let replies = batch.par_iter().with_max_len(4).map(reply).collect::<Result<Vec<_>>>()?;
-        terminal::print_with(|out| {
+        let printed = terminal::print_with(|out| {
             replies.iter().try_for_each(|reply| out.write_all(&reply.line))
-        })?;
+        });
+        match printed {
+            // A check that was cut short must not pass.
+            Err(Failure::PipeClosed) if settings.route.check => is_read = false,
+            other => other?,
+        }
         differences.extend(replies.into_iter().filter_map(|reply| reply.difference));
         done += batch.len();
     }
 
-    for difference in &differences {
-        terminal::note(Note::Finding, &format!("{}, {difference}", file.display()));
-    }
-    if settings.route.check {
+    if settings.route.check && is_read {
+        for difference in &differences {
+            terminal::note(Note::Finding, &format!("{}, {difference}", file.display()));
+        }
         let agreeing = done - differences.len();
         terminal::note(Note::Finding, &format!("{agreeing} of {done} lengths are as published"));
     }

@@ -1,6 +1,6 @@
 //! `grid route` and `grid cheapest`: the cheapest route, and the cost surfaces.
 
-use grid_core::{Grid, Mask};
+use grid_core::{Cell, Grid, Mask};
 use grid_io::{Destination, RasterWriter};
 use grid_paths::{Outcome, Route, Surface};
 
@@ -36,6 +36,13 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
                 Err(reason)
             }
             Ok(surface) => {
+                let is_lost = |&&cell: &&Cell| surface.costs()[cell].is_infinite();
+                for cell in starts.iter().filter(is_lost).filter(|&&it| !planner.is_blocked(it)) {
+                    job.warn(format_args!(
+                        "the start {cell} is too near a hazard, and is left out; --grace D \
+                         exempts what lies within D of it"
+                    ));
+                }
                 write_rasters(&mut job, &plan, &surface)?;
                 if settings.is_surface_alone {
                     let text = if settings.run.json {
@@ -44,6 +51,7 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
                         summarise(&plan, &surface)
                     };
                     let answer = Answer::with_status("done").and(plan.terms.clone());
+                    job.keep_answer_in(&files.output);
                     return job.finish(Report::answered(answer, text));
                 }
                 finding(job.solve(|| surface.route_to(goals))?)

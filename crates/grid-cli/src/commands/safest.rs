@@ -20,10 +20,7 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
             _ => Text::new(format!("Best clearance: {}", plan.site.length(best))),
         };
         text.hint(if best == 0.0 {
-            Some(
-                "every route touches a hazard; `grid walk` finds the one that touches fewest"
-                    .into(),
-            )
+            Some(no_route::ALL_TOUCH.into())
         } else {
             (!plan.has_hazards()).then(|| no_route::NO_HAZARDS.into())
         })

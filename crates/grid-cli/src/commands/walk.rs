@@ -15,9 +15,11 @@ pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
     let (terrain, damage, ends) = (map.terrain(), map.damage(), site.ends());
     let health = settings.walk.health.map(|health| health as u64).or(map.health());
     if settings.walk.shortest && health.is_none() {
-        return Err(Failure::new("--shortest needs --health; without one, use `grid route`"));
+        return Err(Failure::new(
+            "--shortest needs --health N; to cross at most k hazards, N is k + 1",
+        ));
     }
-    let moves = settings.route.moves.unwrap_or(map.moves());
+    let moves = job.moves(&map);
     let walk = Walk::new(damage)
         .terrain(terrain)
         .moves(moves)

@@ -4,11 +4,11 @@
 
 mod options;
 mod pages;
+mod tips;
 mod values;
 
 use std::ffi::OsString;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, value_parser};
 use clap_complete::Shell;
@@ -47,12 +47,20 @@ pub(crate) enum End {
     Point(Point),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Help {
+    /// For `-h`, which has no room for a heading over each group.
+    Summary,
+    Whole,
+}
+
 pub(crate) fn parse(words: &[OsString]) -> Result<Request> {
     // Every command parses every option, so that one in the wrong place is told where it belongs.
     // Help, suggestions and completions know only the command's own.
     let all = Options::declared();
     let lenient = program(|page| all.clone().name(page.name));
-    let mut strict = program(|page| subcommand(page, &all));
+    let help = if words.iter().any(|word| word == "-h") { Help::Summary } else { Help::Whole };
+    let mut strict = program(|page| subcommand(page, &all, help));
     let matches = match lenient.try_get_matches_from(words) {
         Ok(matches) => matches,
         Err(error) => return explain(strict.try_get_matches_from(words).err().unwrap_or(error)),
@@ -82,15 +90,11 @@ pub(crate) fn parse(words: &[OsString]) -> Result<Request> {
     })))
 }
 
-fn explain(mut error: clap::Error) -> Result<Request> {
+fn explain(error: clap::Error) -> Result<Request> {
     if !error.use_stderr() {
         return Ok(Request::Print(error.render().ansi().to_string()));
     }
-    if error.kind() == ErrorKind::UnknownArgument {
-        // Not the tip on how to pass the word as a file name, which is hardly ever what was meant.
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(Vec::new()));
-    }
-    Err(Failure::Usage(error))
+    Err(Failure::Usage(tips::added_to(error)))
 }
 
 fn program(subcommand: impl Fn(&Page) -> clap::Command) -> clap::Command {
@@ -116,13 +120,18 @@ fn program(subcommand: impl Fn(&Page) -> clap::Command) -> clap::Command {
         .subcommand(completions)
 }
 
-fn subcommand(page: &Page, all: &clap::Command) -> clap::Command {
+fn subcommand(page: &Page, all: &clap::Command, extent: Help) -> clap::Command {
+    let usual = match page.is_brief("radius") {
+        true => "Usual options (lengths are in the map's unit)",
+        false => "Usual options",
+    };
     let own = all.get_arguments().filter(|arg| arg.get_long().is_none_or(|long| page.takes(long)));
     let described = own.cloned().map(|arg| {
         let Some(long) = arg.get_long() else { return arg };
         let (brief, help) = (page.is_brief(long), page.help_of(long));
         let help = help.map(Into::into).or(arg.get_help().cloned()).unwrap_or_default();
-        arg.hide_short_help(!brief).help(help)
+        let arg = arg.hide_short_help(!brief).help(help);
+        if extent == Help::Summary { arg.help_heading(usual) } else { arg }
     });
     let help = Arg::new("help").short('h').long("help").action(ArgAction::Help);
     clap::Command::new(page.name)
@@ -152,7 +161,7 @@ mod tests {
     #[test]
     fn the_pages_and_the_options_name_each_other() {
         let all = Options::declared();
-        program(|page| subcommand(page, &all)).debug_assert();
+        program(|page| subcommand(page, &all, Help::Whole)).debug_assert();
         let declared = Vec::from_iter(all.get_arguments().filter_map(Arg::get_long));
         for option in &declared {
             assert!(PAGES.iter().any(|page| page.takes(option)), "no command takes --{option}");

@@ -29,7 +29,7 @@ pub(crate) struct Options {
     pub(crate) walk: WalkOptions,
     #[command(flatten)]
     pub(crate) arrows: ArrowOptions,
-    /// Keep the highest value low instead, as a mountain pass does
+    /// Keep the highest value low instead, as a pass does
     #[arg(long, help_heading = QUESTION)]
     pub(crate) minimax: bool,
     #[command(flatten)]
@@ -126,7 +126,7 @@ pub(crate) struct RouteOptions {
     /// diagonal.
     #[arg(long, value_name = "R", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) radius: Option<f64>,
-    /// Give up D of the best clearance for a cheaper route
+    /// Give up D of the clearance for a cheaper route
     #[arg(long, value_name = "D", value_parser = amount, help_heading = KEEPING_CLEAR)]
     pub(crate) slack: Option<f64>,
     /// Count open cells within D of an end as clear, so that a robot can leave its dock
@@ -144,7 +144,7 @@ pub(crate) struct RouteOptions {
     #[arg(long, help_heading = KEEPING_CLEAR)]
     pub(crate) waypoints: bool,
 
-    /// One of manhattan, chessboard, euclidean and walking
+    /// manhattan, chessboard, euclidean or walking
     ///
     /// This is how clearance is measured. The default is manhattan on a plain grid, and otherwise
     /// euclidean. `walking` is the shortest 4-way walk around walls; the others go through them.
@@ -270,7 +270,7 @@ pub(crate) struct MapOptions {
 #[derive(Args, Debug)]
 #[command(next_help_heading = OUTPUT)]
 pub(crate) struct RunOptions {
-    /// Write a .png, .csv, .json or .geojson. May repeat
+    /// Write .png, .csv, .json or .geojson. May repeat
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Vec<PathBuf>,
     /// Answer with one line of JSON

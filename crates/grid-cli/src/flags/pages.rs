@@ -54,19 +54,17 @@ const ENDS: &str = "from to from-xy to-xy";
 const STEPS: &str = "moves cut-corners";
 const HAZARDS: &str = "hazards hazard-values";
 const CLEARANCE: &str = "obstacles border metric";
-const COSTS: &str = "costs costs-nodata";
-const PLANNING: &str =
-    "cost-table charge min-clearance radius grace comfort comfort-weight waypoints";
+const COSTS: &str = "costs costs-nodata cost-table";
+const PLANNING: &str = "charge min-clearance radius grace comfort comfort-weight waypoints";
 const MANY: &str = "surface allocation corridor max-cost queries compress";
 
 const MANY_ENDS: &[(&str, &str)] = &[
-    ("from", "A start. May repeat [default: S, or the top left]"),
-    ("to", "A goal. May repeat [default: G, or the bottom right]"),
+    ("from", "A start. May repeat [default: S, or top left]"),
+    ("to", "A goal. May repeat [default: G, or bottom right]"),
     ("from-xy", "A start, in the map's coordinates"),
     ("to-xy", "A goal, in the map's coordinates"),
 ];
-const RASTER_OUTPUT: (&str, &str) =
-    ("output", "Write a .npy, .csv, .txt, .json, .tif, .asc or .png");
+const RASTER_OUTPUT: (&str, &str) = ("output", "Write .npy, .csv, .txt, .json, .tif, .asc or .png");
 
 pub(super) const PAGES: &[Page] = &[
     Page {
@@ -82,7 +80,7 @@ pub(super) const PAGES: &[Page] = &[
             "grid safest maps/valley.asc --hazard-values 4 --cost-table maps/valley-costs.csv",
         ],
         options: &[ENDS, STEPS, HAZARDS, CLEARANCE, COSTS, PLANNING, "slack queries value-only"],
-        brief: "from to from-xy to-xy radius slack comfort waypoints output json",
+        brief: "from to from-xy to-xy radius slack comfort waypoints hazard-values output json",
         helps: &[],
     },
     Page {
@@ -97,7 +95,8 @@ pub(super) const PAGES: &[Page] = &[
             "grid route maps/cave.txt --from 1,1 --from 7,20 --surface steps.csv",
         ],
         options: &[ENDS, STEPS, HAZARDS, CLEARANCE, COSTS, PLANNING, MANY, "check value-only"],
-        brief: "from to from-xy to-xy min-clearance radius comfort waypoints output json",
+        brief: "from to from-xy to-xy min-clearance radius comfort waypoints moves hazard-values \
+                costs output json",
         helps: MANY_ENDS,
     },
     Page {
@@ -105,14 +104,14 @@ pub(super) const PAGES: &[Page] = &[
         name: "cheapest",
         about: "The cheapest route, with the map's own values as the rates",
         details: "This is `route`, where each value of MAP is the cost of a unit of length, or a \
-                  class that --cost-table gives a cost.",
+                  class that --cost-table gives a cost. --costs takes them from another map.",
         examples: &[
             "echo '[[1,3,1],[1,5,1],[4,2,1]]' | grid cheapest -",
             "grid cheapest maps/valley.asc --cost-table maps/valley-costs.csv -o route.geojson",
             "grid cheapest maps/valley.asc --cost-table maps/valley-costs.csv --surface cost.tif",
         ],
-        options: &[ENDS, STEPS, HAZARDS, CLEARANCE, PLANNING, MANY, "value-only"],
-        brief: "from to from-xy to-xy surface cost-table output json",
+        options: &[ENDS, STEPS, HAZARDS, CLEARANCE, COSTS, PLANNING, MANY, "value-only"],
+        brief: "from to from-xy to-xy moves surface wall-values cost-table output json",
         helps: MANY_ENDS,
     },
     Page {
@@ -126,8 +125,8 @@ pub(super) const PAGES: &[Page] = &[
             "grid tradeoff maps/valley.asc --hazard-values 4 -o front.svg -o routes.png",
         ],
         options: &[ENDS, STEPS, HAZARDS, CLEARANCE, COSTS, PLANNING, "spacing"],
-        brief: "from to from-xy to-xy spacing radius output json",
-        helps: &[("output", "Write a .svg, .png, .csv, .json or .geojson. May repeat")],
+        brief: "from to from-xy to-xy spacing radius hazard-values cost-table output json",
+        helps: &[("output", "Write .svg, .png, .csv, .json or .geojson files")],
     },
     Page {
         command: Command::Walk,
@@ -162,7 +161,7 @@ pub(super) const PAGES: &[Page] = &[
     Page {
         command: Command::Bottleneck,
         name: "bottleneck",
-        about: "The route whose lowest value is highest, or whose highest is lowest",
+        about: "The route whose lowest value is highest, or highest is lowest",
         details: "On depths this is a ship's best channel, and with --minimax on heights it is \
                   the lowest pass. Of the routes that are as good, this gives the shortest.",
         examples: &[
@@ -195,7 +194,7 @@ pub(super) const PAGES: &[Page] = &[
         details: "This shows the format, shape, place and values of MAP, its walls and hazards, \
                   and every guess that was made. With -o it converts the values to another format.",
         examples: &["grid info maps/office.yaml", "grid info maps/valley.asc -o valley.tif"],
-        options: &[HAZARDS, COSTS, "obstacles border cost-table compress"],
+        options: &[HAZARDS, COSTS, "obstacles border compress"],
         brief: "hazard-values wall-values nodata output json",
         helps: &[RASTER_OUTPUT],
     },

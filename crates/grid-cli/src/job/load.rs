@@ -1,9 +1,10 @@
 //! From the files that the settings name to a map.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
-use grid_core::Stage;
-use grid_io::{CostTable, Layer, Map, MapBuilder, Purpose, Reader};
+use grid_core::{Corners, Moves, Stage};
+use grid_io::{CostTable, Format, Layer, Map, MapBuilder, Purpose, Reader};
 
 use super::{Job, timed};
 use crate::Result;
@@ -52,13 +53,44 @@ impl Job<'_> {
         // A map may name further files, as a ROS map does its image.
         map.files().iter().try_for_each(|file| self.guard.protect(file))?;
         map.warnings().iter().for_each(|warning| self.warn(warning));
+        if let Some(doubt) = doubt(&map, &name, purpose, &settings.map) {
+            self.warn(format_args!("{}: {doubt}", name.display()));
+        }
         let site = Site::new(name, &map, &settings.starts, &settings.goals)?;
         Ok((map, site))
+    }
+
+    /// The steps that were asked for, or else the map's own.
+    pub(crate) fn moves(&mut self, map: &Map) -> Moves {
+        let moves = self.settings.route.moves.unwrap_or(map.moves());
+        if moves == Moves::Four && self.settings.corners == Corners::Cut {
+            self.warn(
+                "--cut-corners does not change the answer, as no step is diagonal; add --moves 8",
+            );
+        }
+        moves
     }
 
     fn reader(&self) -> Reader {
         let max_cells = self.settings.map.max_cells.map(|cells| cells as usize);
         Reader::new().monitor(self.monitor()).set(max_cells, Reader::max_cells)
+    }
+}
+
+/// A sign that the map was not meant as it was read.
+fn doubt(map: &Map, name: &Path, purpose: Purpose, options: &MapOptions) -> Option<String> {
+    let yaml = name.with_extension("yaml");
+    let is_bare = options.cell_size.is_none() && map.format() == Format::Image;
+    let unnamed = options.hazard_values.is_none() && options.hazards.is_empty();
+    let all_hazards =
+        || map.terrain().hazards().count() + map.nodata().count() == map.shape().area();
+    if is_bare && yaml.is_file() {
+        let yaml = yaml.display();
+        Some(format!("it is read as a bare image; for a ROS map's scale and unknowns, give {yaml}"))
+    } else if purpose == Purpose::Hazards && map.format().is_gis() && unnamed && all_hazards() {
+        Some("no value is 0, so every cell is a hazard; name them with --hazard-values".into())
+    } else {
+        None
     }
 }
 

@@ -12,7 +12,12 @@ use crate::settings::Set;
 use crate::site::Site;
 use crate::terminal::Ticker;
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// Has `files` written with the JSON answer, once it is whole.
+    pub(crate) fn keep_answer_in(&mut self, files: impl IntoIterator<Item = &'a Destination>) {
+        self.answer_files.extend(files);
+    }
+
     /// Writes a raster to each of `files`, as its numbers or as a picture.
     pub(crate) fn write_raster<'p>(
         &mut self,
@@ -40,7 +45,7 @@ impl Job<'_> {
     ) -> Result<()> {
         for file in &self.settings.files.output {
             match (file.format(), report.answer.route_writer()) {
-                (OutputFormat::Json, _) => self.answer_files.push(file),
+                (OutputFormat::Json, _) => self.keep_answer_in([file]),
                 (OutputFormat::Png, _) => {
                     let picture = timed(&mut self.timings.write, &picture)?;
                     let picture = picture.title(&report.text.headline).set(

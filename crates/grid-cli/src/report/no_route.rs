@@ -1,16 +1,20 @@
 //! Why there is no route, and what would help.
 
 use grid_core::{Cell, Terrain};
+use grid_io::{Format, OutputFormat};
 use grid_paths::{Limit, NoRoute};
 
-use super::numbers::at_most;
+use super::numbers::{at_most, told_apart};
 use super::{Answer, Report, Text, Verdict, drawing};
-use crate::flags::Command;
+use crate::flags::{Command, End};
 use crate::settings::Settings;
 use crate::site::Site;
 
 pub(crate) const NO_HAZARDS: &str =
     "the map has no hazard; name some with --hazard-values, --hazards or --border hazard";
+
+pub(crate) const ALL_TOUCH: &str =
+    "every route touches a hazard; `grid walk` finds the one that touches fewest";
 
 /// `terms` are the metric, moves and unit.
 pub(crate) fn report(
@@ -21,18 +25,21 @@ pub(crate) fn report(
     settings: &Settings,
 ) -> Report<'static> {
     let text = Text::new(format!("No route: {}", cause(reason, site)));
-    let blocked = |text: Text, end, option, cell, given, nearest: Option<Cell>| {
+    let blocked = |text: Text, end, option, cell, given: Option<&End>, nearest: Option<Cell>| {
         let what = if terrain.walls().contains(cell) { "a wall" } else { "a hazard" };
         let hint = match nearest {
             Some(open) => {
                 format!("for the nearest open cell, give {}", site.option_for(option, open, given))
             }
-            None => "no cell is open; `grid info` shows how the map was understood, and \
-                     --hazard-values says which values are hazards"
-                .into(),
+            None => nothing_open(terrain).into(),
         };
+        let xy = site.georeference().map_or(String::new(), |_| format!(" or {option}-xy X,Y"));
+        let choose =
+            format!("no {end} was given, so a corner was taken; give {option} ROW,COL{xy}");
+        let in_corner = [Cell::new(0, 0), site.shape.bottom_right()].contains(&cell);
         text.fact(end, format!("{}, {what}", site.place(cell)))
             .fact("nearest open", nearest.map(|open| site.place(open)))
+            .hint((given.is_none() && in_corner && nearest.is_some()).then_some(choose))
             .hint(hint)
     };
     let ends = site.ends();
@@ -45,13 +52,15 @@ pub(crate) fn report(
         }
         NoRoute::TooNarrow { best_clearance, pinch, limited_by, widest_radius, .. } => {
             let fitting = match (settings.route.radius, widest_radius) {
-                _ if best_clearance == 0.0 => None,
+                _ if best_clearance == 0.0 => Some(ALL_TOUCH.into()),
                 (Some(radius), Some(widest)) if radius > widest => {
                     Some(format!("the widest robot that fits has --radius {}", at_most(widest)))
                 }
                 (Some(_), None) => Some("no robot fits, not even one of --radius 0".into()),
                 _ => Some(format!("--min-clearance {} can be kept", at_most(best_clearance))),
             };
+            let widest_radius =
+                widest_radius.filter(|_| settings.route.radius.is_some() || !site.format.is_gis());
             let by_an_end = limited_by != Limit::Passage && best_clearance > 0.0;
             let grace =
                 "an end is the tightest place; --grace D exempts what lies within D of the ends";
@@ -65,7 +74,7 @@ pub(crate) fn report(
                 .hint(by_an_end.then(|| grace.into()))
         }
         NoRoute::OverBudget => text.hint("raise --max-cost, or leave it out".to_string()),
-        _ => text.hint(way_through(terrain, settings.command)),
+        _ => text.hint(way_through(terrain, site, settings)),
     };
     let heeded = avoids_hazards(settings.command) || settings.command == Command::Safest;
     let text = text.body(drawing::terrain(
@@ -77,21 +86,38 @@ pub(crate) fn report(
     Report { verdict: Verdict::Unmet, answer: answer(reason).and(terms), text }
 }
 
+fn nothing_open(terrain: &Terrain) -> &'static str {
+    if terrain.walls().count() == terrain.shape().area() {
+        "every cell is a wall; `grid info` shows how the map was understood"
+    } else {
+        "every cell is a hazard or a wall; name the hazards with --hazard-values, or if the values \
+         are costs, use `grid cheapest`"
+    }
+}
+
 fn avoids_hazards(command: Command) -> bool {
     matches!(command, Command::Route | Command::Cheapest | Command::Tradeoff)
 }
 
-fn way_through(terrain: &Terrain, command: Command) -> String {
+fn way_through(terrain: &Terrain, site: &Site, settings: &Settings) -> Option<String> {
     let mut words = terrain
         .hazards()
         .words()
         .iter()
         .zip(terrain.walls().words().iter().chain(std::iter::repeat(&0)));
-    if avoids_hazards(command) && words.any(|(hazards, walls)| hazards & !walls != 0) {
-        "this command treats hazards as walls; `grid walk` and `grid safest` may cross them".into()
+    let is_drawn = settings.files.output.iter().any(|file| file.format() == OutputFormat::Png);
+    let hint = if avoids_hazards(settings.command)
+        && words.any(|(hazards, walls)| hazards & !walls != 0)
+    {
+        "this command treats hazards as walls; `grid walk` and `grid safest` may cross them"
+    } else if site.format == Format::Ros && settings.map.unknown.is_none() {
+        "unexplored cells are walls too, unless --unknown free is given"
+    } else if is_drawn {
+        return None;
     } else {
-        "-o map.png shows the walls and the ends".into()
-    }
+        "-o map.png shows the walls and the ends"
+    };
+    Some(hint.into())
 }
 
 pub(crate) fn answer(reason: &NoRoute) -> Answer<'static> {
@@ -118,7 +144,7 @@ pub(crate) fn cause(reason: &NoRoute, site: &Site) -> String {
         NoRoute::StartBlocked { .. } => "the start is blocked".into(),
         NoRoute::GoalBlocked { .. } => "the goal is blocked".into(),
         NoRoute::TooNarrow { best_clearance, floor, .. } => {
-            let (best, floor) = (site.length(best_clearance), site.length(floor));
+            let [best, floor] = told_apart([best_clearance, floor]).map(|it| site.with_unit(it));
             format!("the best clearance is {best}, and {floor} is needed")
         }
         NoRoute::OverBudget => "none is within the cost limit".into(),

@@ -42,15 +42,32 @@ pub(crate) fn at_most(value: f64) -> String {
     exact(format!("{below:.2e}").parse().unwrap_or(value))
 }
 
-/// As it would be typed, losing nothing. A value that came from an `f32` has that type's digits.
+/// Two numbers, [`rounded`] unless that would make them look the same.
+pub(crate) fn told_apart(values: [f64; 2]) -> [String; 2] {
+    let finer = (4..=16).map(|digits| {
+        values.map(|value| in_full(format!("{value:.digits$e}").parse().unwrap_or(value)))
+    });
+    let mut spellings = [values.map(rounded)].into_iter().chain(finer);
+    spellings.find(|[first, second]| first != second).unwrap_or_else(|| values.map(rounded))
+}
+
+fn is_ordinary(value: f64) -> bool {
+    value == 0.0 || (1e-5..1e16).contains(&value.abs())
+}
+
+/// With the digits that match it in a grid of any type.
+pub(crate) fn in_full(value: f64) -> String {
+    if is_ordinary(value) { value.to_string() } else { format!("{value:e}") }
+}
+
+/// As its file would have it: a value that could be an `f32` has that type's digits.
 pub(crate) fn exact(value: f64) -> String {
-    let ordinary = value == 0.0 || (1e-5..1e16).contains(&value.abs());
+    let ordinary = is_ordinary(value);
     let single = f64::from(value as f32) == value && (value.fract() != 0.0 || !ordinary);
     match (ordinary, single) {
         (true, true) => (value as f32).to_string(),
-        (true, false) => value.to_string(),
         (false, true) => format!("{:e}", value as f32),
-        (false, false) => format!("{value:e}"),
+        (_, false) => in_full(value),
     }
 }
 
@@ -77,6 +94,12 @@ mod tests {
     fn a_column_shares_its_decimals() {
         assert_eq!(aligned(&[0.05, 2.82843, f64::INFINITY]), ["0.050", "2.828", "infinite"]);
         assert_eq!(aligned(&[1.0, 20.0]), ["1", "20"]);
+    }
+
+    #[test]
+    fn numbers_that_differ_look_different() {
+        assert_eq!(told_apart([0.8, 0.93536]), ["0.8", "0.9354"]);
+        assert_eq!(told_apart([0.884590, 0.8846]), ["0.88459", "0.8846"]);
     }
 
     #[test]

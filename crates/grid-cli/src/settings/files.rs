@@ -52,11 +52,14 @@ impl Files {
             return Err(Failure::new("--compress is for .tif files, and none is to be written"));
         }
         let needs_route = files.output.iter().find(|it| it.format() != OutputFormat::Json);
-        if let Some(file) = needs_route.filter(|_| run.value_only) {
-            let path = file.path().display();
-            return Err(Failure::new(format!("{path} needs the route; leave --value-only out")));
-        }
-        Ok(files)
+        let (file, need) = match needs_route {
+            Some(file) if run.value_only => (file, "the route; leave --value-only out"),
+            Some(file) if flags.is_surface_alone() => {
+                (file, "a route, and a surface alone has none; add --to")
+            }
+            _ => return Ok(files),
+        };
+        Err(Failure::new(format!("{} needs {need}", file.path().display())))
     }
 
     fn all(&self) -> impl Iterator<Item = &Destination> {

@@ -35,7 +35,12 @@ pub(super) fn check(flags: &Flags) -> Result<()> {
 
     let (route, map) = (&flags.options.route, &flags.options.map);
     let one_pair = !matches!(flags.command, Command::Route | Command::Cheapest);
+    let mut layers = map.walls.iter().chain(&map.hazards).chain(&map.costs).chain(&map.cost_table);
     let faults = [
+        (
+            layers.any(|path| path.as_os_str() == "-"),
+            "only MAP or --queries can be standard input; put the layer or the table in a file",
+        ),
         (
             map.path.as_os_str() == "-" && route.queries.as_ref() == Some(&map.path),
             "MAP and --queries cannot both be standard input; put one in a file",
@@ -53,8 +58,8 @@ pub(super) fn check(flags: &Flags) -> Result<()> {
             "--radius keeps clear of every wall, and --obstacles wall does not; leave one out",
         ),
         (
-            flags.is_surface_alone() && (given("waypoints") || given("output")),
-            "--output and --waypoints are for a route, and a surface alone has none; add --to",
+            flags.is_surface_alone() && given("waypoints"),
+            "--waypoints is for a route, and a surface alone has none; add --to",
         ),
     ];
     faults.into_iter().find(|&(holds, _)| holds).map_or(Ok(()), |(_, why)| Err(Failure::new(why)))

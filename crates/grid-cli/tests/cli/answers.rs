@@ -128,3 +128,33 @@ fn a_front_is_plotted_and_written_with_each_of_its_routes() {
     assert_eq!(shell.read("f.svg").matches("<circle").count(), routes);
     assert_eq!(shell.read("f.geojson").matches("LineString").count(), routes);
 }
+
+#[test]
+fn every_planner_takes_its_rates_from_costs() {
+    let shell = Shell::new();
+    shell.run("echo '[[0,0,0]]' > map.json; echo '[[9,2,3]]' > rates.json");
+    for command in ["safest", "route", "cheapest", "tradeoff"] {
+        let answer = shell.ask(&format!("grid {command} map.json --costs rates.json"), 0);
+        let route = answer.get("front").map_or(&answer, |front| &front[0]);
+        assert_eq!((&route["cost"], count(&answer["warnings"])), (&json!(5), 0), "{command}");
+    }
+    assert_eq!(shell.ask("echo '[[7,7,7]]' | grid cheapest - --costs rates.json", 0)["cost"], 5);
+    let walled = "printf 'P2 3 1 255 255 0 255 ' | grid cheapest - --costs rates.json";
+    assert_eq!(shell.ask(walled, 1)["reason"], "walled_off");
+}
+
+#[test]
+fn the_no_data_value_that_an_error_suggests_works() {
+    let shell = Shell::new();
+    let line = "echo '[[1,1,0.1],[1,-3.4028234663852886e38,1]]' | grid walk - --wall-values 0.1";
+    let error = shell.run(line).err;
+    let value = error.split_once("--nodata ").unwrap().1.split(',').next().unwrap();
+    shell.ask(&format!("{line} --nodata {value} --to 0,1"), 0);
+}
+
+#[test]
+fn a_surface_alone_can_keep_its_answer() {
+    let shell = Shell::new();
+    let answer = shell.ask("grid route maps/cave.txt --surface s.npy -o a.json", 0);
+    assert_eq!(serde_json::from_str::<Value>(&shell.read("a.json")).unwrap(), answer);
+}

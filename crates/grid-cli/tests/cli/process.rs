@@ -16,12 +16,15 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let shell = Shell::new();
     fs::write(shell.path("row.txt"), ".".repeat(200_000)).unwrap();
     fs::write(shell.path("q.csv"), "0,0,0,900\n".repeat(500)).unwrap();
-    for options in ["", "--queries q.csv"] {
+    let query = |length| format!("0\trow\t200000\t1\t0\t0\t900\t0\t{length}\n");
+    let scenario = format!("version 1\n{}{}", query(900).repeat(500), query(7));
+    fs::write(shell.path("q.scen"), scenario).unwrap();
+    for (options, code) in [("", 0), ("--queries q.csv", 0), ("--queries q.scen --check", 1)] {
         let mut command = shell.command(&format!("exec grid route row.txt --json {options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(code), &b""[..]));
     }
 }
 

@@ -107,6 +107,12 @@ fn the_snapshots_hold() {
     pages.iter().for_each(|page| check(page));
 }
 
+/// The last of the 24 lines is for the prompt.
+fn assert_fits_a_screen(text: &str) {
+    let is_narrow = text.lines().all(|line| line.chars().count() <= 80);
+    assert!(is_narrow && (1..24).contains(&text.lines().count()), "{text}");
+}
+
 #[test]
 fn each_help_has_examples_that_work_and_a_summary_that_fits_a_screen() {
     let shell = Shell::new();
@@ -116,10 +122,9 @@ fn each_help_has_examples_that_work_and_a_summary_that_fits_a_screen() {
             let ran = shell.run(example);
             assert_eq!(ran.code, 0, "{example}\n{}", ran.err);
         }
-        let summary = shell.run(&format!("grid {command} -h")).out;
-        assert!(summary.lines().count() <= 28, "{summary}");
-        assert!(summary.lines().all(|line| line.chars().count() <= 80), "{summary}");
+        assert_fits_a_screen(&shell.run(&format!("grid {command} -h")).out);
     }
+    assert_fits_a_screen(&shell.run("grid -h").out);
 }
 
 #[test]
