@@ -1,6 +1,6 @@
 //! A search from one set of ends, which advances in rounds.
 
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, Stage};
 
 use super::agenda::Entry;
 use super::arena::pick;
@@ -13,8 +13,8 @@ use super::tilt::Tilt;
 use super::visit::{Visit, Visitor};
 use crate::kernel::ground::Ground;
 
-/// A round is worth sharing among threads if the one before took this many expansions.
-const PARALLEL_EFFORT: usize = 8000;
+/// Less work than this many expansions is not worth sharing among threads.
+pub(super) const PARALLEL_EFFORT: usize = 8000;
 /// At this many expansions per cell, the generic search is quicker.
 const HOPELESS_EFFORT: usize = 12;
 
@@ -22,6 +22,7 @@ pub(super) struct Front<'a> {
     pub(super) ground: Ground<'a>,
     pub(super) tilt: Tilt,
     pub(super) store: &'a mut Store,
+    crew: &'a mut Crew,
     stencil: Stencil,
     pace: Pace,
     /// The slots that have waiting cells, or are yet to be retired.
@@ -37,6 +38,7 @@ impl<'a> Front<'a> {
         ground: Ground<'a>,
         tilt: Tilt,
         store: &'a mut Store,
+        crew: &'a mut Crew,
         starts: &[Cell],
     ) -> Result<Self, Error> {
         store.clear();
@@ -45,6 +47,7 @@ impl<'a> Front<'a> {
             ground,
             tilt,
             store,
+            crew,
             stencil,
             pace,
             listed: Vec::new(),
@@ -62,14 +65,22 @@ impl<'a> Front<'a> {
         self.lowest
     }
 
-    pub(super) fn work(&self) -> Work {
-        self.pace.total()
+    pub(super) fn effort(&self) -> usize {
+        self.pace.total().effort()
+    }
+
+    /// About how many cells are finished.
+    pub(super) fn settled(&self) -> usize {
+        self.pace.total().expanded.saturating_sub(self.pace.total().repeated)
+    }
+
+    pub(super) fn report(&self, settled: usize) -> Result<(), Error> {
+        self.ground.monitor.report(Stage::Searching, settled, self.store.shape.area())
     }
 
     /// Whether the search is taking more time or memory than the generic one would.
     pub(super) fn is_hopeless(&self) -> bool {
-        self.work().effort() / HOPELESS_EFFORT > self.store.area_touched()
-            || self.store.is_bloated()
+        self.effort() / HOPELESS_EFFORT > self.store.area_touched() || self.store.is_bloated()
     }
 
     pub(super) fn listed(&self) -> impl Iterator<Item = &Slot> {
@@ -78,10 +89,11 @@ impl<'a> Front<'a> {
 
     /// Visits every tile that has a cell due, and then passes on the cells that crossed their edges.
     /// No visit sees another of its round, so their order and their threads change nothing.
-    pub(super) fn advance(&mut self, crew: &mut Crew) -> Result<(), Error> {
+    pub(super) fn advance(&mut self, threads: usize) -> Result<(), Error> {
         let window = self.pace.next(self.lowest);
         self.choose(window)?;
-        let work = self.visit_chosen(window, crew)?;
+        let work = self
+            .visit_chosen(window, if self.last_effort < PARALLEL_EFFORT { 1 } else { threads })?;
         self.pace.record(work);
         self.last_effort = work.effort();
         self.deliver()?;
@@ -118,8 +130,8 @@ impl<'a> Front<'a> {
         Ok(())
     }
 
-    fn visit_chosen(&mut self, window: Window, crew: &mut Crew) -> Result<Work, Error> {
-        let Self { ground, tilt, stencil, handled, .. } = self;
+    fn visit_chosen(&mut self, window: Window, threads: usize) -> Result<Work, Error> {
+        let Self { ground, tilt, stencil, handled, crew, .. } = self;
         let Store { shape, slots, tiles, archive, .. } = self.store;
         let chosen = pick(slots.iter_mut(), handled).zip(pick(tiles.iter_mut(), handled));
         let (due, mut retired): (Vec<_>, Vec<_>) = chosen.partition(|(slot, _)| slot.listed);
@@ -142,8 +154,7 @@ impl<'a> Front<'a> {
             }
             .run(visitor)
         };
-        let threads =
-            if self.last_effort < PARALLEL_EFFORT { 1 } else { rayon::current_num_threads() };
+
         crew.share(threads, shelve, due, visit)
     }
 

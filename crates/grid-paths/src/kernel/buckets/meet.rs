@@ -1,13 +1,16 @@
 //! Searches from both ends until they join.
 
-use grid_core::Cell;
+use grid_core::{Cell, Error};
 
 use super::agenda::{Agenda, Entry};
-use super::crew::Crew;
-use super::front::Front;
+
+use super::front::{Front, PARALLEL_EFFORT};
 use super::store::Store;
 use super::tile::cell_at;
-use super::{Attempt, MARGIN, Unsuited, report};
+use super::{Attempt, MARGIN, Unsuited};
+
+/// The two run apart, each until its effort has grown by one part in this many, and then compare.
+const STRETCHES: usize = 20;
 
 /// A cell that two searches have reached, with its cost in each.
 #[derive(Clone, Copy, Debug)]
@@ -32,28 +35,38 @@ pub(super) fn meet<'a>(
     [forward, backward]: [&mut Front<'a>; 2],
     lead: f64,
     goals: &[Cell],
-    crew: &mut Crew,
 ) -> Attempt<Option<Meeting>> {
-    let (mut bound, mut next_look) = (forward.ground.budget.min(f64::MAX / 2.0), 0);
-    while forward.lowest() + backward.lowest() + lead <= bound * MARGIN {
-        report(&forward.ground, forward.work() + backward.work())?;
-        let (side, other) = if forward.work().effort() <= backward.work().effort() {
-            (&mut *forward, &*backward)
-        } else {
-            (&mut *backward, &*forward)
-        };
-        if side.is_hopeless() {
+    let mut bound = forward.ground.budget.min(f64::MAX / 2.0);
+    let goes_on = |keys: f64, bound: f64| keys + lead <= bound * MARGIN;
+    while goes_on(forward.lowest() + backward.lowest(), bound) {
+        if forward.is_hopeless() || backward.is_hopeless() {
             return Ok(Err(Unsuited));
         }
-        side.advance(crew)?;
-        // Looking for a meeting must not take longer than the rounds in between.
-        let effort = side.work().effort() + other.work().effort();
-        if effort >= next_look {
-            next_look = effort;
-            for meeting in meetings(side, Agenda::near, other.store) {
-                (bound, next_look) = (bound.min(meeting.total()), next_look + 4);
+        let (effort, settled) =
+            (forward.effort().min(backward.effort()), forward.settled() + backward.settled());
+        let target = effort + effort / STRETCHES + 1;
+        let threads = if effort < PARALLEL_EFFORT { 1 } else { rayon::current_num_threads() };
+        let stretch = |front: &mut Front<'_>, others_lowest: f64| {
+            while front.effort() < target
+                && goes_on(front.lowest() + others_lowest, bound)
+                && !front.is_hopeless()
+            {
+                front.report(settled)?;
+                front.advance(threads)?;
             }
-        }
+            Ok(())
+        };
+        let (outward, inward) = (forward.lowest(), backward.lowest());
+        let (one, other) = (|| stretch(forward, inward), || stretch(backward, outward));
+        let outcomes: (Result<(), Error>, _) =
+            if threads == 1 { ({ one }(), { other }()) } else { rayon::join(one, other) };
+        outcomes.0.and(outcomes.1)?;
+        let met = meetings(forward, Agenda::near, backward.store).chain(meetings(
+            backward,
+            Agenda::near,
+            forward.store,
+        ));
+        bound = met.map(Meeting::total).fold(bound, f64::min);
     }
     let arrivals =
         goals.iter().map(|&cell| Meeting { cell, near: forward.store.cost(cell), far: 0.0 });

@@ -33,12 +33,12 @@ mod tilt;
 mod trace;
 mod visit;
 
-use grid_core::{Cell, Error, Grid, Moves, Shape, Stage};
+use grid_core::{Cell, Error, Grid, Moves, Shape};
 
 use self::archive::Archive;
 use self::crew::Crew;
 use self::front::Front;
-use self::pace::Work;
+
 pub(crate) use self::parents::parents;
 pub(crate) use self::store::Store;
 use self::tilt::Tilt;
@@ -59,7 +59,7 @@ pub(crate) type Attempt<T> = Result<Result<T, Unsuited>, Error>;
 #[derive(Debug, Default)]
 pub(crate) struct Buckets {
     stores: [Option<Store>; 2],
-    crew: Crew,
+    crews: [Crew; 2],
 }
 
 pub(crate) fn suits(ground: &Ground<'_>) -> bool {
@@ -97,13 +97,13 @@ impl Buckets {
             (tilt, Tilt::along(ground, Ends::new(ends.goal, ends.start)), -tilt.at(ends.goal))
         });
         let [outward, inward] = self.stores.each_mut().map(|store| sized(store, ground.shape()));
-        let mut forward = Front::new(*ground, tilt, outward?, ends.starts)?;
-        let mut backward = Front::new(reversed, counter_tilt, inward?, ends.goals)?;
-        let meeting =
-            match meet::meet([&mut forward, &mut backward], lead, ends.goals, &mut self.crew)? {
-                Ok(Some(meeting)) => meeting,
-                failure => return Ok(failure.map(|_| None)),
-            };
+        let [one_crew, other_crew] = &mut self.crews;
+        let mut forward = Front::new(*ground, tilt, outward?, one_crew, ends.starts)?;
+        let mut backward = Front::new(reversed, counter_tilt, inward?, other_crew, ends.goals)?;
+        let meeting = match meet::meet([&mut forward, &mut backward], lead, ends.goals)? {
+            Ok(Some(meeting)) => meeting,
+            failure => return Ok(failure.map(|_| None)),
+        };
         let mut cells = vec![meeting.cell];
         for (front, ends, cost) in
             [(&forward, ends.starts, meeting.near), (&backward, ends.goals, meeting.far)]
@@ -124,7 +124,7 @@ impl Buckets {
         let tilt = ends.single().map_or_else(Tilt::default, |ends| Tilt::along(ground, ends));
         let store = sized(&mut self.stores[0], ground.shape())?;
         let outcome =
-            search(Front::new(*ground, tilt, store, ends.starts)?, ends.goals, &mut self.crew)?;
+            search(Front::new(*ground, tilt, store, &mut self.crews[0], ends.starts)?, ends.goals)?;
         Ok(outcome.map(|()| &*store))
     }
 }
@@ -133,7 +133,7 @@ impl Buckets {
 pub(crate) fn surface(ground: &Ground<'_>, starts: &[Cell]) -> Attempt<Grid<f64>> {
     let shape = ground.shape();
     let mut store = Store::new(shape, Archive::surface(shape)?)?;
-    if search(Front::new(*ground, Tilt::default(), &mut store, starts)?, &[], &mut Crew::default())?
+    if search(Front::new(*ground, Tilt::default(), &mut store, &mut Crew::default(), starts)?, &[])?
         .is_err()
     {
         return Ok(Err(Unsuited));
@@ -178,30 +178,22 @@ pub(crate) fn route_to(
 }
 
 /// Advances `front` past the cheapest of `goals`, or the budget.
-fn search(mut front: Front<'_>, goals: &[Cell], crew: &mut Crew) -> Attempt<()> {
+fn search(mut front: Front<'_>, goals: &[Cell]) -> Attempt<()> {
     let lead = goals.first().map_or(0.0, |&goal| -front.tilt.at(goal));
     let (mut bound, mut checked_at) = (front.ground.budget.min(f64::MAX / 2.0), 0);
     while front.lowest() + lead <= bound * MARGIN {
-        report(&front.ground, front.work())?;
+        front.report(front.settled())?;
         if front.is_hopeless() {
             return Ok(Err(Unsuited));
         }
-        front.advance(crew)?;
+        front.advance(rayon::current_num_threads())?;
         // Looking at many goals must not take longer than the rounds in between.
-        if front.work().effort() >= checked_at + goals.len() {
-            checked_at = front.work().effort();
+        if front.effort() >= checked_at + goals.len() {
+            checked_at = front.effort();
             bound = goals.iter().map(|&goal| front.store.cost(goal)).fold(bound, f64::min);
         }
     }
     Ok(Ok(()))
-}
-
-fn report(ground: &Ground<'_>, work: Work) -> Result<(), Error> {
-    ground.monitor.report(
-        Stage::Searching,
-        work.expanded.saturating_sub(work.repeated),
-        ground.shape().area(),
-    )
 }
 
 fn sized(store: &mut Option<Store>, shape: Shape) -> Result<&mut Store, Error> {
