@@ -17,6 +17,7 @@ use crate::gait::Gait;
 
 /// Below this many cells, no search is long enough to be worth avoiding.
 pub(crate) const SMALL_MAP: usize = 1 << 14;
+const NEXT_DOOR: usize = 3;
 const POCKET_TILES: usize = 512;
 
 /// Where a route may go, and what its steps cost. No end that it is given may be blocked.
@@ -114,12 +115,28 @@ impl Ground<'_> {
     ) -> Result<Option<Vec<Cell>>, Error> {
         let route = if self.is_tiny() && self.tariff.range.lowest > 0.0 {
             buckets::route_to_cheapest(self, ends, &self.swept_surface(ends.starts)?)?
+        } else if let Some(route) = self.route_next_door(scratch, ends)? {
+            Ok(Some(route))
         } else if buckets::suits(self) {
             scratch.buckets.route(self, ends)?
         } else {
             Err(Unsuited)
         };
         route.or_else(|Unsuited| self.search_route(&mut scratch.search, ends))
+    }
+
+    /// Ends this close are often joined sooner than the buckets could load a tile.
+    fn route_next_door(
+        &self,
+        scratch: &mut Scratch,
+        ends: EndSets<'_>,
+    ) -> Result<Option<Vec<Cell>>, Error> {
+        match ends.single() {
+            Some(pair) if pair.rows_apart().max(pair.cols_apart()) <= NEXT_DOOR => {
+                self.route_within(&mut scratch.search, ends, (2 * NEXT_DOOR + 1).pow(2), |_| true)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Spares a search of the whole map for an end that lies in a small pocket.

@@ -11,7 +11,8 @@ use crate::gait::Offset;
 
 const MOST_CELLS: usize = 400;
 
-/// A cell of a grid that has a blocked border. A step pays `leave` of one cell and `enter` of the next.
+/// A cell of a grid that has a blocked border. A step pays `leave` of one cell and `enter` of the
+/// next.
 #[derive(Clone, Copy)]
 struct Site {
     cost: f64,

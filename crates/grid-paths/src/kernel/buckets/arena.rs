@@ -7,7 +7,8 @@ use grid_core::internal::{Buffer, push};
 /// So many that the allocator maps a whole slab afresh, and it takes no memory until it is written.
 const PER_SLAB: usize = 256;
 
-/// A list that grows by slabs. Its values outlive [`Arena::reset`], and are handed out as they were.
+/// A list that grows by slabs. Its values outlive [`Arena::reset`], and are handed out as they
+/// were.
 pub(super) struct Arena<T> {
     slabs: Vec<Buffer<T>>,
     per_slab: usize,

@@ -7,7 +7,8 @@ use super::tile::{Spot, Tile, beside};
 use super::tilt::Keys;
 use crate::kernel::tariff::Toll;
 
-/// Takes each step from `from`, whose cost is negated, and keeps going while there is just one way on.
+/// Takes each step from `from`, whose cost is negated, and keeps going while there is just one way
+/// on.
 #[inline(always)]
 pub(super) fn follow(
     stencil: &Stencil,

@@ -40,7 +40,8 @@ impl Crew {
             chore();
             let work = std::iter::from_fn(next_job).map(|job| visit(job, visitor)).sum::<Work>();
             working.fetch_sub(1, Ordering::Relaxed);
-            // Waking a thread that has gone to sleep takes longer than the visit that it waited for.
+            // Waking a thread that has gone to sleep takes longer than the visit that it waited
+            // for.
             for _ in (0..MOST_YIELDS).take_while(|_| working.load(Ordering::Relaxed) > 0) {
                 std::thread::yield_now();
             }

@@ -60,7 +60,8 @@ impl<'a> Front<'a> {
         Ok(front)
     }
 
-    /// The least key that waits. Every cell whose true key is lower has its true cost, and has been expanded.
+    /// The least key that waits. Every cell whose true key is lower has its true cost, and has been
+    /// expanded.
     pub(super) fn lowest(&self) -> f64 {
         self.lowest
     }
@@ -87,8 +88,8 @@ impl<'a> Front<'a> {
         self.listed.iter().map(|&slot| &self.store.slots[slot])
     }
 
-    /// Visits every tile that has a cell due, and then passes on the cells that crossed their edges.
-    /// No visit sees another of its round, so their order and their threads change nothing.
+    /// Visits every tile that has a cell due, and then passes on the cells that crossed their
+    /// edges. No visit sees another of its round, so their order and their threads change nothing.
     pub(super) fn advance(&mut self, threads: usize) -> Result<(), Error> {
         let window = self.pace.next(self.lowest);
         self.choose(window)?;

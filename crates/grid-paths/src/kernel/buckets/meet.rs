@@ -3,7 +3,6 @@
 use grid_core::{Cell, Error};
 
 use super::agenda::{Agenda, Entry};
-
 use super::front::{Front, PARALLEL_EFFORT};
 use super::store::Store;
 use super::tile::cell_at;
@@ -26,11 +25,12 @@ impl Meeting {
     }
 }
 
-/// A cell of a cheapest route, as `forward` sees it. `lead` is what any route costs beyond its two keys at any cell.
+/// A cell of a cheapest route, as `forward` sees it. `lead` is what any route costs beyond its two
+/// keys at any cell.
 ///
-/// Once the two lowest keys add up to more than some route's, take the first cell of a cheapest one that
-/// `forward` has not finished. It waits at its true cost, and `backward` has finished it. If there is
-/// no such cell, the goal serves.
+/// Once the two lowest keys add up to more than some route's, take the first cell of a cheapest one
+/// that `forward` has not finished. It waits at its true cost, and `backward` has finished it. If
+/// there is no such cell, the goal serves.
 pub(super) fn meet<'a>(
     [forward, backward]: [&mut Front<'a>; 2],
     lead: f64,
@@ -61,23 +61,17 @@ pub(super) fn meet<'a>(
         let outcomes: (Result<(), Error>, _) =
             if threads == 1 { ({ one }(), { other }()) } else { rayon::join(one, other) };
         outcomes.0.and(outcomes.1)?;
-        let met = meetings(forward, Agenda::near, backward.store).chain(meetings(
-            backward,
-            Agenda::near,
-            forward.store,
-        ));
-        bound = met.map(Meeting::total).fold(bound, f64::min);
+        for (side, other) in [(&*forward, &*backward), (&*backward, &*forward)] {
+            let met = meetings(side, Agenda::near, other.store);
+            bound = met.map(Meeting::total).fold(bound, f64::min);
+        }
     }
     let arrivals =
         goals.iter().map(|&cell| Meeting { cell, near: forward.store.cost(cell), far: 0.0 });
-    let all = arrivals.chain(meetings(forward, Agenda::near, backward.store)).chain(meetings(
-        forward,
-        Agenda::distant,
-        backward.store,
-    ));
-    Ok(Ok(all
-        .filter(|meeting| meeting.total().is_finite())
-        .min_by(|a, b| a.total().total_cmp(&b.total()))))
+    let waiting = |pile| meetings(forward, pile, backward.store);
+    let all = arrivals.chain(waiting(Agenda::near)).chain(waiting(Agenda::distant));
+    let met = all.filter(|meeting| meeting.total().is_finite());
+    Ok(Ok(met.min_by(|a, b| a.total().total_cmp(&b.total()))))
 }
 
 /// The waiting cells of `front`, with what the `other` search knows of them.

@@ -9,7 +9,7 @@
 //! |---|---|
 //! | [`front`], [`meet`] | The rounds of one search, and of two that run towards each other |
 //! | [`pace`], [`tilt`], [`crew`] | How far a round goes, which way, and on which threads |
-//! | [`visit`], [`queue`], [`stencil`], [`prefetch`],  [`corridor`], [`agenda`] | The search within a tile |
+//! | [`visit`], [`queue`], [`stencil`], [`prefetch`], [`corridor`], [`agenda`] | The search within a tile |
 //! | [`store`], [`tile`], [`archive`], [`arena`] | Memory: 17 bytes per cell along the front, and 8 behind it |
 //! | [`trace`], [`mod@parents`] | Routes, from costs alone |
 
@@ -38,7 +38,6 @@ use grid_core::{Cell, Error, Grid, Moves, Shape};
 use self::archive::Archive;
 use self::crew::Crew;
 use self::front::Front;
-
 pub(crate) use self::parents::parents;
 pub(crate) use self::store::Store;
 use self::tilt::Tilt;
@@ -123,9 +122,8 @@ impl Buckets {
     pub(crate) fn reach(&mut self, ground: &Ground<'_>, ends: EndSets<'_>) -> Attempt<&Store> {
         let tilt = ends.single().map_or_else(Tilt::default, |ends| Tilt::along(ground, ends));
         let store = sized(&mut self.stores[0], ground.shape())?;
-        let outcome =
-            search(Front::new(*ground, tilt, store, &mut self.crews[0], ends.starts)?, ends.goals)?;
-        Ok(outcome.map(|()| &*store))
+        let front = Front::new(*ground, tilt, store, &mut self.crews[0], ends.starts)?;
+        Ok(search(front, ends.goals)?.map(|()| &*store))
     }
 }
 
@@ -133,9 +131,9 @@ impl Buckets {
 pub(crate) fn surface(ground: &Ground<'_>, starts: &[Cell]) -> Attempt<Grid<f64>> {
     let shape = ground.shape();
     let mut store = Store::new(shape, Archive::surface(shape)?)?;
-    if search(Front::new(*ground, Tilt::default(), &mut store, &mut Crew::default(), starts)?, &[])?
-        .is_err()
-    {
+    let mut crew = Crew::default();
+    let front = Front::new(*ground, Tilt::default(), &mut store, &mut crew, starts)?;
+    if search(front, &[])?.is_err() {
         return Ok(Err(Unsuited));
     }
     let mut costs = store.into_surface().expect("made as a surface");

@@ -8,7 +8,8 @@ use std::ops::Add;
 
 use crate::kernel::ground::Ground;
 
-/// Cells that cross into another tile are a round late. Past this many windows, the rest wait for them.
+/// Cells that cross into another tile are a round late. Past this many windows, the rest wait for
+/// them.
 const MOST_LAG: f64 = 2.0;
 /// The repeats to aim for, per unit of overhead.
 const BALANCE: f64 = 0.7;

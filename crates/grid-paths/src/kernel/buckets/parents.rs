@@ -80,7 +80,8 @@ fn step_down(ground: &Ground<'_>, tile: &Tile, origin: Cell, band: &mut [u32]) {
     }
 }
 
-/// Where steps are free, or vanish in the total, spreads breadth first from the cells that have a parent.
+/// Where steps are free, or vanish in the total, spreads breadth first from the cells that have a
+/// parent.
 fn cross_plateaus(
     ground: &Ground<'_>,
     costs: &Grid<f64>,

@@ -52,8 +52,8 @@ static MEMBERS: [Members; 512] = {
 };
 
 impl Neighbours {
-    /// Writes the members' spots, and their places among offers that begin at `first_offer`, and counts them.
-    /// Each slice needs room for eight.
+    /// Writes the members' spots, and their places among offers that begin at `first_offer`, and
+    /// counts them. Each slice needs room for eight.
     #[inline(always)]
     pub(super) fn list<S: Simd>(
         self,
@@ -72,8 +72,8 @@ impl Neighbours {
 
 #[repr(align(32))]
 pub(super) struct Stencil {
-    /// What rates are multiplied by, for each row around a cell and each set of legal steps into it.
-    /// An illegal step has NaN, which is never less than a cost.
+    /// What rates are multiplied by, for each row around a cell and each set of legal steps into
+    /// it. An illegal step has NaN, which is never less than a cost.
     lengths: [[[f64; 4]; 8]; 3],
     /// The same, for each of [`STEPS`].
     by_way: [f64; 8],
@@ -101,7 +101,8 @@ impl Stencil {
         charged(toll, left, entered) * self.by_way[way]
     }
 
-    /// Works out the offers of the cell at `spot`, whose cost is negated, and says which are better than what is known.
+    /// Works out the offers of the cell at `spot`, whose cost is negated, and says which are better
+    /// than what is known.
     ///
     /// It writes no cost: the next cell is often a neighbour, whose loads would stall on the store.
     #[inline(always)]

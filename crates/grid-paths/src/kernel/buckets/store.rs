@@ -157,7 +157,8 @@ impl Store {
             || shelf.get().is_none_or(|shelf| cost < self.archive.cost(self.shape, shelf, cell))
     }
 
-    /// Frees a slot and gives its tile a shelf, which must be filled before anything is read or opened.
+    /// Frees a slot and gives its tile a shelf, which must be filled before anything is read or
+    /// opened.
     pub(super) fn retire(&mut self, slot: usize) -> Result<(), Error> {
         let shelf = self.slots[slot].shelf.map_or_else(|| self.archive.add_shelf(), Ok)?;
         (self.slots[slot].shelf, self.slots[slot].loaded) = (Some(shelf), false);

@@ -19,7 +19,8 @@ const CELLS_PER_PLATEAU_CELL: usize = 16;
 pub(crate) trait Costs {
     fn cost(&self, cell: Cell) -> f64;
 
-    /// Given a route whose last step fell in cost, appends cells that it has no choice but to go on to.
+    /// Given a route whose last step fell in cost, appends cells that it has no choice but to go on
+    /// to.
     fn follow_corridor(&self, _cells: &mut Vec<Cell>) -> Result<(), Error> {
         Ok(())
     }
@@ -120,7 +121,8 @@ impl<'a, C: Costs> Tracer<'a, C> {
         (0..gait.moves.count()).find_map(|turn| leads(heading ^ turn))
     }
 
-    /// Where steps are free, or vanish in the total, appends the fewest that lead to a start or a way down.
+    /// Where steps are free, or vanish in the total, appends the fewest that lead to a start or a
+    /// way down.
     fn cross_plateau(
         &mut self,
         from: Cell,

@@ -48,7 +48,8 @@ pub(super) struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    /// Expands the cells of the agenda that are due, and all that they lead to in the tile and the window.
+    /// Expands the cells of the agenda that are due, and all that they lead to in the tile and the
+    /// window.
     pub(super) fn run(self, visitor: &mut Visitor) -> Work {
         dispatch!(simd::level(), simd => match self.stencil.toll {
             Toll::Enter => self.run_for(simd, Toll::Enter, visitor),
@@ -110,7 +111,8 @@ impl Visit<'_> {
         Work { visits: 1, carried, repeated, ..Work::default() }
     }
 
-    /// A cell has an entry for each time that its cost fell. The first to be taken negates the cost.
+    /// A cell has an entry for each time that its cost fell. The first to be taken negates the
+    /// cost.
     #[inline(always)]
     fn take_batch<'b>(
         &mut self,
@@ -180,7 +182,8 @@ impl Visit<'_> {
             let (offered, known) =
                 (offers[usize::from(place) % offers.len()], &mut costs[usize::from(spot)]);
             requeued += usize::from(known.is_sign_negative());
-            // As bits, a negated cost loses to any offer, and rightly: the offer was better than it.
+            // As bits, a negated cost loses to any offer, and rightly: the offer was better than
+            // it.
             *known = f64::from_bits(known.to_bits().min(offered.to_bits()));
             keys.of(spot, offered)
         });
