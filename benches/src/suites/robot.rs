@@ -81,7 +81,7 @@ fn tradeoff(suite: Suite) -> Result<()> {
         |race, &Problem { ref grid, ends }| {
             let planner = move || Terrain::from_hazards(grid).map(euclidean);
             Ok(race
-                .ours("", move || Ok(Each(planner()?.tradeoff(ends, 0.0)??)))
+                .ours("", move || Ok(Each(planner()?.tradeoff(ends)??)))
                 .yardstick("one route", move || Ok(planner()?.min_clearance(2.0).route(ends)?)))
         },
     )

@@ -63,11 +63,17 @@ pub enum Error {
     /// An option is out of range, or cannot be honoured beside another.
     #[error("{option} {problem}")]
     BadOption {
-        /// The name of the method that sets it, such as `min_clearance`.
+        /// The name of the setter or the argument, such as `min_clearance`.
         option: &'static str,
         /// The rest of a sentence that starts with that name.
         problem: String,
     },
+    /// A total that must be a whole number has passed what can be counted exactly.
+    #[error(
+        "the total on the best route is 2^53 or more, which is too much to count exactly; scale the values down"
+    )]
+    TotalTooLarge,
+
     /// The system refused a large buffer.
     #[error("not enough memory: another {} MiB could not be had", bytes.div_ceil(1 << 20))]
     OutOfMemory {

@@ -6,7 +6,7 @@ use grid_core::internal::Element;
 use grid_core::{Cell, Error, Mask, Monitor, Shape, Terrain, ValuesView, with_view};
 
 use crate::Ends;
-use crate::ends::Forbidden;
+use crate::forbidden::Forbidden;
 use crate::gait::Gait;
 use crate::kernel::stretch::Stretch;
 use crate::outcome::Outcome;
@@ -47,7 +47,7 @@ impl<'a> Board<'a> {
     }
 
     pub(crate) fn admit(&self, walls: &Mask, ends: Ends) -> Outcome<()> {
-        Forbidden { walls, hazards: None, cell_size: self.gait.cell_size() }.admit(ends.as_sets())
+        Forbidden { walls, hazards: None, cell_size: self.gait.cell_size() }.admit(ends)
     }
 }
 

@@ -34,6 +34,7 @@ mod arrows;
 mod board;
 mod bottleneck;
 mod ends;
+mod forbidden;
 mod gait;
 pub mod graph;
 mod kernel;
@@ -49,8 +50,8 @@ pub use arrows::{ArrowRoute, Arrows, Codes, Edit};
 pub use bottleneck::{Bottleneck, BottleneckRoute};
 pub use ends::Ends;
 pub use grid_core::{
-    Border, Cell, CellSize, Charge, Corners, Error, Grid, GridView, Mask, Metric, Monitor, Moves,
-    Number, Progress, Role, Shape, Stage, Terrain, Values, ValuesView,
+    Border, Cell, CellSize, Charge, Corners, Error, Grid, GridView, GridViewMut, Mask, Metric,
+    Monitor, Moves, Number, Progress, Role, Shape, Stage, Terrain, Values, ValuesView,
 };
 pub use grid_field::Field;
 pub use outcome::{Limit, NoRoute, Outcome};

@@ -14,13 +14,13 @@ pub enum NoRoute {
     /// The start is a wall, or a hazard where the route must avoid them.
     #[non_exhaustive]
     StartBlocked {
-        /// The nearest cell that is not, if the map has one.
+        /// The nearest cell that is not, if the map has one. It keeps the floor if any does.
         nearest_open: Option<Cell>,
     },
     /// The goal is a wall, or a hazard where the route must avoid them.
     #[non_exhaustive]
     GoalBlocked {
-        /// The nearest cell that is not, if the map has one.
+        /// The nearest cell that is not, if the map has one. It keeps the floor if any does.
         nearest_open: Option<Cell>,
     },
     /// Such cells lie across every route.

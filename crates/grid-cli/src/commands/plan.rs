@@ -54,6 +54,7 @@ impl<'a> Plan<'a> {
             .set(options.min_clearance, Planner::min_clearance)
             .set(options.radius, Planner::radius)
             .set(options.slack, Planner::slack)
+            .set(options.spacing, Planner::spacing)
             .set(options.grace, Planner::grace)
             .set(options.comfort, Planner::comfort)
             .set(options.comfort_weight, Planner::comfort_weight)

@@ -16,8 +16,8 @@ const SCREENFUL: usize = 24;
 pub(super) fn run(mut job: Job<'_>) -> Result<Verdict> {
     let settings = job.settings;
     let plan = Plan::new(&mut job)?;
-    let (site, spacing) = (&plan.site, settings.route.spacing.unwrap_or(0.0));
-    let front = match job.solve(|| plan.planner.tradeoff(site.ends(), spacing))? {
+    let site = &plan.site;
+    let front = match job.solve(|| plan.planner.tradeoff(site.ends()))? {
         Ok(front) => front,
         Err(reason) => return plan.finish(job, &Err(reason), |_| Text::default()),
     };

@@ -92,6 +92,12 @@ impl Mask {
         })
     }
 
+    /// Whether every cell of this mask is in `other`, which has the same shape.
+    #[doc(hidden)]
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.words.iter().enumerate().all(|(position, word)| word & !other.word(position) == 0)
+    }
+
     /// The cells in either mask.
     pub fn union(mut self, other: &Self) -> Result<Self, Error> {
         self.shape.check_same(other.shape)?;

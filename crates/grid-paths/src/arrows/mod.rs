@@ -3,6 +3,8 @@
 mod codes;
 mod puzzle;
 
+use std::collections::BTreeSet;
+
 use grid_core::internal::{Element, push};
 use grid_core::{Cell, Corners, Error, Mask, Role, Values, ValuesView, with_view};
 
@@ -36,7 +38,7 @@ use crate::{Ends, NoRoute, Outcome};
 pub struct Arrows<'a> {
     values: ValuesView<'a>,
     codes: Codes,
-    pits: Vec<Cell>,
+    pits: BTreeSet<Cell>,
     board: Board<'a>,
 }
 
@@ -68,7 +70,12 @@ impl<'a> Arrows<'a> {
     /// A question about a grid of codes, of any number type, which is not copied.
     pub fn new(codes: impl Into<ValuesView<'a>>) -> Self {
         let values = codes.into();
-        Self { values, codes: Codes::Puzzle, pits: Vec::new(), board: Board::new(values.shape()) }
+        Self {
+            values,
+            codes: Codes::Puzzle,
+            pits: BTreeSet::new(),
+            board: Board::new(values.shape()),
+        }
     }
 
     /// Sets what the codes mean, and with that the moves.
@@ -82,7 +89,7 @@ impl<'a> Arrows<'a> {
     /// is one change. Anywhere else a 0 is taken for a mistake.
     #[must_use]
     pub fn pit(mut self, cell: Cell) -> Self {
-        self.pits.push(cell);
+        self.pits.insert(cell);
         self
     }
 

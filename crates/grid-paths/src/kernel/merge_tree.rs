@@ -12,6 +12,7 @@ use super::relief::{Rank, Relief};
 use crate::Ends;
 use crate::gait::{Gait, OFFSETS};
 
+const PER_REPORT: usize = 1 << 18;
 /// In place of a way uphill.
 const PEAK: u8 = 8;
 const WALL: u8 = 9;
@@ -50,7 +51,10 @@ impl MergeTree {
         tree.label(&ways_uphill(relief, ways, monitor)?)?;
         let mut passes = tree.passes(relief, ways, monitor)?;
         passes.sort_unstable_by_key(|pass| Reverse(pass.rank));
-        passes.into_iter().for_each(|pass| tree.join(pass));
+        for (done, some) in passes.chunks(PER_REPORT).enumerate() {
+            monitor.report(Stage::Searching, done * PER_REPORT, passes.len())?;
+            some.iter().for_each(|&pass| tree.join(pass));
+        }
         Ok(tree)
     }
 
@@ -204,7 +208,7 @@ fn ways_uphill(relief: &Relief<'_>, ways: usize, monitor: &Monitor) -> Result<Bu
 }
 
 fn report_row(monitor: &Monitor, shape: Shape, row: usize) -> Result<(), Error> {
-    if row.is_multiple_of((1usize << 18).div_ceil(shape.cols())) {
+    if row.is_multiple_of(PER_REPORT.div_ceil(shape.cols())) {
         monitor.report(Stage::Searching, row, shape.rows())
     } else {
         Ok(())

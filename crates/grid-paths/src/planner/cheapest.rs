@@ -4,6 +4,7 @@ use grid_core::{Cell, Error};
 
 use super::{Planner, Route};
 use crate::ends::{EndSets, KeptEnds};
+use crate::forbidden::Forbidden;
 use crate::kernel::Scratch;
 use crate::kernel::relief::Relief;
 use crate::outcome::found;
@@ -12,7 +13,7 @@ use crate::{Ends, NoRoute, Outcome};
 /// The cheapest route.
 impl Planner {
     /// The cheapest route with no wall or hazard in its footprint. With no rates it is the shortest,
-    /// and over ground whose rate is 0 it takes the fewest steps.
+    /// and where every rate is 0 it takes the fewest steps.
     ///
     /// It takes about O(cells) time and up to 13 bytes per cell, but only for the cells that it reaches.
     pub fn route(&self, ends: Ends) -> Result<Outcome<Route>, Error> {
@@ -33,20 +34,22 @@ impl Planner {
         self.with_clearance(route, kept.as_sets()).map(Ok)
     }
 
-    /// Prepares for many calls of [`Self::route`], which then also know at once when there is no
-    /// route. On eight moves with no rates it also indexes the walls' corners, which takes as long as
-    /// some hundreds of queries. An edit drops whatever it makes stale.
+    /// Prepares for many calls of [`Self::route`], by labelling the map's regions so that a goal in
+    /// another needs no search. On eight moves with no rates it also indexes the walls' corners, which
+    /// takes as long as some hundreds of queries. An edit drops whatever it makes stale.
+    ///
+    /// With both a floor and [grace](Self::grace), each query has its own map, and this only computes
+    /// the field.
     pub fn prepare_routes(&self) -> Result<(), Error> {
         self.options.check()?;
         if self.options.keeps_clear() {
             self.field()?;
         }
-        self.ground(if self.has_graced_floor() {
-            self.wall_layout()
+        if self.has_graced_floor() {
+            self.tariff().map(drop)
         } else {
-            self.clear_layout()
-        }?)?
-        .prepare()
+            self.ground(self.clear_layout()?)?.prepare()
+        }
     }
 
     /// Checks the settings and `ends`, and leaves out those that are blocked.
@@ -61,8 +64,24 @@ impl Planner {
             }
         }
         ends.check_inside(self.terrain.shape())?;
-        found!(self.forbidden().admit(ends));
-        Ok(ends.filtered(|cell| !self.is_blocked(cell)).ok_or(NoRoute::WalledOff))
+        if let Some(kept) = ends.filtered(|cell| !self.is_blocked(cell)) {
+            return Ok(Ok(kept));
+        }
+        // The cell to suggest in place of a blocked end must keep the floor too.
+        let nearest_open = |cell| {
+            let walls = if self.has_graced_floor() {
+                self.terrain.walls()
+            } else {
+                self.clear_layout()?.blocked()
+            };
+            Ok(Forbidden { walls, ..self.forbidden() }
+                .nearest_open(cell)
+                .or_else(|| self.forbidden().nearest_open(cell)))
+        };
+        Ok(Err(match ends.starts.iter().all(|&cell| self.is_blocked(cell)) {
+            true => NoRoute::StartBlocked { nearest_open: nearest_open(ends.starts[0])? },
+            false => NoRoute::GoalBlocked { nearest_open: nearest_open(ends.goals[0])? },
+        }))
     }
 
     /// Adds to a cheapest route what the settings ask for.

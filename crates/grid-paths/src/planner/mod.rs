@@ -20,7 +20,7 @@ use self::options::Options;
 pub use self::route::Route;
 pub use self::safest::SafestRoute;
 pub use self::surface::Surface;
-use crate::ends::Forbidden;
+use crate::forbidden::Forbidden;
 use crate::gait::Gait;
 use crate::kernel::Scratch;
 use crate::kernel::ground::Ground;
@@ -31,7 +31,8 @@ use crate::lazy::Lazy;
 /// Answers questions about one terrain, and keeps what it works out for the next.
 ///
 /// It computes the distance field when a question first needs it. Queries take `&self`, so threads
-/// can share a planner; each running query has buffers of its own, which are kept too.
+/// can share a planner; each running query has buffers of its own, which are kept too. Before sharing
+/// a new one, call [`Self::prepare_routes`] or [`Self::prepare_safest`], or each thread may compute the field.
 ///
 /// ```
 /// use grid_paths::{Cell, Ends, Moves, Planner, Shape, Terrain};
@@ -74,6 +75,11 @@ impl Planner {
     /// The terrain, with every edit so far.
     pub fn terrain(&self) -> &Terrain {
         &self.terrain
+    }
+
+    /// The terrain, to keep.
+    pub fn into_terrain(self) -> Terrain {
+        self.terrain
     }
 
     /// Every cell's clearance, as this planner measures it.

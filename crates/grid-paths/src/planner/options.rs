@@ -18,6 +18,7 @@ pub(super) struct Options {
     min_clearance: Option<f64>,
     pub(super) radius: Option<f64>,
     pub(super) slack: Option<f64>,
+    pub(super) spacing: Option<f64>,
     pub(super) grace: Option<f64>,
     pub(super) comfort: Option<f64>,
     comfort_weight: Option<f64>,
@@ -27,11 +28,7 @@ pub(super) struct Options {
 }
 
 /// Fails unless `value`, if there is one, is from 0 to `most`.
-pub(super) fn check_range(
-    option: &'static str,
-    value: Option<f64>,
-    most: f64,
-) -> Result<(), Error> {
+fn check_range(option: &'static str, value: Option<f64>, most: f64) -> Result<(), Error> {
     let problem = match value {
         Some(value) if value > most => format!("must be at most {most:e}, and is {value:e}"),
         Some(value) if value < 0.0 || value.is_nan() => {
@@ -51,6 +48,7 @@ impl Options {
         check_range("min_clearance", self.min_clearance, MAX_LENGTH)?;
         check_range("radius", self.radius, MAX_LENGTH)?;
         check_range("slack", self.slack, MAX_LENGTH)?;
+        check_range("spacing", self.spacing, f64::INFINITY)?;
         check_range("grace", self.grace, MAX_LENGTH)?;
         check_range("comfort", self.comfort, MAX_LENGTH)?;
         check_range("comfort_weight", self.comfort_weight, MAX_COMFORT_WEIGHT)?;
@@ -105,7 +103,8 @@ impl Options {
 }
 
 /// Settings. Lengths are in the unit of the terrain's cell size. A bad setting is an
-/// [`Error::BadOption`] from the first query.
+/// [`Error::BadOption`] from the first query. Setting the slack, spacing, waypoints, cost limit or monitor
+/// keeps what the planner has worked out, and any other drops it.
 impl Planner {
     /// Sets how clearance is measured. The default is Manhattan, or Euclidean with a
     /// [radius](Self::radius).
@@ -148,8 +147,17 @@ impl Planner {
     /// Lets [`Self::safest`] give up `length` of the best clearance for a cheaper route, though
     /// never to touch a hazard that it could avoid. No other query reads this.
     #[must_use]
-    pub fn slack(self, length: f64) -> Self {
-        self.with(|options| options.slack = Some(length))
+    pub fn slack(mut self, length: f64) -> Self {
+        self.options.slack = Some(length);
+        self
+    }
+
+    /// Thins the routes of [`Self::tradeoff`] to the first, each that is `length` clearer than the last
+    /// one kept, and the last. No other query reads this.
+    #[must_use]
+    pub fn spacing(mut self, length: f64) -> Self {
+        self.options.spacing = Some(length);
+        self
     }
 
     /// Counts the cells within `length` of an end as infinitely clear, other than walls and hazards.
@@ -174,21 +182,33 @@ impl Planner {
 
     /// Also gives each route as a few straight segments: see [`Route::waypoints`](crate::Route::waypoints).
     #[must_use]
-    pub fn waypoints(self, wanted: bool) -> Self {
-        self.with(|options| options.waypoints = wanted)
+    pub fn waypoints(mut self, wanted: bool) -> Self {
+        self.options.waypoints = wanted;
+        self
     }
 
     /// Gives up on routes that cost more than `cost`.
     #[must_use]
-    pub fn max_cost(self, cost: f64) -> Self {
-        self.with(|options| options.max_cost = Some(cost))
+    pub fn max_cost(mut self, cost: f64) -> Self {
+        self.set_max_cost(cost);
+        self
     }
 
-    /// Reports progress to `monitor`, which can cancel a query. What the planner has worked out is kept.
+    /// As [`Self::max_cost`], for a planner that is kept. Infinity lifts the limit.
+    pub fn set_max_cost(&mut self, cost: f64) {
+        self.options.max_cost = Some(cost);
+    }
+
+    /// Reports progress to `monitor`, which can cancel a query.
     #[must_use]
     pub fn monitor(mut self, monitor: Monitor) -> Self {
-        self.options.monitor = monitor;
+        self.set_monitor(monitor);
         self
+    }
+
+    /// As [`Self::monitor`], for a planner that is kept: to give each query its own deadline, say.
+    pub fn set_monitor(&mut self, monitor: Monitor) {
+        self.options.monitor = monitor;
     }
 
     fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {

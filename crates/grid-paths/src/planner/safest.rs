@@ -4,7 +4,8 @@ use grid_core::{Cell, Corners, Error, Metric};
 
 use super::clearance::{Clearance, reaches};
 use super::{Planner, Route};
-use crate::ends::{EndSets, Forbidden};
+use crate::ends::EndSets;
+use crate::forbidden::Forbidden;
 use crate::kernel::Scratch;
 use crate::kernel::ground::Ground;
 use crate::kernel::merge_tree::MergeTree;
@@ -30,7 +31,8 @@ impl Planner {
     /// The route whose clearance is highest, and among those the cheapest. If it must, it crosses
     /// hazards, and has a clearance of 0.
     ///
-    /// This is [`Self::best_clearance`] and then one search like [`Self::route`].
+    /// This is [`Self::best_clearance`] and then one search like [`Self::route`]. Unless the ends are
+    /// near, that needs a new mask of the cells that are clear enough: O(cells) time, and a bit per cell.
     pub fn safest(&self, ends: Ends) -> Result<Outcome<SafestRoute>, Error> {
         found!(self.admit_to_safest(ends)?);
         let clearance = self.clearance(Some(ends.as_sets()))?;
@@ -88,7 +90,7 @@ impl Planner {
     fn admit_to_safest(&self, ends: Ends) -> Result<Outcome<()>, Error> {
         self.options.check()?;
         ends.check_inside(self.terrain.shape())?;
-        Ok(Forbidden { hazards: None, ..self.forbidden() }.admit(ends.as_sets()))
+        Ok(Forbidden { hazards: None, ..self.forbidden() }.admit(ends))
     }
 
     /// The best rank between `ends`, if it keeps the floor.
@@ -181,17 +183,10 @@ impl Planner {
 
     /// Whether setting a radius would leave the field and the steps as they are.
     fn measures_for_a_disc(&self) -> bool {
-        let (walls, hazards) = (self.terrain.walls().words(), self.terrain.hazards().words());
-        let walls_are_hazards = || {
-            walls
-                .iter()
-                .zip(hazards.iter().chain(std::iter::repeat(&0)))
-                .all(|(walls, hazards)| walls & !hazards == 0)
-        };
         self.options.radius.is_some()
             || (self.options.metric() == Metric::Euclidean
                 && self.options.gait.corners == Corners::Avoid
-                && walls_are_hazards())
+                && self.terrain.walls().is_subset(self.terrain.hazards()))
     }
 }
 

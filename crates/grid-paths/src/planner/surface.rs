@@ -40,7 +40,10 @@ enum Heading {
 /// Cost surfaces.
 impl Planner {
     /// Every cell's cost of a [route](Self::route) from any of `starts`, of which those that are
-    /// [blocked](Self::is_blocked) are left out. Any [grace](Self::grace) lies around the starts.
+    /// [blocked](Self::is_blocked) or below the floor are left out, and have an infinite cost. Any
+    /// [grace](Self::grace) lies around the starts.
+    ///
+    /// It takes about O(cells) time, and 8 to 13 bytes per cell.
     pub fn surface(&self, starts: &[Cell]) -> Result<Outcome<Surface<'_>>, Error> {
         let kept = found!(self.admit(EndSets { starts, goals: starts })?);
         let graced = self.graced_layout(kept.as_sets())?;
@@ -91,7 +94,7 @@ impl Surface<'_> {
     }
 
     /// For each cell, the position among the starts of the one that is cheapest to come from, or −1
-    /// where its cost is infinite.
+    /// where its cost is infinite. It takes O(cells) time, and up to 8 more bytes per cell.
     pub fn allocation(&self) -> Result<Grid<i32>, Error> {
         self.spread.allocation(&self.planner.graced_ground(self.graced.as_ref())?, &self.starts)
     }

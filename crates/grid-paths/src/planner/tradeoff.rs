@@ -7,7 +7,6 @@
 use grid_core::{Error, Stage};
 
 use super::clearance::{Clearance, reaches};
-use super::options::check_range;
 use super::{Planner, Route};
 use crate::graph::{Edge, GraphSearch, GridGraph, Ties};
 use crate::kernel::Scratch;
@@ -25,21 +24,21 @@ impl Planner {
     /// Every route worth considering, from the cheapest to the safest: each is clearer and dearer
     /// than the one before, and none touches a hazard.
     ///
-    /// A `spacing` above 0 thins them, to the first, each that is so much clearer than the last kept,
-    /// and the last. The time is that of about one search per route before thinning.
+    /// Each has its `clearance`. It takes one search of the map per route, and [`Self::spacing`] thins
+    /// them only afterwards.
     ///
     /// ```
     /// use grid_paths::{Cell, Ends, Grid, Planner, Terrain};
     ///
     /// let grid = Grid::from_rows([[0, 0, 1, 0, 0], [0; 5], [0; 5]])?;
     /// let ends = Ends::new(Cell::new(1, 0), Cell::new(1, 4));
-    /// let front = Planner::new(Terrain::from_hazards(&grid)?).tradeoff(ends, 0.0)??;
+    /// let front = Planner::new(Terrain::from_hazards(&grid)?).tradeoff(ends)??;
     /// let figures = Vec::from_iter(front.iter().map(|route| (route.clearance, route.cost)));
     /// assert_eq!(figures, [(Some(1.0), 4.0), (Some(2.0), 6.0)]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn tradeoff(&self, ends: Ends, spacing: f64) -> Result<Outcome<Vec<Route>>, Error> {
-        check_range("spacing", Some(spacing), f64::INFINITY)?;
+    pub fn tradeoff(&self, ends: Ends) -> Result<Outcome<Vec<Route>>, Error> {
+        let spacing = self.options.spacing.unwrap_or(0.0);
         found!(self.admit(ends.as_sets())?);
         let clearance = self.clearance(Some(ends.as_sets()))?;
         let front = found!(self.with_scratch(|scratch| self.front(scratch, &clearance, ends))?);

@@ -36,6 +36,16 @@ fn too_narrow_names_the_widest_radius_that_fits() {
 }
 
 #[test]
+fn the_cell_suggested_for_a_blocked_end_keeps_the_floor() {
+    let (planner, ends) = corridor();
+    let from_wall =
+        |planner: Planner| planner.route(Ends::new(Cell::new(0, 4), ends.goal)).unwrap();
+    let suggests = |row| Err(NoRoute::StartBlocked { nearest_open: Some(Cell::new(row, 4)) });
+    assert_eq!(from_wall(planner.clone().min_clearance(0.1)), suggests(2));
+    assert_eq!(from_wall(planner.min_clearance(5.0)), suggests(1));
+}
+
+#[test]
 fn a_bad_setting_is_named() {
     let (planner, ends) = corridor();
     let named = |planner: Planner| match planner.route(ends) {

@@ -12,7 +12,7 @@ proptest! {
         let mut dice = Dice(seed);
         let scene = Scene::random(&mut dice, 24);
         let (ends, planner) = (scene.ends(&mut dice), scene.planner());
-        let (outcome, both) = (planner.tradeoff(ends, 0.0).unwrap(), [ends.start, ends.goal]);
+        let (outcome, both) = (planner.tradeoff(ends).unwrap(), [ends.start, ends.goal]);
         prop_assert_eq!(reason(&outcome), reason(&planner.route(ends).unwrap()));
         let Ok(front) = outcome else { return Ok(()) };
 
@@ -33,7 +33,7 @@ proptest! {
             scene.rules.trace(&route.cells, route.length, |cell| scene.keeps(cell, &both, level), ends);
         }
 
-        let sparse = planner.tradeoff(ends, f64::INFINITY).unwrap().unwrap();
+        let sparse = planner.spacing(f64::INFINITY).tradeoff(ends).unwrap().unwrap();
         prop_assert_eq!((sparse.first(), sparse.last(), sparse.len()), (front.first(), front.last(), front.len().min(2)));
     }
 }

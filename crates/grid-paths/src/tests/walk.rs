@@ -169,9 +169,11 @@ fn a_value_that_is_no_damage_is_named_unless_it_is_in_a_wall() {
 
 #[test]
 fn a_total_too_large_to_be_exact_is_an_error() {
-    let damage = Grid::from_rows([[1u64 << 52, 1 << 52, 1]]).unwrap();
-    assert!(matches!(
-        Walk::new(&damage).least_damage(Ends::corners(damage.shape())),
-        Err(Error::BadOption { .. })
-    ));
+    for (rows, cols) in [(1, 2), (2, 3000)] {
+        let damage = Grid::from_fn(Shape::new(rows, cols).unwrap(), |_| 1u64 << 53).unwrap();
+        assert_eq!(
+            Walk::new(&damage).least_damage(Ends::corners(damage.shape())),
+            Err(Error::TotalTooLarge)
+        );
+    }
 }

@@ -154,12 +154,5 @@ impl<'a> Walk<'a> {
 const MAX_DAMAGE: u64 = (1 << 53) - 1;
 
 fn exact(damage: f64) -> Result<u64, Error> {
-    if damage <= MAX_DAMAGE as f64 {
-        return Ok(damage as u64);
-    }
-    Err(Error::BadOption {
-        option: "damage",
-        problem: "adds up to 2^53 or more on the best route, which is too much to count exactly"
-            .into(),
-    })
+    if damage <= MAX_DAMAGE as f64 { Ok(damage as u64) } else { Err(Error::TotalTooLarge) }
 }

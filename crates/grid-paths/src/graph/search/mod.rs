@@ -68,7 +68,8 @@ impl GraphSearch {
 
     /// The path of least total `cost`, by Dijkstra's algorithm on a bucket queue.
     ///
-    /// An infinite cost forbids an edge. A negative or NaN one is an error, if the search meets it.
+    /// Costs must be 0 or more, and an infinite one forbids an edge. A negative or NaN one is an error
+    /// if it is read, but not every edge is.
     pub fn bucket_dijkstra<G: IntoEdges + NodeIndexable>(
         &mut self,
         graph: G,

@@ -57,7 +57,7 @@ impl Queue {
         if self.overflowed {
             return self.file(entry);
         }
-        let ahead = entry.rank + u64::from(self.ties == Ties::Oldest);
+        let ahead = entry.rank.saturating_add(u64::from(self.ties == Ties::Oldest));
         let mut place = self.few.len();
         self.few.push(entry);
         while place > 0 && self.few[place - 1].rank < ahead {

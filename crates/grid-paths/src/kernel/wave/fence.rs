@@ -93,7 +93,8 @@ impl Waves {
                 move || first.hold::<N>(forward, steps, monitor),
                 move || second.hold::<N>(backward, Reversed(steps), monitor),
             );
-            first.and(second)?;
+            // A failure must not hide behind the other wave's being thin.
+            (if matches!(second, Err(Stop::Failed(_))) { second } else { first.and(second) })?;
             if enclosed.load(Ordering::Relaxed) {
                 return Ok(false);
             }
