@@ -45,12 +45,12 @@ pub enum Place {
         usize,
     ),
     /// A cell of a grid that is written as text.
-    LineAndCell(
+    LineAndCell {
         /// Counted from 1.
-        usize,
+        line: usize,
         /// Counted from 0.
-        Cell,
-    ),
+        cell: Cell,
+    },
     /// A cell of the grid.
     Cell(Cell),
 }
@@ -134,7 +134,7 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "line {line}"),
-            Self::LineAndCell(line, cell) => write!(f, "line {line}, cell {cell}"),
+            Self::LineAndCell { line, cell } => write!(f, "line {line}, cell {cell}"),
             Self::Cell(cell) => write!(f, "cell {cell}"),
         }
     }

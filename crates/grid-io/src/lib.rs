@@ -2,8 +2,7 @@
 //!
 //! ```
 //! # #[cfg(feature = "text")] {
-//! use grid_core::Cell;
-//! use grid_io::{Destination, Map, RouteWriter};
+//! use grid_io::{Cell, Destination, Map, RouteWriter};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let (map_csv, route_csv) = (folder.path().join("map.csv"), folder.path().join("route.csv"));
@@ -60,6 +59,10 @@ mod write;
 
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::{Crs, Extent, Georeference, Point, Unit};
+pub use grid_core::{
+    Border, Cell, CellSize, Charge, Error as CoreError, Grid, GridView, Mask, Metric, Monitor,
+    Moves, Number, Progress, Shape, Stage, Terrain, Values, ValuesView,
+};
 pub use map::{CostTable, Map, MapBuilder, Obstacles, Purpose, ValueList};
 #[cfg(feature = "picture")]
 pub use picture::{Picture, Plot};

@@ -35,11 +35,12 @@ impl<'a> Plan<'a> {
         let settings = job.settings;
         let (command, options) = (settings.command, &settings.route);
         let layer = job.read_map()?;
-        let purpose = match command {
-            Command::Cheapest if settings.map.costs.is_none() => Purpose::Rates,
-            // MAP's numbers are then neither rates nor hazards, and an image keeps its obstacles.
-            Command::Cheapest if layer.format() != Format::Image => Purpose::Heights,
-            _ => Purpose::Hazards,
+        // With rates from elsewhere, an image keeps its obstacles.
+        let is_a_plan = settings.map.costs.is_some() && layer.format() == Format::Image;
+        let purpose = if command == Command::Cheapest && !is_a_plan {
+            Purpose::Rates
+        } else {
+            Purpose::Hazards
         };
         let (map, site) = job.assemble(layer, purpose)?;
         let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };

@@ -27,7 +27,7 @@ impl<'a> Job<'a> {
         picture: impl Fn() -> Picture<'p>,
     ) -> Result<()> {
         let numbers = (numbers.georeference(site.georeference()))
-            .set(self.settings.run.compress, RasterWriter::compress);
+            .set(self.settings.run.compress, RasterWriter::compression);
         files.into_iter().try_for_each(|file| {
             self.write(file, |monitor| match file.format() {
                 OutputFormat::Png => picture().write(file).map(|()| vec![]),

@@ -13,7 +13,7 @@ pub enum Purpose {
     /// distance fields, and safest and shortest routes.
     #[default]
     Hazards,
-    /// They are the rates, or the classes of a cost table.
+    /// They are the rates, or the classes of a cost table, unless there is a layer of costs.
     Rates,
     /// They are what a walker loses: see [`Map::damage`].
     Damage,

@@ -8,10 +8,6 @@ const WORST_SCALE_ERROR: f64 = 0.02;
 
 impl MapBuilder {
     pub(super) fn check_layers(&self) -> Result<(), Error> {
-        if let (Purpose::Rates, Some(_)) = (self.purpose, &self.costs) {
-            let cause = "the map's own values are the rates, so --costs cannot be";
-            return Err(Error::invalid(cause).with_mend("use `grid route` with --costs"));
-        }
         for layer in self.layers().skip(1) {
             let (ours, theirs) = (self.main.shape(), layer.shape());
             let places = self.main.georeference().zip(layer.georeference());

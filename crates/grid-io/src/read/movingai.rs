@@ -39,7 +39,7 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
             let (col, stray) =
                 line.char_indices().find(|(_, mark)| !mark.is_ascii()).unwrap_or_default();
             return Err(Error::invalid(format!("{} is not a cell", quoted(stray.to_string())))
-                .at(Place::LineAndCell(text.line_of(line), Cell::new(row, col)))
+                .at(Place::LineAndCell { line: text.line_of(line), cell: Cell::new(row, col) })
                 .with_mend("use . for open ground and @ for an obstacle"));
         }
         if line.len() != width {

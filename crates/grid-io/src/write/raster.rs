@@ -94,7 +94,7 @@ impl<'a> RasterWriter<'a> {
     }
 
     /// How a GeoTIFF is compressed. Other formats are never compressed.
-    pub fn compress(mut self, compression: Compression) -> Self {
+    pub fn compression(mut self, compression: Compression) -> Self {
         self.compress = compression;
         self
     }

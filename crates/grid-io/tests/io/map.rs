@@ -123,12 +123,18 @@ fn a_cell_size_gives_a_plain_grid_a_unit() {
 }
 
 #[test]
+fn a_cost_layer_takes_the_place_of_the_maps_own_rates() {
+    let map = over("3,4").costs(layer("7,8")).purpose(Purpose::Rates).build().unwrap();
+    assert_eq!(map.terrain().rate(grid_io::Cell::new(0, 1)), Some(8.0));
+    assert!(map.terrain().hazards().is_empty());
+}
+
+#[test]
 fn what_makes_no_terrain_names_its_file_and_its_mend() {
     let inverted = Reader::new().invert(true).read_bytes("map", IMAGE.as_bytes()).unwrap();
     for (builder, naming) in [
         (over("1,-9999").purpose(Purpose::Rates), &["map", "(0, 1)", "--nodata -9999"][..]),
         (over("00").costs(layer("1,-1")), &["layer", "--costs-nodata -1"]),
-        (over("00").costs(layer("11")).purpose(Purpose::Rates), &["--costs"]),
         (over("00").walls(layer("0\n0")), &["layer", "2×1", "transpose"]),
         (
             over("1,86,7,86").cost_table(CostTable::new().rate(1.0, 5.0)),

@@ -45,7 +45,7 @@ fn any_raster_reads_back_the_same_from_any_format() {
         }));
         let compression = dice.pick(&[Compression::None, Compression::Deflate]);
         for extension in EXTENSIONS {
-            let writer = RasterWriter::new(&values).nodata(&nodata).compress(compression);
+            let writer = RasterWriter::new(&values).nodata(&nodata).compression(compression);
             let layer = write_and_read(&writer, &folder.path().join(format!("{seed}.{extension}")));
             assert_eq!(
                 (layer.shape(), cells_of(&layer)),
@@ -61,7 +61,7 @@ fn a_large_cropped_view_is_widened_the_same_on_any_threads() {
     let (folder, dice) = (tempfile::tempdir().unwrap(), &mut Dice(7));
     let grid = Grid::from_fn(Shape::new(620, 440).unwrap(), |_| dice.below(50) as u16).unwrap();
     let view = grid.view().crop(Cell::new(3, 5), Shape::new(611, 433).unwrap()).unwrap();
-    let writer = RasterWriter::new(view).stored_as::<i64>().compress(Compression::Deflate);
+    let writer = RasterWriter::new(view).stored_as::<i64>().compression(Compression::Deflate);
     for extension in ["npy", "tif"] {
         let layer = write_and_read(&writer, &folder.path().join(format!("wide.{extension}")));
         assert!(*layer.values() == view.map(|&value| i64::from(value)).unwrap().into());

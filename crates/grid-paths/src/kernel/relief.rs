@@ -76,6 +76,16 @@ impl<'a> Relief<'a> {
         with_values!(self, view => self.rank_of(view[cell]), else 0)
     }
 
+    /// The lowest rank among `cells`, which are no walls.
+    pub(crate) fn lowest(&self, cells: impl Iterator<Item = Cell>) -> Option<Rank> {
+        match self.values {
+            Some(values) if self.grace.is_none() => {
+                with_view!(values, view => cells.map(|cell| self.rank_of(view[cell])).min())
+            }
+            _ => cells.map(|cell| self.rank(cell)).min(),
+        }
+    }
+
     /// The ranks along a row, grace aside. Those of walls mean nothing.
     pub(crate) fn row_ranks(&self, row: usize, ranks: &mut [Rank]) {
         with_values!(self, view => ranks.iter_mut().zip(view.row(row)).for_each(|(rank, &value)| *rank = self.rank_of(value)), else ranks.fill(0));

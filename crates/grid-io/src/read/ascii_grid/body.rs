@@ -95,7 +95,8 @@ pub(super) fn parse(
         numbers.append(block.numbers)?;
         decimals.append(block.decimals);
         if let Some(word) = block.fault {
-            let place = Place::LineAndCell(text.line_of(word), shape.cell_at(numbers.len()));
+            let place =
+                Place::LineAndCell { line: text.line_of(word), cell: shape.cell_at(numbers.len()) };
             let mend = "correct it, or write the header's no-data value there";
             return Err(Error::invalid(format!("{} is not a number", quoted(word)))
                 .at(place)

@@ -96,9 +96,9 @@ pub(super) fn parse<'a>(
             return Err(match fault {
                 Fault::Cell(error) if cell.row == 0 => {
                     let mend = or_skip(error.mend().unwrap_or("correct it"));
-                    error.at(Place::LineAndCell(line, cell)).with_mend(mend)
+                    error.at(Place::LineAndCell { line, cell }).with_mend(mend)
                 }
-                Fault::Cell(error) => error.at(Place::LineAndCell(line, cell)),
+                Fault::Cell(error) => error.at(Place::LineAndCell { line, cell }),
                 Fault::Width(found) => {
                     let mend = spelling.ragged_mend();
                     Error::invalid(format!(

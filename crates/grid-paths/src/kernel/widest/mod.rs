@@ -13,7 +13,8 @@ use grid_core::{Cell, Error, Monitor, Stage};
 use self::flood::{Flood, Visit};
 use self::sheet::{Round, Sheet};
 use super::relief::{Rank, Relief};
-use super::tiles::{Place, Tiling, bit_of};
+use super::stretch::Stretch;
+use super::tiles::{Place, Side, Tiling, bit_of};
 use crate::ends::EndSets;
 use crate::gait::Gait;
 
@@ -47,6 +48,13 @@ impl Floods {
         monitor: &Monitor,
     ) -> Result<Option<Rank>, Error> {
         self.reset(relief)?;
+        if let Some(stretch) =
+            ends.single().and_then(|ends| Stretch::on(relief.walls.shape(), ends))
+        {
+            return Ok(stretch
+                .if_open(relief.walls)
+                .and_then(|stretch| relief.lowest(stretch.cells())));
+        }
         let sources = [ends.starts, ends.goals];
         let best_of = |cells: &[Cell]| cells.iter().map(|&cell| relief.rank(cell)).max();
         let (mut held, mut ceiling) = (None, best_of(ends.starts).min(best_of(ends.goals)));
@@ -101,7 +109,7 @@ impl Floods {
     /// The place that holds down a `route` of the `best` rank, after [`Self::widest`] has found that.
     ///
     /// A short route hugs its floor in open ground too, so its first worst cell may be no obstacle.
-    /// This is an end, or else where the route leaves for good what one end reaches above that rank.
+    /// This is an end, or else where the route last touches what one end reaches above that rank.
     pub(crate) fn narrows(
         &self,
         relief: &Relief<'_>,
@@ -116,11 +124,16 @@ impl Floods {
         }
         let tiling = Tiling::new(relief.walls.shape());
         let is_inside = |end: usize, cell: Cell| {
-            self.sheet.tiles[tiling.tile_of(cell)].seen[end] & bit_of(cell) != 0
+            tiling.shape.contains(cell)
+                && self.sheet.tiles[tiling.tile_of(cell)].seen[end] & bit_of(cell) != 0
+        };
+        let is_near = |end: usize, cell: Cell| {
+            is_inside(end, cell)
+                || Side::ALL.iter().any(|side| is_inside(end, side.offset().from(cell)))
         };
         let crossing = self.enclosed.and_then(|end| match end {
-            0 => route.windows(2).rfind(|step| is_inside(0, step[0])),
-            _ => route.windows(2).find(|step| is_inside(1, step[1])),
+            0 => route.windows(2).rfind(|step| is_near(0, step[0])),
+            _ => route.windows(2).find(|step| is_near(1, step[1])),
         });
         relief.pinch(gait, crossing.unwrap_or(route), best).cell
     }

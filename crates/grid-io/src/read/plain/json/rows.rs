@@ -87,10 +87,10 @@ impl Rows<'_> {
                     let field = unescaped(piece.text);
                     let token = Token::of_field(field.trim()).filter(|_| !field.contains(','));
                     self.cells.push(token.ok_or_else(|| {
-                        let place = Place::LineAndCell(
-                            self.text.line_of(piece.text),
-                            Cell::new(self.count, found),
-                        );
+                        let place = Place::LineAndCell {
+                            line: self.text.line_of(piece.text),
+                            cell: Cell::new(self.count, found),
+                        };
                         self.unexpected(piece, "a number").at(place)
                     })?)?;
                 }
@@ -118,8 +118,10 @@ impl Rows<'_> {
         let before = self.cells.len();
         for (col, character) in row.chars().step_by(1 + usize::from(is_spaced)).enumerate() {
             self.cells.push(Token::of_character(character).ok_or_else(|| {
-                not_a_cell(character)
-                    .at(Place::LineAndCell(self.text.line_of(string), Cell::new(self.count, col)))
+                not_a_cell(character).at(Place::LineAndCell {
+                    line: self.text.line_of(string),
+                    cell: Cell::new(self.count, col),
+                })
             })?)?;
         }
         self.end_row(string, self.cells.len() - before, self.text.from(string))
