@@ -117,10 +117,10 @@ impl<'a> Front<'a> {
                     slot.loaded = true;
                 }
             } else if slot.agenda.lowest().is_infinite()
-                && (slot.pinned || slot.visited_to <= self.lowest)
+                && (slot.is_pinned() || slot.visited_to <= self.lowest)
             {
                 slot.listed = false;
-                if !slot.pinned {
+                if !slot.is_pinned() {
                     handled.push(index);
                     store.retire(index)?;
                 }

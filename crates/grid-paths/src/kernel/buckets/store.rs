@@ -28,7 +28,6 @@ impl Link {
 struct Place {
     slot: Link,
     shelf: Link,
-    retirements: u8,
 }
 
 /// What goes with the [`Tile`] of the same index.
@@ -39,13 +38,19 @@ pub(super) struct Slot {
     pub(super) loaded: bool,
     /// Where the archive has the tile's costs, if it ever had them.
     pub(super) shelf: Option<usize>,
-    /// The search keeps coming back, as in a maze, so the tile stays in its slot.
-    pub(super) pinned: bool,
+
     pub(super) agenda: Agenda,
     /// The horizon of the last visit.
     pub(super) visited_to: f64,
     /// Whether the search has this slot on its list.
     pub(super) listed: bool,
+}
+
+impl Slot {
+    /// A tile that the search has come back to, as in a maze, stays in its slot.
+    pub(super) fn is_pinned(&self) -> bool {
+        self.shelf.is_some()
+    }
 }
 
 pub(crate) struct Store {
@@ -136,15 +141,9 @@ impl Store {
             Some(slot) => slot,
             None => push(&mut self.slots, Slot::default()).and_then(|()| self.tiles.grow())?,
         };
-        let Place { shelf, retirements, .. } = self.places[index];
+        let shelf = self.places[index].shelf.get();
         let agenda = std::mem::take(&mut self.slots[slot].agenda);
-        self.slots[slot] = Slot {
-            origin,
-            shelf: shelf.get(),
-            pinned: retirements >= 2,
-            agenda,
-            ..Slot::default()
-        };
+        self.slots[slot] = Slot { origin, shelf, agenda, ..Slot::default() };
         self.places[index].slot = Link::to(slot);
         Ok(slot)
     }
@@ -152,7 +151,7 @@ impl Store {
     /// Whether an offer of `cost` for `cell` may be news. A tile in a slot finds out for itself.
     #[inline]
     pub(super) fn may_lower(&self, cell: Cell, cost: f64) -> bool {
-        let Place { slot, shelf, .. } = self.places[self.index_of(cell)];
+        let Place { slot, shelf } = self.places[self.index_of(cell)];
         slot.get().is_some()
             || shelf.get().is_none_or(|shelf| cost < self.archive.cost(self.shape, shelf, cell))
     }
@@ -160,11 +159,11 @@ impl Store {
     /// Frees a slot and gives its tile a shelf, which must be filled before anything is read or
     /// opened.
     pub(super) fn retire(&mut self, slot: usize) -> Result<(), Error> {
-        let shelf = self.slots[slot].shelf.map_or_else(|| self.archive.add_shelf(), Ok)?;
+        let shelf = self.archive.add_shelf()?;
         (self.slots[slot].shelf, self.slots[slot].loaded) = (Some(shelf), false);
         let index = self.index_of(self.slots[slot].origin);
-        let retirements = self.places[index].retirements + 1;
-        self.places[index] = Place { slot: Link::default(), shelf: Link::to(shelf), retirements };
+
+        self.places[index] = Place { slot: Link::default(), shelf: Link::to(shelf) };
         push(&mut self.free, slot)
     }
 
@@ -183,7 +182,7 @@ impl Store {
         let shape = self.shape;
         for row in (0..shape.rows()).step_by(SIDE) {
             for origin in (0..shape.cols()).step_by(SIDE).map(|col| Cell::new(row, col)) {
-                let Place { slot, shelf, .. } = self.places[self.index_of(origin)];
+                let Place { slot, shelf } = self.places[self.index_of(origin)];
                 match slot.get().filter(|&slot| self.slots[slot].loaded) {
                     Some(slot) => self.archive.store(shape, 0, origin, self.tiles.get_mut(slot)),
                     None if shelf.get().is_some() => {}
