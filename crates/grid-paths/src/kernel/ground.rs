@@ -1,6 +1,6 @@
 //! Least costs on a grid: chooses the kernel.
 
-use grid_core::{Cell, Corners, Error, Monitor, Moves, Shape};
+use grid_core::{Cell, Error, Monitor, Moves, Shape};
 
 use super::Scratch;
 use super::buckets::{self, Unsuited};
@@ -53,8 +53,13 @@ impl Ground<'_> {
             _ if self.is_in_a_pocket(scratch, ends)? => Ok(None),
             Some(ends) if self.can_jump() => {
                 let longest = self.budget / self.tariff.range.lowest / self.gait.shortest_step();
-                let query =
-                    Query { blocked: self.layout.blocked(), ends, longest, monitor: self.monitor };
+                let query = Query {
+                    blocked: self.layout.blocked(),
+                    corners: self.gait.corners,
+                    ends,
+                    longest,
+                    monitor: self.monitor,
+                };
                 self.layout.jumps.route(&mut scratch.jumps, query)
             }
             _ => self.weighted_route(scratch, ends),
@@ -99,7 +104,7 @@ impl Ground<'_> {
         if self.is_uniform() && self.gait.moves == Moves::Four {
             self.layout.open_tiles()?;
         } else if self.can_jump() {
-            self.layout.jumps.prepare(self.layout.blocked(), self.monitor)?;
+            self.layout.jumps.prepare(self.layout.blocked(), self.gait.corners, self.monitor)?;
         }
         Ok(())
     }
@@ -154,7 +159,7 @@ impl Ground<'_> {
     }
 
     fn can_jump(&self) -> bool {
-        self.is_uniform() && self.gait.moves == Moves::Eight && self.gait.corners == Corners::Avoid
+        self.is_uniform() && self.gait.moves == Moves::Eight
     }
 
     /// Whether a step's cost depends on its length alone, and the sides are equally long.

@@ -8,7 +8,7 @@
 //! | [`sweep`], [`line`](mod@line) | The same on a tiny grid, and on a single row or column |
 //! | [`stretch`] | The one route that a single row or column has |
 //! | [`wave`] | Least costs when every step costs 0 or 1, 64 cells at a time |
-//! | [`jump`] | Shortest 8-way routes, by jumping from corner to corner |
+//! | [`jump`] | Shortest 8-way routes, cutting corners or not, by jumping from one to the next |
 //! | [`tally`] | Least whole-number totals and then the shortest route, for any moves |
 //! | [`widest`] | The best bottleneck, by bisecting with bit floods |
 //! | [`merge_tree`] | The best bottleneck of any pair, with no search |

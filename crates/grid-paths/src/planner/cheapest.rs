@@ -35,7 +35,7 @@ impl Planner {
     }
 
     /// Prepares for many calls of [`Self::route`], by labelling the map's regions so that a goal in
-    /// another needs no search. On eight moves with no rates it also indexes the walls' corners, which
+    /// another needs no search. On eight moves with no rates or cut corners it also indexes the walls' corners, which
     /// takes as long as some hundreds of queries. An edit drops whatever it makes stale.
     ///
     /// With both a floor and [grace](Self::grace), each query has its own map, and this only computes

@@ -1,7 +1,7 @@
 //! The open cells as bits, by rows and by columns, so that one load looks far along either.
 
 use grid_core::internal::{Buffer, low_bits};
-use grid_core::{Cell, Error, Shape};
+use grid_core::{Cell, Corners, Error, Shape};
 
 use crate::gait::Offset;
 
@@ -45,33 +45,42 @@ impl Lines {
 
     #[inline(always)]
     fn scan(&self, line: usize, at: usize, forward: bool, until: Until, limit: usize) -> Stop {
-        let mut byte = self.byte_of(line, at) - if forward { 0 } else { 7 };
-        let ahead =
-            |cells: u64| if forward { cells >> (at % 8 + 1) } else { cells << (8 - at % 8) };
+        // A route that cuts corners turns one cell sooner, so it looks one further along the sides.
+        let lead = usize::from(matches!(until, Until::Turn(Corners::Cut)));
+        let side_at = if forward { at + lead } else { at.wrapping_sub(lead) };
+        let [mut byte, mut side_byte] =
+            [at, side_at].map(|at| self.byte_of(line, at) - if forward { 0 } else { 7 });
+        let ahead = |cells: u64, at: usize| {
+            if forward { cells >> (at % 8 + 1) } else { cells << (8 - at % 8) }
+        };
         let openings = |side: u64| side & !if forward { side << 1 } else { side >> 1 };
         let mut passed = 0;
         loop {
-            let closed = !self.load(byte);
+            let closed = ahead(!self.load(byte), at);
             let turns = match until {
                 Until::Closed => 0,
-                Until::Turn => {
-                    openings(self.load(byte - self.stride))
-                        | openings(self.load(byte + self.stride))
+                Until::Turn(_) => {
+                    openings(self.load(side_byte - self.stride))
+                        | openings(self.load(side_byte + self.stride))
                 }
             };
-            let stops = ahead(closed | turns);
+            // The sides may show more cells than the line itself, where a wall could hide.
+            let in_sight =
+                if forward { u64::MAX >> (64 - SIGHT) } else { u64::MAX << (64 - SIGHT) };
+            let stops = (closed | ahead(turns, side_at)) & in_sight;
             if stops != 0 {
                 let clear = if forward { stops.trailing_zeros() } else { stops.leading_zeros() };
                 let bit = if forward { clear } else { 63 - clear };
                 let steps = passed + clear as usize + 1;
-                let is_open = steps > limit || ahead(closed) >> bit & 1 == 0;
+                let is_open = steps > limit || closed >> bit & 1 == 0;
                 return Stop { steps: steps.min(limit), is_open };
             }
             passed += SIGHT;
             if passed >= limit {
                 return Stop { steps: limit, is_open: true };
             }
-            byte = if forward { byte + SIGHT / 8 } else { byte - SIGHT / 8 };
+            [byte, side_byte] = [byte, side_byte]
+                .map(|byte| if forward { byte + SIGHT / 8 } else { byte - SIGHT / 8 });
         }
     }
 }
@@ -80,8 +89,9 @@ impl Lines {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Until {
     Closed,
-    /// A closed cell, or the first cell past a closed one on either hand.
-    Turn,
+    /// A closed cell, or the end of a wall on either hand: the first cell past it, or the last one
+    /// beside it if corners are cut.
+    Turn(Corners),
 }
 
 /// The cell at which a scan ended.

@@ -1,9 +1,10 @@
-//! Shortest 8-way routes over square cells, where corners are not cut.
+//! Shortest 8-way routes over square cells.
 //!
 //! A route is the first of these that applies:
 //!
-//! 1. one [leg](legs), if nothing is in its way;
-//! 2. the legs of a search over the map's [`corners`], if it was prepared and the goal is not near;
+//! 1. one [leg](legs), if it touches no wall;
+//! 2. the legs of a search over the map's [`corners`], if it was prepared, the goal is not near
+//!    and corners may not be cut;
 //! 3. the legs of a jump point [`search`].
 
 mod corners;
@@ -16,7 +17,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use grid_core::{Cell, Error, Mask, Monitor, Stage};
+use grid_core::{Cell, Corners, Error, Mask, Monitor, Stage};
 
 use self::corners::CornerIndex;
 use self::lines::Lattice;
@@ -38,6 +39,7 @@ pub(crate) struct JumpSearch {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Query<'a> {
     pub(crate) blocked: &'a Mask,
+    pub(crate) corners: Corners,
     pub(crate) ends: Ends,
     /// Routes longer than this many cell widths need not be found.
     pub(crate) longest: f64,
@@ -74,12 +76,20 @@ impl JumpMap {
     }
 
     /// Works out what many routes share.
-    pub(crate) fn prepare(&self, blocked: &Mask, monitor: &Monitor) -> Result<(), Error> {
+    pub(crate) fn prepare(
+        &self,
+        blocked: &Mask,
+        corners: Corners,
+        monitor: &Monitor,
+    ) -> Result<(), Error> {
         if is_one_line(blocked) {
             return Ok(());
         }
         let open = self.open(blocked)?;
-        self.corners.get_or_make(|| CornerIndex::new(blocked, open, monitor)).map(drop)
+        if corners == Corners::Avoid {
+            self.corners.get_or_make(|| CornerIndex::new(blocked, open, monitor))?;
+        }
+        Ok(())
     }
 
     /// Follows the blocking or opening of `cell`.
@@ -105,7 +115,7 @@ impl JumpMap {
         }
         let open = self.open(query.blocked)?;
         let found = match self.corners.get() {
-            Some(Some(corners)) => {
+            Some(Some(corners)) if query.corners == Corners::Avoid => {
                 // The index looks all round both ends, however near they are.
                 let near = query.nearby().map(|query| search::find_turns(scratch, open, query));
                 near.transpose()? == Some(true) || corners.find_turns(scratch, open, query)?

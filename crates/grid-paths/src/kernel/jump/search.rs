@@ -1,10 +1,10 @@
 //! Jump point search (Harabor and Grastien), which needs nothing but the open cells.
 //!
 //! Of all equally short routes it follows those that take their diagonal steps first. These turn
-//! only just past the corner of a wall, so it scans from one such cell to the next.
+//! only at the corner of a wall, so it scans from one such cell to the next.
 
 use grid_core::internal::push;
-use grid_core::{Cell, Error, Stage};
+use grid_core::{Cell, Corners, Error, Stage};
 
 use super::frontier::Frontier;
 use super::legs::Run;
@@ -34,7 +34,9 @@ pub(super) fn find_turns(
     let too_long = query.too_long(UNITS);
     nodes[goal_node].length = too_long;
 
-    let mut search = Search { open, nodes, frontier, goal, parent: 0, horizon: 0, work: 0 };
+    let corners = query.corners;
+    let mut search =
+        Search { open, corners, nodes, frontier, goal, parent: 0, horizon: 0, work: 0 };
     search.reach(start, 0, Offset { rows: 0, cols: 0 })?;
     let mut next_report = REPORT_EVERY;
     while let Some(number) = search.frontier.pop(search.nodes[goal_node].length >> UNITS.grain())? {
@@ -56,6 +58,7 @@ pub(super) fn find_turns(
 
 struct Search<'a> {
     open: &'a Lattice,
+    corners: Corners,
     nodes: &'a mut Nodes,
     frontier: &'a mut Frontier,
     goal: Cell,
@@ -101,7 +104,12 @@ impl Search<'_> {
             (1, 0) => self.go_on_straight(cell, length, OFFSETS[2]),
             (-1, 0) => self.go_on_straight(cell, length, OFFSETS[3]),
             (0, 0) => self.fan_out(cell, length, &OFFSETS[..4], &OFFSETS[4..8]),
-            _ => self.fan_out(cell, length, &sides(step), &[step]),
+            _ => {
+                for turn in self.diagonal_turns(cell, step).into_iter().flatten() {
+                    self.sweep(cell, length, turn)?;
+                }
+                self.fan_out(cell, length, &sides(step), &[step])
+            }
         }
     }
 
@@ -117,7 +125,7 @@ impl Search<'_> {
         diagonal.iter().try_for_each(|&step| self.sweep(cell, length, step))
     }
 
-    /// Jumps ahead, and round any wall that the last `step` passed.
+    /// Jumps ahead, and round any wall that ends here.
     #[inline(always)]
     fn go_on_straight(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
         self.turn(cell, length, step, Offset { rows: step.cols, cols: step.rows })?;
@@ -128,15 +136,44 @@ impl Search<'_> {
     #[inline(always)]
     fn turn(&mut self, cell: Cell, length: u64, step: Offset, side: Offset) -> Result<(), Error> {
         let behind = Offset { rows: side.rows - step.rows, cols: side.cols - step.cols };
-        if self.open.is_open(side.from(cell)) & !self.open.is_open(behind.from(cell)) {
+        let diagonal = Offset { rows: side.rows + step.rows, cols: side.cols + step.cols };
+        if self.corners == Corners::Cut {
+            if self.is_behind_wall(cell, diagonal, side) {
+                self.sweep(cell, length, diagonal)?;
+            }
+        } else if self.is_behind_wall(cell, side, behind) {
             self.jump_from_node(cell, length, side)?;
-            self.sweep(
-                cell,
-                length,
-                Offset { rows: side.rows + step.rows, cols: side.cols + step.cols },
-            )?;
+            self.sweep(cell, length, diagonal)?;
         }
         Ok(())
+    }
+
+    /// The right-angle turns round any corner that the diagonal `step` to `cell` has cut.
+    #[inline(always)]
+    fn diagonal_turns(&self, cell: Cell, step: Offset) -> [Option<Offset>; 2] {
+        if self.corners != Corners::Cut {
+            return [None; 2];
+        }
+        let round = |turn, wall| self.is_behind_wall(cell, turn, wall).then_some(turn);
+        [
+            round(Offset { rows: -step.rows, ..step }, Offset { rows: -step.rows, cols: 0 }),
+            round(Offset { cols: -step.cols, ..step }, Offset { rows: 0, cols: -step.cols }),
+        ]
+    }
+
+    /// Whether one neighbour of `cell` is open, and the `wall` that bars the other way to it stands.
+    #[inline(always)]
+    fn is_behind_wall(&self, cell: Cell, neighbour: Offset, wall: Offset) -> bool {
+        self.open.is_open(neighbour.from(cell)) & !self.open.is_open(wall.from(cell))
+    }
+
+    #[inline(always)]
+    fn allows(&self, cell: Cell, diagonal: Offset) -> bool {
+        if self.corners == Corners::Cut {
+            self.open.is_open(diagonal.from(cell))
+        } else {
+            self.open.allows(cell, diagonal)
+        }
     }
 
     /// A straight jump that stops at the goal.
@@ -158,7 +195,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn jump(&mut self, cell: Cell, length: u64, step: Offset, limit: usize) -> Result<(), Error> {
-        let stop = self.open.scan(cell, step, Until::Turn, limit);
+        let stop = self.open.scan(cell, step, Until::Turn(self.corners), limit);
         if stop.is_open {
             let end = Run { step, count: stop.steps }.from(cell);
             self.reach(end, length + stop.steps as u64 * UNITS.straight, step)?;
@@ -166,10 +203,10 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Goes along a diagonal, and jumps along both of its sides from each cell.
+    /// Goes along a diagonal as far as its first turn, and jumps along both of its sides from each cell.
     #[inline(always)]
     fn sweep(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
-        if !self.open.allows(cell, step) {
+        if !self.allows(cell, step) {
             return Ok(());
         }
         match (step.rows > 0, step.cols > 0) {
@@ -195,9 +232,12 @@ impl Search<'_> {
         for _ in 1..limit {
             (cell, length) = (step.from(cell), length + UNITS.diagonal);
             self.work += 1;
+            if self.diagonal_turns(cell, step).iter().any(Option::is_some) {
+                return self.reach(cell, length, step);
+            }
             self.jump(cell, length, across, self.horizon)?;
             self.jump(cell, length, down, self.horizon)?;
-            if !self.open.allows(cell, step) {
+            if !self.allows(cell, step) {
                 return Ok(());
             }
         }

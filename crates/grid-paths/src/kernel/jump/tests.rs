@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use grid_core::internal::testing::{Dice, config, on_every_backend};
-use grid_core::{Cell, Error, Mask, Monitor, Moves, Shape};
+use grid_core::{Cell, Corners, Error, Mask, Monitor, Moves, Shape};
 use proptest::prelude::*;
 
 use super::frontier::Frontier;
@@ -21,7 +21,7 @@ fn ground<'a>(layout: &'a Layout, monitor: &'a Monitor) -> Ground<'a> {
 /// Without regions, which would keep a walled-off goal from the kernel.
 fn indexed(blocked: Mask) -> Layout {
     let layout = Layout::new(blocked);
-    layout.jumps.prepare(layout.blocked(), &Monitor::default()).unwrap();
+    layout.jumps.prepare(layout.blocked(), Corners::Avoid, &Monitor::default()).unwrap();
     layout
 }
 
@@ -31,7 +31,7 @@ fn has_index(layout: &Layout) -> bool {
 
 /// Scattered cells, or boxes and diamonds.
 fn obstacles(dice: &mut Dice, shape: Shape) -> Mask {
-    let share = dice.pick(&[0.003, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4]);
+    let share = dice.pick(&[0.003, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.55]);
     if dice.chance(0.6) {
         return dice.mask(shape, share);
     }
@@ -62,22 +62,28 @@ fn open_ends(dice: &mut Dice, blocked: &Mask) -> Option<Ends> {
 }
 
 /// Checks that each layout, all of one mask, gives a legal route as short as the generic search's,
-/// with and without a budget that just allows it.
+/// under both rules for corners, with and without a budget that just allows it.
 fn check(layouts: &[&Layout], scratch: &mut Scratch, ends: Ends) {
+    for corners in [Corners::Avoid, Corners::Cut] {
+        check_rule(layouts, scratch, ends, corners);
+    }
+}
+
+fn check_rule(layouts: &[&Layout], scratch: &mut Scratch, ends: Ends, corners: Corners) {
     let monitor = Monitor::default();
-    let generic = ground(layouts[0], &monitor);
+    let mut generic = ground(layouts[0], &monitor);
+    generic.gait.corners = corners;
     let (gait, blocked) = (generic.gait, layouts[0].blocked());
     let expected = generic.search_route(&mut scratch.search, ends.as_sets()).unwrap();
     let expected = expected.map(|cells| gait.route_length(&cells));
     for layout in layouts {
         for budget in [f64::INFINITY].into_iter().chain(expected) {
-            let route = Ground { budget, ..ground(layout, &monitor) }
-                .route(scratch, ends.as_sets())
-                .unwrap();
+            let route =
+                Ground { layout, budget, ..generic }.route(scratch, ends.as_sets()).unwrap();
             assert_eq!(
                 route.as_ref().map(|cells| gait.route_length(cells)),
                 expected,
-                "{ends:?} in {blocked:?}"
+                "{corners:?}, {ends:?} in {blocked:?}"
             );
             let Some(cells) = route else { continue };
             assert_eq!(Ends::new(cells[0], cells[cells.len() - 1]), ends);
@@ -85,7 +91,7 @@ fn check(layouts: &[&Layout], scratch: &mut Scratch, ends: Ends) {
                 let way = gait.offsets().iter().position(|step| step.from(pair[0]) == pair[1]);
                 assert!(
                     gait.legal_steps(blocked, pair[0]) >> way.unwrap() & 1 == 1,
-                    "{pair:?} in {blocked:?}"
+                    "{corners:?}, {pair:?} in {blocked:?}"
                 );
             }
         }
@@ -211,6 +217,15 @@ fn open_ground_is_crossed_with_one_bend() {
         route.unwrap(),
         [(0, 0), (1, 1), (2, 2), (2, 3), (2, 4)].map(|(row, col)| Cell::new(row, col))
     );
+}
+
+#[test]
+fn no_index_is_built_for_routes_that_cut_corners() {
+    let (layout, monitor) = (Layout::new(serpentine(9, 9)), Monitor::default());
+    let mut ground = ground(&layout, &monitor);
+    ground.gait.corners = Corners::Cut;
+    ground.prepare().unwrap();
+    assert!(!has_index(&layout));
 }
 
 #[test]
