@@ -44,7 +44,7 @@ mod transform;
 pub use field::Field;
 pub use grid_core::{
     Border, Cell, CellSize, Error, Grid, GridView, GridViewMut, Mask, Metric, Monitor, Number,
-    Progress, Shape, Stage, Values, ValuesView,
+    Progress, Role, Shape, Stage, Values, ValuesView,
 };
 pub use nearest::Nearest;
 pub use transform::Transform;

@@ -139,15 +139,16 @@ impl<'a> Transform<'a> {
     /// [`distances`](Self::distances) gives them.
     ///
     /// They are whole when cells are 1×1, none is infinite, and the metric is not Euclidean or is
-    /// `squared`. The type is then the narrowest of `i16`, `i32` and `i64` that holds any distance
-    /// in a grid of this shape.
+    /// `squared`. The type is then a signed integer that holds any distance in a grid of this shape.
+    /// Which one may change between releases.
     ///
     /// ```
     /// use grid_field::{Grid, Mask, Metric, Transform};
     ///
     /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0, 0]])?)?;
     /// let squares = Transform::new(Metric::Euclidean).squared(true).values(&hazards)?;
-    /// assert_eq!(squares, Grid::from_rows([[0i16, 1, 4]])?.into());
+    /// assert_eq!(squares.get(grid_field::Cell::new(0, 2)), Some(4.0));
+    /// assert!(squares.type_name().starts_with('i'));
     /// # Ok::<(), grid_field::Error>(())
     /// ```
     pub fn values(&self, hazards: &Mask) -> Result<Values, Error> {
@@ -159,7 +160,7 @@ impl<'a> Transform<'a> {
             Some(highest) if i16::try_from(highest).is_ok() => self.collect::<i16>(job),
             Some(highest) if i32::try_from(highest).is_ok() => self.collect::<i32>(job),
             Some(highest) if i64::try_from(highest).is_ok() => self.collect::<i64>(job),
-            _ => self.collect::<f32>(job),
+            _ => self.check_float_range(job.shape()).and_then(|()| self.collect::<f32>(job)),
         }
     }
 
@@ -204,7 +205,7 @@ impl<'a> Transform<'a> {
         }
         require(cell_size.is_square(), "cell_size", "must be square for the walking metric")?;
         require(!self.signed, "signed", "cannot be used with the walking metric")?;
-        Ok(match self.walls.filter(|walls| !is_subset(walls, hazards)) {
+        Ok(match self.walls.filter(|walls| !walls.is_subset(hazards)) {
             None => Job { metric: Metric::Manhattan, ..job },
             walls => Job { walls, ..job },
         })
@@ -234,7 +235,21 @@ impl<'a> Transform<'a> {
     /// Not generic, so that the caller's crate compiles none of the kernels.
     fn write_floats(&self, hazards: &Mask, target: GridViewMut<f32>) -> Result<(), Error> {
         hazards.shape().check_same(target.shape())?;
+        self.check_float_range(hazards.shape())?;
         self.write(self.job(hazards)?, target)
+    }
+
+    /// In `f32`, a distance out of range would read as "no hazard", or as a hazard.
+    fn check_float_range(&self, shape: Shape) -> Result<(), Error> {
+        let (width, height) = (self.cell_size.width(), self.cell_size.height());
+        let longest = shape.cols() as f64 * width + shape.rows() as f64 * height;
+        let fits =
+            |length: f64| (if self.squared { length * length } else { length } as f32).is_normal();
+        require(
+            fits(width.min(height)) && fits(longest),
+            "cell_size",
+            "gives distances that 32-bit floats cannot hold; use another unit",
+        )
     }
 
     fn write<T: Output>(&self, job: Job, cells: GridViewMut<T>) -> Result<(), Error> {
@@ -251,11 +266,6 @@ impl<'a> Transform<'a> {
 
 fn require(holds: bool, option: &'static str, problem: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::BadOption { option, problem: problem.into() }) }
-}
-
-fn is_subset(part: &Mask, whole: &Mask) -> bool {
-    let whole = whole.words().iter().chain(std::iter::repeat(&0));
-    part.words().iter().zip(whole).all(|(part, whole)| part & !whole == 0)
 }
 
 /// The level between opposite corners.

@@ -19,6 +19,17 @@ fn an_option_is_refused_rather_than_ignored() {
     assert_eq!(refused(walking.clone().signed(true).values(&hazards)), Some("signed"));
     assert_eq!(refused(walking.squared(true).distances(&hazards)), Some("squared"));
     assert_eq!(refused(euclidean.field(&hazards).unwrap().at_least(f64::NAN)), Some("at_least"));
+    for side in [1e39, 1e-50] {
+        let extreme = euclidean.clone().cell_size(CellSize::square(side).unwrap());
+        assert_eq!(
+            [
+                refused(extreme.distances(&hazards)),
+                refused(extreme.values(&hazards)),
+                refused(extreme.field(&hazards))
+            ],
+            [Some("cell_size"), Some("cell_size"), None]
+        );
+    }
     assert_eq!(refused(euclidean.signed(true).field(&hazards)), Some("signed"));
 }
 
