@@ -76,6 +76,12 @@ impl Tile {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Yield {
+    visits: usize,
+    cells: usize,
+}
+
 /// The cells within some cost of a source.
 #[derive(Debug, Default)]
 struct Wave {
@@ -94,7 +100,7 @@ struct Wave {
     level: usize,
     visits: usize,
     next_report: usize,
-    next_review: usize,
+    reviewed: Yield,
 }
 
 impl Wave {
@@ -115,7 +121,7 @@ impl Wave {
         }
         (self.queue.len, self.front.len, self.used.len, self.head) = (0, 0, 0, 0);
         (self.level, self.visits, self.next_report, self.in_order) = (0, 0, 0, 0);
-        self.next_review = FIRST_REVIEW;
+        self.reviewed = Yield::default();
         Ok(())
     }
 
@@ -144,14 +150,16 @@ impl Wave {
     /// Reports, and asks each time the visits have doubled whether they still pay.
     #[inline]
     fn review<N: Notes>(&mut self, monitor: &Monitor) -> Result<(), Stop> {
-        if N::PARENTS && self.visits >= self.next_review {
-            self.next_review = 2 * self.visits;
+        let last = self.reviewed;
+        if N::PARENTS && self.visits >= FIRST_REVIEW.max(2 * last.visits) {
             let cells = self
                 .used
                 .as_slice()
                 .iter()
-                .map(|&tile| self.tiles[tile as usize].seen.count_ones() as usize);
-            if cells.sum::<usize>() < LEAST_CELLS_PER_VISIT * self.visits {
+                .map(|&tile| self.tiles[tile as usize].seen.count_ones() as usize)
+                .sum();
+            self.reviewed = Yield { visits: self.visits, cells };
+            if cells - last.cells < LEAST_CELLS_PER_VISIT * (self.visits - last.visits) {
                 return Err(Stop::Thin);
             }
         }

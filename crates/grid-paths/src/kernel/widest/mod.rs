@@ -14,7 +14,7 @@ use self::flood::{Flood, Visit};
 use self::sheet::{Round, Sheet};
 use super::relief::{Rank, Relief};
 use super::stretch::Stretch;
-use super::tiles::{Place, Side, Tiling, bit_of};
+use super::tiles::{Place, Tiling, bit_of};
 use crate::ends::EndSets;
 use crate::gait::Gait;
 
@@ -122,18 +122,20 @@ impl Floods {
         {
             return end;
         }
-        let tiling = Tiling::new(relief.walls.shape());
-        let is_inside = |end: usize, cell: Cell| {
-            tiling.shape.contains(cell)
-                && self.sheet.tiles[tiling.tile_of(cell)].seen[end] & bit_of(cell) != 0
-        };
-        let is_near = |end: usize, cell: Cell| {
-            is_inside(end, cell)
-                || Side::ALL.iter().any(|side| is_inside(end, side.offset().from(cell)))
-        };
-        let crossing = self.enclosed.and_then(|end| match end {
-            0 => route.windows(2).rfind(|step| is_near(0, step[0])),
-            _ => route.windows(2).find(|step| is_near(1, step[1])),
+        let round = Round::new(relief, gait, best);
+        let crossing = self.enclosed.and_then(|end| {
+            let (mut last_tile, mut halo) = (0, 0);
+            let mut is_near = |cell: Cell| {
+                let tile = round.tiling.tile_of(cell);
+                if tile != last_tile {
+                    (last_tile, halo) = (tile, self.sheet.halo(&round, end, tile));
+                }
+                halo & bit_of(cell) != 0
+            };
+            match end {
+                0 => route.windows(2).rfind(|step| is_near(step[0])),
+                _ => route.windows(2).find(|step| is_near(step[1])),
+            }
         });
         relief.pinch(gait, crossing.unwrap_or(route), best).cell
     }

@@ -10,7 +10,7 @@ use crate::kernel::tiles::{Place, Side, Tiling};
 
 /// Once this share of the map has been compared with the floor piece by piece, the rest is done in
 /// one pass, which reads memory in order and on all threads.
-const PIECEMEAL_SHARE: usize = 16;
+const PIECEMEAL_SHARE: usize = 6;
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Tile {
@@ -40,6 +40,17 @@ pub(super) struct Round<'a> {
     pub(super) diagonal: bool,
 }
 
+impl<'a> Round<'a> {
+    pub(super) fn new(relief: &'a Relief<'a>, gait: &Gait, floor: Rank) -> Self {
+        Self {
+            tiling: Tiling::new(relief.walls.shape()),
+            relief,
+            floor,
+            diagonal: gait.slips_diagonally(),
+        }
+    }
+}
+
 impl Sheet {
     pub(super) fn fit(&mut self, tiling: Tiling) -> Result<(), Error> {
         if self.tiles.len() != tiling.len() || self.stamp > u32::MAX / 2 {
@@ -55,12 +66,7 @@ impl Sheet {
         floor: Rank,
     ) -> Round<'a> {
         (self.stamp, self.compared) = (self.stamp + 1, 0);
-        Round {
-            tiling: Tiling::new(relief.walls.shape()),
-            relief,
-            floor,
-            diagonal: gait.slips_diagonally(),
-        }
+        Round::new(relief, gait, floor)
     }
 
     /// Brings `open` up to date in the tile at `index` and `place`.
@@ -85,7 +91,7 @@ impl Sheet {
             }
         };
         self.compared += 8;
-        if self.compared > tiling.len().max(PARALLEL_CELLS / 4) / PIECEMEAL_SHARE {
+        if self.compared > tiling.len().max(PARALLEL_CELLS / 16) / PIECEMEAL_SHARE {
             return tiling.for_each_row(&mut self.tiles, |row, tiles| {
                 let stale =
                     tiles.chunks_mut(8).enumerate().filter(|(_, tiles)| tiles[0].stamp != stamp);
