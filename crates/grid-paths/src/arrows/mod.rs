@@ -162,11 +162,15 @@ impl<'a> Arrows<'a> {
 
     fn edits(&self, cells: &[Cell]) -> Result<Vec<Edit>, Error> {
         let mut edits = Vec::new();
-        for step in cells.windows(2) {
-            let (old, new) =
-                (self.value(step[0]) as i32, self.codes.code_of(Offset::between(step[0], step[1])));
-            if old.abs() != new {
-                push(&mut edits, Edit { cell: step[0], old, new })?;
+        // Reading ahead of the comparisons lets the CPU overlap the cache misses of an upright run.
+        let mut olds = [0; 256];
+        for (cells, next_cells) in cells.chunks(olds.len()).zip(cells[1..].chunks(olds.len())) {
+            with_view!(self.values, view => olds.iter_mut().zip(cells).for_each(|(old, &cell)| *old = view[cell].to_f64() as i32));
+            for ((&cell, &next), &old) in cells.iter().zip(next_cells).zip(&olds) {
+                let new = self.codes.code_of(Offset::between(cell, next));
+                if old.abs() != new {
+                    push(&mut edits, Edit { cell, old, new })?;
+                }
             }
         }
         Ok(edits)
