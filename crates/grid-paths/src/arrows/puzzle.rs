@@ -7,7 +7,7 @@ use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Mask, ValuesView};
 
 use crate::kernel::tiles::{Planes, Tiling, codes_equal};
-use crate::kernel::wave::{Gates, Steps};
+use crate::kernel::wave::{Gates, Planar, Steps};
 
 /// By tile: the open cells, those whose arrow lies along a row, those whose arrow lies along a
 /// column, and those whose arrow points left or up.
@@ -29,34 +29,11 @@ impl Puzzle {
     }
 
     pub(super) fn steps(&self) -> impl Steps + Send {
-        PuzzleSteps { tiling: self.tiling, tiles: &self.tiles }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct PuzzleSteps<'a> {
-    tiling: Tiling,
-    tiles: &'a [[u64; 4]],
-}
-
-impl Steps for PuzzleSteps<'_> {
-    #[inline(always)]
-    fn tiling(self) -> Tiling {
-        self.tiling
-    }
-
-    #[inline(always)]
-    fn open(self, tile: usize) -> u64 {
-        self.tiles[tile][0]
-    }
-
-    #[inline(always)]
-    fn free(self, tile: usize) -> Gates {
-        let [_, level, upright, back] = self.tiles[tile];
-        Gates {
+        let free = |[_, level, upright, back]: [u64; 4]| Gates {
             leave: [level & !back, level & back, upright & !back, upright & back],
             ..Gates::ALL
-        }
+        };
+        Planar { tiling: self.tiling, tiles: &self.tiles, free }
     }
 }
 

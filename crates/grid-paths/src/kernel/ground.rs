@@ -11,7 +11,7 @@ use super::relief::Relief;
 use super::spread::{Reach, Spread};
 use super::stretch::Stretch;
 use super::tariff::Tariff;
-use super::wave::{Open, shortest_route};
+use super::wave::{Gates, Planar, shortest_route};
 use crate::ends::EndSets;
 use crate::gait::Gait;
 
@@ -47,7 +47,11 @@ impl Ground<'_> {
                 stretch.route(self.layout.blocked())
             }
             Some(ends) if self.is_uniform() && self.gait.moves == Moves::Four => {
-                let open = Open { tiling: self.layout.tiling(), tiles: self.layout.open_tiles()? };
+                let open = Planar {
+                    tiling: self.layout.tiling(),
+                    tiles: self.layout.open_tiles()?,
+                    free: |_| Gates::ALL,
+                };
                 shortest_route(&mut scratch.waves, open, ends, self.monitor)
             }
             _ if self.is_in_a_pocket(scratch, ends)? => Ok(None),

@@ -8,7 +8,7 @@ use grid_core::{Cell, Error, Mask, Role, ValuesView, with_view};
 
 use crate::board::first_bad;
 use crate::kernel::tiles::{Planes, Tiling, codes_equal};
-use crate::kernel::wave::{Gates, Steps};
+use crate::kernel::wave::{Gates, Planar, Steps};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Damage<'a> {
@@ -70,30 +70,8 @@ impl Hurts {
     }
 
     pub(super) fn steps(&self) -> impl Steps + Send {
-        HurtsSteps { tiling: self.tiling, tiles: &self.tiles }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct HurtsSteps<'a> {
-    tiling: Tiling,
-    tiles: &'a [[u64; 2]],
-}
-
-impl Steps for HurtsSteps<'_> {
-    #[inline(always)]
-    fn tiling(self) -> Tiling {
-        self.tiling
-    }
-
-    #[inline(always)]
-    fn open(self, tile: usize) -> u64 {
-        self.tiles[tile][0]
-    }
-
-    #[inline(always)]
-    fn free(self, tile: usize) -> Gates {
-        Gates { enter: [self.tiles[tile][1]; 4], ..Gates::ALL }
+        let free = |[_, harmless]: [u64; 2]| Gates { enter: [harmless; 4], ..Gates::ALL };
+        Planar { tiling: self.tiling, tiles: &self.tiles, free }
     }
 }
 

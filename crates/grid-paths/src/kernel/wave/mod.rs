@@ -24,7 +24,7 @@ use self::list::TileList;
 pub(crate) use self::meet::{Waves, least_cost};
 use self::notes::Notes;
 pub(crate) use self::shortest::shortest_route;
-pub(crate) use self::steps::{Gates, Open, Steps};
+pub(crate) use self::steps::{Gates, Planar, Steps};
 pub(crate) use self::tight::least_cost_route;
 use super::tiles::{Place, Tiling};
 

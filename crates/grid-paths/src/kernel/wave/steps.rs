@@ -52,14 +52,15 @@ pub(crate) trait Steps: Copy {
     }
 }
 
-/// Every step between open cells, for free.
+/// Steps between the cells of each tile's first plane, of which `free` picks the free ones.
 #[derive(Clone, Copy)]
-pub(crate) struct Open<'a> {
+pub(crate) struct Planar<'a, const N: usize, Free: Fn([u64; N]) -> Gates> {
     pub(crate) tiling: Tiling,
-    pub(crate) tiles: &'a [[u64; 1]],
+    pub(crate) tiles: &'a [[u64; N]],
+    pub(crate) free: Free,
 }
 
-impl Steps for Open<'_> {
+impl<const N: usize, Free: Fn([u64; N]) -> Gates + Copy> Steps for Planar<'_, N, Free> {
     #[inline(always)]
     fn tiling(self) -> Tiling {
         self.tiling
@@ -71,8 +72,8 @@ impl Steps for Open<'_> {
     }
 
     #[inline(always)]
-    fn free(self, _: usize) -> Gates {
-        Gates::ALL
+    fn free(self, tile: usize) -> Gates {
+        (self.free)(self.tiles[tile])
     }
 }
 
