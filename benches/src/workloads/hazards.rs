@@ -21,7 +21,7 @@ pub(crate) fn typical(shape: Shape) -> Vec<Workload<u8>> {
             u8::from(hills.at(cell) > 0.75 && is_inland(cell) || cell == centre(shape))
         })
     });
-    let shelves = Workload::of_cells("shelves", shape, move |_, Cell { row, col }| {
+    let shelves = Workload::of_cells("shelves", shape, move |_, Cell { row, col, .. }| {
         let from_gap = if row / 60 % 2 == 0 { side - 1 - col } else { col };
         u8::from(row % 60 == 25 && row + 25 < side.max(51) && from_gap >= 24)
     });

@@ -37,7 +37,7 @@ pub(crate) fn rooms(
         let doors =
             Vec::from_iter((0..count).map(|room| [doorway(room % 3 == 0), doorway(room % 3 != 0)]));
         let last = shape.rows().saturating_sub(inside) / pitch;
-        let mut problem = corner_to_corner(shape, |Cell { row, col }| {
+        let mut problem = corner_to_corner(shape, |Cell { row, col, .. }| {
             let [right, down] = &doors[row / pitch * across + col / pitch];
             let is_wall = |at: usize| at % pitch >= inside && at / pitch < last;
             u8::from(

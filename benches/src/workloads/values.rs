@@ -51,7 +51,7 @@ pub(crate) fn random_arrows(name: &str, shape: Shape) -> Workload<u8> {
 
 /// Arrows that lead through every cell, up and down the columns.
 pub(crate) fn snaking_arrows(shape: Shape) -> Workload<u8> {
-    Workload::of_cells("snake", shape, move |_, Cell { row, col }| match col % 2 {
+    Workload::of_cells("snake", shape, move |_, Cell { row, col, .. }| match col % 2 {
         0 if row + 1 < shape.rows() => 3,
         1 if row > 0 => 4,
         _ => 1,
@@ -63,7 +63,7 @@ pub(crate) fn spiral_arrows(shape: Shape) -> Workload<u8> {
     Workload::new("spiral", move |_| {
         let last = shape.rows() - 1;
         let mut problem =
-            corner_to_corner(shape, |Cell { row, col }| match (row + col).cmp(&last) {
+            corner_to_corner(shape, |Cell { row, col, .. }| match (row + col).cmp(&last) {
                 Ordering::Less if row <= col + 1 => 1,
                 Ordering::Equal | Ordering::Greater if row < col => 3,
                 Ordering::Greater => 2,

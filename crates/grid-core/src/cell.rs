@@ -1,13 +1,12 @@
-//! Positions and extents.
+//! Positions.
 
 use std::fmt;
 
-use crate::Error;
-
-/// A position in a grid. Row 0 is at the top and column 0 at the left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
+/// A position in a grid. Row 0 is at the top and column 0 at the left. In a volume it has a slice too.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
+    /// A cell knows whether it is of a volume, so that it is shown and stored as it was given.
+    slice: Option<u32>,
     /// Counted from the top.
     pub row: usize,
     /// Counted from the left.
@@ -15,10 +14,32 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// The cell at `row` and `col`.
+    /// The cell at `row` and `col` of a flat grid.
     #[inline]
     pub const fn new(row: usize, col: usize) -> Self {
-        Self { row, col }
+        Self { slice: None, row, col }
+    }
+
+    /// The cell at `row` and `col` of one `slice` of a volume.
+    #[inline]
+    pub const fn in_slice(slice: usize, row: usize, col: usize) -> Self {
+        // No volume has the last slice that 32 bits can count, so any later one is outside too.
+        let slice = if slice < u32::MAX as usize { slice as u32 } else { u32::MAX };
+        Self { slice: Some(slice), row, col }
+    }
+
+    /// Its slice, if it is a cell of a volume.
+    #[inline]
+    pub const fn slice(self) -> Option<usize> {
+        match self.slice {
+            Some(slice) => Some(slice as usize),
+            None => None,
+        }
+    }
+
+    /// Its slice if it has one, its row and its column.
+    pub fn indices(self) -> impl Iterator<Item = usize> + Clone {
+        self.slice().into_iter().chain([self.row, self.col])
     }
 }
 
@@ -26,7 +47,15 @@ impl Cell {
 impl From<(usize, usize)> for Cell {
     #[inline]
     fn from((row, col): (usize, usize)) -> Self {
-        Self { row, col }
+        Self::new(row, col)
+    }
+}
+
+/// From `(slice, row, col)`, which is `(z, y, x)`.
+impl From<(usize, usize, usize)> for Cell {
+    #[inline]
+    fn from((slice, row, col): (usize, usize, usize)) -> Self {
+        Self::in_slice(slice, row, col)
     }
 }
 
@@ -40,102 +69,20 @@ impl From<Cell> for (usize, usize) {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.row, self.col)
-    }
-}
-
-/// The size of a grid: at least 1×1, and at most [`Shape::MAX_CELLS`] cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    rows: usize,
-    cols: usize,
-}
-
-impl Shape {
-    /// The most cells that a grid can have, so that an index fits 32 bits.
-    pub const MAX_CELLS: usize = u32::MAX as usize;
-
-    /// A shape of `rows` by `cols`, or [`Error::BadShape`].
-    pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
-        match rows.checked_mul(cols) {
-            Some(1..=Self::MAX_CELLS) => Ok(Self { rows, cols }),
-            _ => Err(Error::BadShape { rows, cols }),
-        }
-    }
-
-    /// The height.
-    #[inline]
-    pub const fn rows(self) -> usize {
-        self.rows
-    }
-
-    /// The width.
-    #[inline]
-    pub const fn cols(self) -> usize {
-        self.cols
-    }
-
-    /// The number of cells.
-    #[inline]
-    pub const fn area(self) -> usize {
-        self.rows * self.cols
-    }
-
-    /// The shape with rows and columns swapped.
-    pub const fn transposed(self) -> Self {
-        Self { rows: self.cols, cols: self.rows }
-    }
-
-    /// The first cell.
-    pub const fn top_left(self) -> Cell {
-        Cell::new(0, 0)
-    }
-
-    /// The last cell.
-    pub const fn bottom_right(self) -> Cell {
-        Cell::new(self.rows - 1, self.cols - 1)
-    }
-
-    /// Whether `cell` is inside.
-    #[inline]
-    pub const fn contains(self, cell: Cell) -> bool {
-        cell.row < self.rows && cell.col < self.cols
-    }
-
-    /// `row * cols + col`, or [`Error::Outside`].
-    #[inline]
-    pub fn index_of(self, cell: Cell) -> Result<usize, Error> {
-        if self.contains(cell) {
-            Ok(cell.row * self.cols + cell.col)
-        } else {
-            Err(Error::Outside { cell, shape: self })
-        }
-    }
-
-    /// The cell whose index is `row * cols + col`. It is outside if `index` is past the last.
-    #[inline]
-    pub const fn cell_at(self, index: usize) -> Cell {
-        Cell::new(index / self.cols, index % self.cols)
-    }
-
-    /// Every cell, row by row.
-    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Cell::new(row, col)))
-    }
-
-    /// [`Error::ShapeMismatch`] unless `layer` is this shape.
-    pub fn check_same(self, layer: Shape) -> Result<(), Error> {
-        if self == layer {
-            Ok(())
-        } else {
-            Err(Error::ShapeMismatch { expected: self, found: layer })
+        match self.slice {
+            Some(slice) => write!(f, "({slice}, {}, {})", self.row, self.col),
+            None => write!(f, "({}, {})", self.row, self.col),
         }
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Debug for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}×{}", self.rows, self.cols)
+        let mut fields = f.debug_struct("Cell");
+        if let Some(slice) = &self.slice {
+            fields.field("slice", slice);
+        }
+        fields.field("row", &self.row).field("col", &self.col).finish()
     }
 }
 
@@ -144,25 +91,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tuple_is_a_row_and_then_a_column() {
-        assert_eq!(Cell::from((1, 2)), Cell { row: 1, col: 2 });
-        assert_eq!(<(usize, usize)>::from(Cell { row: 1, col: 2 }), (1, 2));
-    }
-
-    #[test]
-    fn a_shape_has_between_one_and_the_most_cells() {
-        assert!(Shape::new(1, Shape::MAX_CELLS).is_ok());
-        for (rows, cols) in [(0, 5), (5, 0), (1 << 16, 1 << 16), (usize::MAX, 2)] {
-            assert_eq!(Shape::new(rows, cols), Err(Error::BadShape { rows, cols }));
-        }
-    }
-
-    #[test]
-    fn indices_count_row_by_row() {
-        let shape = Shape::new(3, 4).unwrap();
-        for (index, cell) in shape.cells().enumerate() {
-            assert_eq!((shape.index_of(cell), shape.cell_at(index)), (Ok(index), cell));
-        }
-        assert!(shape.index_of(Cell::new(0, 4)).is_err());
+    fn a_tuple_is_in_the_order_of_an_array() {
+        let [flat, deep] = [Cell::from((1, 2)), Cell::from((0, 1, 2))];
+        assert_eq!((flat.slice(), flat.row, flat.col), (None, 1, 2));
+        assert_eq!((deep.slice(), deep.row, deep.col), (Some(0), 1, 2));
+        assert_eq!(<(usize, usize)>::from(flat), (1, 2));
+        assert_eq!([flat.to_string(), deep.to_string()], ["(1, 2)", "(0, 1, 2)"]);
     }
 }

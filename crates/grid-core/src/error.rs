@@ -17,6 +17,19 @@ pub enum Error {
         /// The width asked for.
         cols: usize,
     },
+    /// A volume has no cells, or too many.
+    #[error(
+        "a volume must have from 1 to {} cells, and this one is {slices}×{rows}×{cols}",
+        Shape::MAX_CELLS
+    )]
+    BadVolume {
+        /// The depth asked for.
+        slices: usize,
+        /// The height asked for.
+        rows: usize,
+        /// The width asked for.
+        cols: usize,
+    },
     /// A row differs in length from the first.
     #[error("row {row} has {found} cells, but the first row has {expected}")]
     RaggedRow {

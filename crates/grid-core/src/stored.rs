@@ -6,7 +6,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::internal::Unbounded;
-use crate::{Error, Grid, Mask, Shape};
+use crate::{Cell, Error, Grid, Mask, Shape};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Shape")]
@@ -30,6 +30,26 @@ struct StoredMask {
     cols: usize,
     /// Bytes and not words, as JavaScript rounds a number of 64 bits.
     bits: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Cell")]
+struct StoredCell {
+    row: usize,
+    col: usize,
+}
+
+/// As `row` and `col`.
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredCell { row: self.row, col: self.col }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredCell::deserialize(deserializer).map(|StoredCell { row, col }| Self::new(row, col))
+    }
 }
 
 /// As `rows` and `cols`.
@@ -128,7 +148,6 @@ mod tests {
     use serde_json::from_str;
 
     use super::*;
-    use crate::Cell;
 
     fn assert_stored_as<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T, text: &str) {
         assert_eq!(serde_json::to_string(&value).unwrap(), text);

@@ -36,7 +36,7 @@ fn span(shape: Shape, stride: usize, found: usize) -> Result<usize, Error> {
         let problem = format!("must be at least the width, {}, and is {stride}", shape.cols());
         return Err(Error::BadOption { option: "stride", problem });
     }
-    let expected = stride.saturating_mul(shape.rows() - 1).saturating_add(shape.cols());
+    let expected = stride.saturating_mul(shape.stacked().rows() - 1).saturating_add(shape.cols());
     if found < expected { Err(Error::BadLength { expected, found }) } else { Ok(expected) }
 }
 
@@ -84,10 +84,10 @@ impl<'a, T> GridView<'a, T> {
     /// The value at `cell`, or `None` outside.
     #[inline]
     pub fn get(self, cell: Cell) -> Option<&'a T> {
-        self.shape.contains(cell).then(|| &self.values[cell.row * self.stride + cell.col])
+        self.shape.contains(cell).then(|| &self.row(self.shape.stacked_row(cell))[cell.col])
     }
 
-    /// One row.
+    /// One row. Those of a volume are counted on through its slices.
     ///
     /// # Panics
     ///
@@ -99,7 +99,7 @@ impl<'a, T> GridView<'a, T> {
 
     /// The rows, from the top.
     pub fn rows(self) -> impl DoubleEndedIterator<Item = &'a [T]> + ExactSizeIterator {
-        (0..self.shape.rows()).map(move |row| self.row(row))
+        (0..self.shape.stacked().rows()).map(move |row| self.row(row))
     }
 
     /// All the values, if there are no gaps between the rows.

@@ -12,7 +12,7 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub(crate) fn of_cell(Cell { row, col }: Cell) -> Self {
+    pub(crate) fn of_cell(Cell { row, col, .. }: Cell) -> Self {
         Self { rows: row..row + 1, cols: col..col + 1 }
     }
 

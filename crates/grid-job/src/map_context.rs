@@ -74,7 +74,7 @@ impl MapContext {
     pub(crate) fn locate(&self, ends: &[End], option: &str) -> Result<Vec<Cell>> {
         let locate = |end: &End| match (*end, &self.coordinates) {
             (End::Cell(cell), _) if self.shape.contains(cell) => Ok(cell),
-            (End::Cell(Cell { row, col }), _) => {
+            (End::Cell(Cell { row, col, .. }), _) => {
                 let last = self.shape.bottom_right();
                 let extent = format!("rows are 0 to {} and columns 0 to {}", last.row, last.col);
                 Err(format!("{option} {row},{col} is outside the map, whose {extent}"))

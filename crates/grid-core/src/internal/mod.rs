@@ -27,6 +27,7 @@ pub use unbounded::Unbounded;
 pub use crate::ellipsoid::Parallel;
 pub use crate::error::require;
 pub use crate::mask::{low_bits, pack_word, transpose_block};
+pub use crate::message::setting;
 pub use crate::rates::RateRange;
 
 /// Lengths, clearances and costs within this relative difference are equal.

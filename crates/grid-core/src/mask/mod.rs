@@ -83,7 +83,8 @@ impl Mask {
     /// Whether `cell` is in the set. No cell outside the grid is.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.shape.contains(cell) && self.bit(cell.row * self.shape.cols() + cell.col)
+        self.shape.contains(cell)
+            && self.bit(self.shape.stacked_row(cell) * self.shape.cols() + cell.col)
     }
 
     /// Adds `cell` if `member`, or else removes it.

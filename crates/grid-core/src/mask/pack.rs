@@ -120,7 +120,7 @@ impl Mask {
         for_each(shape.area(), bands, |(band, words)| {
             let mut row_words = crate::internal::Buffer::zeroed(cols.div_ceil(64))?;
             let first = band * band_rows;
-            for row in first..shape.rows().min(first + band_rows) {
+            for row in first..shape.stacked().rows().min(first + band_rows) {
                 fill(row, &mut row_words);
                 row_words[(cols - 1) / 64] &= super::low_bits((cols - 1) % 64 + 1);
                 insert(words, (row - first) * cols, &row_words);

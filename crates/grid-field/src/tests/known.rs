@@ -12,7 +12,7 @@ fn long_distances_are_neither_capped_nor_rounded() {
         for metric in STRAIGHT {
             let transform = Transform::new(metric).squared(metric == Metric::Euclidean);
             let values = transform.values(&hazards).unwrap();
-            let exact = |Cell { row, col }| match metric {
+            let exact = |Cell { row, col, .. }| match metric {
                 Metric::Euclidean => row * row + col * col,
                 Metric::Chessboard => row.max(col),
                 _ => row + col,

@@ -51,7 +51,7 @@ impl Case {
         }
     }
 
-    fn to_border(&self, Cell { row, col }: Cell) -> f64 {
+    fn to_border(&self, Cell { row, col, .. }: Cell) -> f64 {
         let (rows, cols) = (self.hazards.shape().rows(), self.hazards.shape().cols());
         let vertical = self.length((row + 1).min(rows - row), 0);
         let nearer = vertical.min(self.length(0, (col + 1).min(cols - col)));
@@ -104,7 +104,7 @@ impl Case {
 }
 
 /// The four cells beside `cell`, some of which may be outside the grid.
-pub(super) fn neighbours(Cell { row, col }: Cell) -> impl Iterator<Item = Cell> {
+pub(super) fn neighbours(Cell { row, col, .. }: Cell) -> impl Iterator<Item = Cell> {
     [(0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().map(move |(down, across)| {
         Cell::new(row.wrapping_add_signed(down), col.wrapping_add_signed(across))
     })

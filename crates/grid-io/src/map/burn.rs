@@ -190,7 +190,7 @@ impl<'a> Burner<'a> {
         }
         // A point is the cell that holds it, and so is a polygon too small to hold a centre.
         if let (0, Some(Some(Point { x, y }))) = (runs, paths.iter().flatten().next())
-            && let Some(Cell { row, col }) =
+            && let Some(Cell { row, col, .. }) =
                 self.shifts().find_map(|shift| self.map.cell_at(Point::new(x + shift, *y)))
         {
             sink(Run { row, cols: col..col + 1 })?;

@@ -95,7 +95,7 @@ impl Overlap {
         if old.is_empty() && (!outside || self.area() == self.shape.area()) {
             return Ok(Mask::empty(self.shape));
         }
-        Ok(Mask::from_fn(self.shape, |Cell { row, col }| {
+        Ok(Mask::from_fn(self.shape, |Cell { row, col, .. }| {
             let is_covered = self.rows.contains(&row) && self.cols.contains(&col);
             if is_covered { old.contains(self.old_cell(row, col)) } else { outside }
         })?)

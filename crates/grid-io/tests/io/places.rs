@@ -19,7 +19,7 @@ fn listed(places: &PlaceSet) -> String {
             |at| places.costs(position).map_or(String::new(), |costs| format!("={}", costs[at]));
         let cells = places.cells(position).iter().enumerate();
         let cells = String::from_iter(
-            cells.map(|(at, Cell { row, col })| format!(" {row},{col}{}", cost(at))),
+            cells.map(|(at, Cell { row, col, .. })| format!(" {row},{col}{}", cost(at))),
         );
         match id {
             PlaceId::Number(number) => format!("{number}:{cells}"),

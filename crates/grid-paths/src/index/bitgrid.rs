@@ -131,7 +131,7 @@ impl BitGrid {
     }
 
     /// Opens a closed cell, or closes an open one.
-    pub(crate) fn flip(&mut self, Cell { row, col }: Cell) {
+    pub(crate) fn flip(&mut self, Cell { row, col, .. }: Cell) {
         self.rows.flip(row, col & !7, 1 << (col % 8));
         self.cols.flip(col, row & !7, 1 << (row % 8));
     }

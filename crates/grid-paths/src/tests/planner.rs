@@ -241,7 +241,10 @@ fn the_pinch_is_the_door_and_not_a_table_that_the_route_hugs() {
         planner.prepare_safest().unwrap();
     }
     let outcome = planner.min_clearance(4.0).route(ends).unwrap();
-    assert!(matches!(outcome, Err(NoRoute::TooNarrow { pinch: Cell { row: 20, col: 40 }, .. })));
+    assert!(matches!(
+        outcome,
+        Err(NoRoute::TooNarrow { pinch: Cell { row: 20, col: 40, .. }, .. })
+    ));
 }
 
 #[test]

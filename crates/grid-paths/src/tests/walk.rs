@@ -246,7 +246,7 @@ fn a_route_is_whole_when_there_are_far_more_labels_than_cells() {
 fn knights_steps_outside_a_window_can_be_the_fewest() {
     // A block with the ends in one corridor, parted by a wall. One way round lies inside the block.
     let shape = Shape::new(160, 160).unwrap();
-    let is_wall = |Cell { row, col }| {
+    let is_wall = |Cell { row, col, .. }| {
         let is_inner_way = ((80..=86).contains(&row) && (col == 73 || col == 87))
             || (row == 86 && (73..=87).contains(&col));
         let is_corridor = is_inner_way || (row == 80 && col != 80);

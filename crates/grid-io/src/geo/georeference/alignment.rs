@@ -12,7 +12,7 @@ pub(crate) struct Shift {
 }
 
 impl From<Cell> for Shift {
-    fn from(Cell { row, col }: Cell) -> Self {
+    fn from(Cell { row, col, .. }: Cell) -> Self {
         Self { rows: row as i64, cols: col as i64 }
     }
 }
