@@ -1,13 +1,13 @@
 //! What the fuzz targets share.
 
-use grid_io::{Error, Layer, Map, Purpose, Reader};
+use grid_io::{Error, Layer, Map, Purpose, Reader, Source};
 
 /// Low enough that a file which is rightly large does not slow the search.
 pub const MAX_CELLS: usize = 1 << 16;
 
 /// Reads `bytes` and builds a map of them.
 pub fn read(reader: Reader, bytes: &[u8]) {
-    build(reader.max_cells(MAX_CELLS).read_bytes("input", bytes));
+    build(reader.max_cells(MAX_CELLS).read(Source::bytes("input", bytes)));
 }
 
 /// Builds maps of `layer`. Any error will do, if it names the file.

@@ -56,7 +56,7 @@ impl OwnMap {
         let Some(path) = scenarios.iter().find(|path| path.exists()) else {
             return maps::queries(walls, count, seed);
         };
-        let queries = Queries::read(path, walls.shape())?;
+        let queries = Queries::read(path, &grid_io::Map::open(&self.0)?)?;
         let spread = queries.as_slice().iter().step_by(queries.as_slice().len().div_ceil(count));
         Ok(spread.map(|query| Ends::new(query.from, query.to)).collect())
     }

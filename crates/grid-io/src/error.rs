@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use grid_core::Cell;
+use grid_core::internal::setting;
+use grid_core::{Cell, Message, Setting, message};
 
 /// Why a file could not be read, used or written.
 ///
-/// It prints as `file, place: cause; mend`. A mend names an option as the command line spells it:
-/// `--skip-rows` is [`Reader::skip_rows`](crate::Reader::skip_rows).
+/// It prints as `file, place: cause; mend`. The cause and the mend are [`Message`]s, which name
+/// options as data.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -17,7 +18,7 @@ struct Details {
     file: Option<PathBuf>,
     place: Option<Place>,
     cause: Cause,
-    mend: Option<String>,
+    mend: Option<Message>,
 }
 
 /// What an [`Error`] came of.
@@ -26,7 +27,7 @@ struct Details {
 pub enum Cause {
     /// A file's content or an option is wrong, as the text says.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(Message),
     /// The system refused a read or a write.
     #[error(transparent)]
     Io(io::Error),
@@ -62,7 +63,7 @@ pub enum Place {
 
 impl Error {
     /// Bad input. `cause` is a clause in lower case, with no full stop.
-    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+    pub(crate) fn invalid(cause: impl Into<Message>) -> Self {
         Self::of(Cause::Invalid(cause.into()))
     }
 
@@ -82,7 +83,7 @@ impl Error {
     }
 
     /// Says what to do about it, as a clause in the imperative.
-    pub(crate) fn with_mend(mut self, mend: impl Into<String>) -> Self {
+    pub(crate) fn with_mend(mut self, mend: impl Into<Message>) -> Self {
         self.0.mend = Some(mend.into());
         self
     }
@@ -115,8 +116,26 @@ impl Error {
     }
 
     /// What would put it right.
-    pub fn mend(&self) -> Option<&str> {
-        self.0.mend.as_deref()
+    pub fn mend(&self) -> Option<&Message> {
+        self.0.mend.as_ref()
+    }
+
+    /// The cause and then the mend, without the file and the place.
+    pub fn message(&self) -> Message {
+        let cause = self.cause().message();
+        self.mend().into_iter().fold(cause, |cause, mend| cause.and("; ").and(mend.clone()))
+    }
+}
+
+impl Cause {
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            Self::Invalid(message) => message.clone(),
+            Self::Core(grid_core::Error::BadOption { option, problem }) => {
+                message![setting(option), " {problem}"]
+            }
+            other => other.to_string().into(),
+        }
     }
 }
 
@@ -128,8 +147,7 @@ impl fmt::Display for Error {
             (None, Some(place)) => write!(f, "{place}: ")?,
             (None, None) => {}
         }
-        write!(f, "{}", self.cause())?;
-        self.mend().map_or(Ok(()), |mend| write!(f, "; {mend}"))
+        self.message().fmt(f)
     }
 }
 
@@ -162,11 +180,11 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     file: Option<PathBuf>,
-    message: String,
+    message: Message,
 }
 
 impl Warning {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<Message>) -> Self {
         Self { file: None, message: message.into() }
     }
 
@@ -182,7 +200,7 @@ impl Warning {
     }
 
     /// What was noticed, without the file's name.
-    pub fn message(&self) -> &str {
+    pub fn message(&self) -> &Message {
         &self.message
     }
 }
@@ -191,7 +209,7 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.file() {
             Some(file) => write!(f, "{}: {}", file.display(), self.message),
-            None => f.write_str(&self.message),
+            None => self.message.fmt(f),
         }
     }
 }
@@ -219,4 +237,9 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
         }
     }
     shown + if start.chars().count() > MOST { "…\"" } else { "\"" }
+}
+
+/// The option that gives a map its CRS, as a mend names it.
+pub(crate) fn any_crs() -> Setting {
+    setting("crs").to_text("EPSG:N")
 }

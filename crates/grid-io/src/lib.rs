@@ -60,15 +60,15 @@ mod write;
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::{Crs, Extent, Georeference, Point, Unit};
 pub use grid_core::{
-    Border, Cell, CellSize, Charge, Error as CoreError, Grid, GridView, Ground, Mask, Metric,
-    Monitor, Moves, Number, Progress, Shape, Stage, Terrain, Values, ValuesView,
+    Border, Cell, CellSize, Charge, Error as CoreError, Grid, GridView, Ground, Mask, Message,
+    Metric, Monitor, Moves, Number, Progress, Shape, Stage, Terrain, Values, ValuesView,
 };
-pub use map::{
-    CostTable, LayerRole, Map, MapBuilder, Obstacles, PlaceId, PlaceSet, Purpose, ValueList,
-};
+pub use map::{CostTable, Map, MapBuilder, Obstacles, PlaceId, PlaceSet, Purpose, ValueList};
 #[cfg(feature = "picture")]
 pub use picture::{Picture, Plot, Profile};
-pub use read::{Format, GradeTable, Layer, Legend, Queries, Query, Reader, Unknown};
+pub use read::{
+    Format, GradeTable, Layer, Legend, Nodata, Queries, Query, Reader, Source, Unknown,
+};
 pub use write::{
     Compression, Destination, Figure, OutputFormat, Outputs, RasterWriter, RouteWriter,
 };

@@ -41,7 +41,7 @@ pub use answer::{Answer, Edit, Link, Nullable, Reason, RouteFields, Status, Timi
 pub use error::{Error, ErrorKind, OUT_OF_MEMORY_MEND, Result};
 pub use job::{Job, Observer};
 pub use map_context::MapContext;
-pub use message::{Message, Spelling, keyword};
+pub use message::{Message, Spelling, keyword, with_flags};
 pub use output::NEEDS_SLOPES;
 pub use questions::{CostMeasure, NO_HAZARDS, Plan, Reply, cause};
 pub use request::{

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use grid_core::{Monitor, Stage};
 use grid_io::{
-    CostTable, Format, GradeTable, Layer, LayerRole, Map, MapBuilder, PlaceSet, Purpose, Unit,
-    ValueList,
+    CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Unit, ValueList,
 };
 use grid_paths::SlopeCost;
 
 use crate::doubts::doubts;
 use crate::job::{Warnings, timed};
 use crate::questions::{ArrowMarks, QueryFile};
-use crate::read::reader;
+
 use crate::{
     Error, Inputs, MapContext, Message, Options, Question, Raster, Request, Result, Set, SlopeRule,
     Source, Table, Timings,
@@ -78,7 +77,7 @@ pub(crate) fn load(
 
     let mut files = map.files().to_vec();
     let mut places = |source, values: &Option<ValueList>, no_costs| -> Result<_> {
-        let read = || read_places(source, values.as_ref(), no_costs, &map, options, monitor);
+        let read = || read_places(source, values.as_ref(), no_costs, &map);
         let places = timed(&mut timings.read, read)?;
         for places in places.iter() {
             places.warnings().iter().for_each(|warning| warnings.add(warning));
@@ -121,24 +120,20 @@ fn describe(
     options: &Options,
     monitor: &Monitor,
 ) -> Result<MapBuilder> {
-    let reader = reader(options, monitor);
-    let costs_reader = reader.clone().set(options.costs_nodata, grid_io::Reader::nodata);
-    let dem_reader = reader.clone().set(options.dem_nodata, grid_io::Reader::nodata);
-    for (role, sources, reader) in [
-        (LayerRole::Walls, inputs.walls, &reader),
-        (LayerRole::Hazards, inputs.hazards, &reader),
-        (LayerRole::Costs, Vec::from_iter(inputs.costs), &costs_reader),
-        (LayerRole::Dem, Vec::from_iter(inputs.dem), &dem_reader),
-    ] {
-        builder =
-            sources.into_iter().try_fold(builder, |it, source| source.add_to(it, role, reader))?;
-    }
+    builder = inputs.walls.into_iter().fold(builder, MapBuilder::walls);
+    builder = inputs.hazards.into_iter().fold(builder, MapBuilder::hazards);
     let table = inputs.cost_table.map(|table| match table {
         Table::File(path) => CostTable::read(path),
         Table::Given(table) => Ok(table),
     });
     Ok(builder
-        .values_as_places(options.start_values.is_some() || options.goal_values.is_some())
+        .set(inputs.costs, MapBuilder::costs)
+        .set(inputs.dem, MapBuilder::dem)
+        .set(options.costs_nodata, MapBuilder::costs_nodata)
+        .set(options.dem_nodata, MapBuilder::dem_nodata)
+        .set(options.max_cells, MapBuilder::max_cells)
+        .monitor(monitor.clone())
+        .values_as_numbers(options.start_values.is_some() || options.goal_values.is_some())
         .ground(options.ground)
         .set(table.transpose()?, MapBuilder::cost_table)
         .set(options.wall_values.clone(), MapBuilder::wall_values)
@@ -146,7 +141,8 @@ fn describe(
         .set(options.obstacles, MapBuilder::obstacles)
         .set(options.cell_size, MapBuilder::cell_size)
         .set(options.border, MapBuilder::border)
-        .set(options.crs.clone(), MapBuilder::crs))
+        .set(options.crs.clone(), MapBuilder::crs)
+        .read_files()?)
 }
 
 /// The places of one end. `no_costs` names what forbids them to have starting costs, if anything.
@@ -155,14 +151,12 @@ fn read_places(
     values: Option<&ValueList>,
     no_costs: Option<&str>,
     map: &Map,
-    options: &Options,
-    monitor: &Monitor,
 ) -> Result<Option<PlaceSet>> {
     let Some(source) = source else {
         return Ok(values.map(|list| PlaceSet::from_values(list, map)).transpose()?);
     };
     let name = source.name().to_owned();
-    let places = source.read_places(map, &reader(options, monitor))?;
+    let places = PlaceSet::read(source, map)?;
     match no_costs.filter(|_| places.has_costs()) {
         None => Ok(Some(places)),
         Some(what) => {

@@ -58,7 +58,7 @@ impl fmt::Display for Message {
 impl From<&grid_io::Warning> for Message {
     fn from(warning: &grid_io::Warning) -> Self {
         let subject = warning.file().map(|file| file.display().to_string());
-        Self { subject, text: warning.message().into() }
+        Self { subject, text: with_flags(warning.message()) }
     }
 }
 
@@ -67,9 +67,19 @@ impl From<&grid_io::Error> for Message {
         let file = error.file().map(|file| file.display().to_string());
         let place = error.place().map(|place| place.to_string());
         let subject = file.into_iter().chain(place).reduce(|file, at| format!("{file}, {at}"));
-        let mend = error.mend().map_or(String::new(), |mend| format!("; {mend}"));
-        Self { subject, text: format!("{}{mend}", error.cause()) }
+        Self { subject, text: with_flags(&error.message()) }
     }
+}
+
+/// The message, with its options as flags.
+pub fn with_flags(message: &grid_core::Message) -> String {
+    use grid_core::SettingValue::{Numbers, Text};
+    message.spelled(|setting| match (flag(setting.name), &setting.value) {
+        (flag, None) => format!("--{flag}"),
+        (flag, Some(Numbers(numbers))) => format!("--{flag} {}", numbers.join(",")),
+        (flag, Some(Text(text))) if text.contains('=') => format!("--{flag} \"{text}\""),
+        (flag, Some(Text(text))) => format!("--{flag} {text}"),
+    })
 }
 
 /// The keyword for a flag, which is given without its dashes.

@@ -41,6 +41,9 @@ pub(super) fn describe(Solution { answer, headline, context, .. }: &Solution, ma
         .fact("no-data", share(answer.nodata) + &String::from_iter(declared))
         .fact("rates", rates.map(|ends| span(&ends)))
         .fact("defaults", defaults);
-    let text = map.guesses().iter().fold(text, |text, guess| text.fact("guessed", guess.clone()));
+    let text = map
+        .guesses()
+        .iter()
+        .fold(text, |text, guess| text.fact("guessed", grid_job::with_flags(guess)));
     text.body(drawing::terrain(terrain.walls(), Some(terrain.hazards()), None, &[]))
 }

@@ -2,11 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use grid_core::Cell;
+use grid_core::{Cell, message};
 
 use super::crs::{Axes, LonLat};
 use super::{Georeference, Point};
 use crate::Error;
+use crate::error::any_crs;
 
 /// Finds many points on one map, and prepares the conversion once.
 pub(crate) struct Locator<'a> {
@@ -27,7 +28,7 @@ impl<'a> Locator<'a> {
     pub(crate) fn new(map: &'a Georeference) -> Result<Self, Error> {
         let crs = map.crs().ok_or_else(|| {
             Error::invalid("the map has no CRS, so it has no longitude and latitude")
-                .with_mend("give its own x and y, or for a GIS raster add --crs EPSG:N")
+                .with_mend(message!["give its own x and y, or for a GIS raster add ", any_crs()])
         })?;
         let conversion = LonLat::new(crs).ok_or_else(|| {
             Error::invalid(format!(

@@ -1,7 +1,7 @@
 //! What the values of a map and its layers mean: walls, hazards, rates and heights.
 
-use grid_core::internal::in_full;
-use grid_core::{Border, Grid, Mask, Terrain, Values};
+use grid_core::internal::{in_full, setting};
+use grid_core::{Border, Grid, Mask, Terrain, Values, message};
 
 use super::builder::Marks;
 use super::{CostTable, Frame, MainValues, Map, MapBuilder, Obstacles, Purpose};
@@ -72,15 +72,15 @@ impl MapBuilder {
                 return Err(Error::invalid(
                     "its values are the rates, so they cannot be the heights",
                 )
-                .with_mend("give the heights as --dem FILE"));
+                .with_mend(message!["give the heights as ", setting("dem")]));
             }
-            (true, false) => (with_rates(terrain, values, "--nodata")?, MainValues::Rates),
+            (true, false) => (with_rates(terrain, values, "nodata")?, MainValues::Rates),
             (false, true) => (terrain.with_heights(values)?, MainValues::Heights),
             (false, false) => (terrain, MainValues::Apart(values)),
         };
         if own_rates && terrain.rate_range().highest == 0.0 {
             let message = "every rate is 0, so every route is free; \
-                           for the shortest one, use `grid route`";
+                           for the shortest one, use `route`";
             warnings.push(Warning::new(message).in_file(&self.main.name));
         }
         Ok(Map {
@@ -101,6 +101,7 @@ impl MapBuilder {
             health: self.main.health,
             warnings,
             guesses: self.main.guesses,
+            reader: self.reader,
             files,
         })
     }
@@ -139,7 +140,7 @@ impl MapBuilder {
         matches!(self.purpose, Purpose::Rates | Purpose::Heights)
             || self.hazards.values.is_some()
             || self.walls.values.is_some()
-            || self.values_are_places
+            || self.values_are_numbers
             || self.has_own_heights()
             || (self.cost_table.is_some() && self.costs.is_none())
     }
@@ -200,8 +201,11 @@ fn palette_warning(layer: &Layer) -> Option<Warning> {
 fn obstacles_of(layer: &Layer, as_numbers: bool) -> Result<Mask, Error> {
     match &layer.darkness {
         Some(darkness) if as_numbers && darkness.invert => {
-            let cause = "--invert picks the obstacles, and an image read as numbers has none";
-            Err(Error::invalid(cause).with_mend("leave --invert out"))
+            let cause = message![
+                setting("invert"),
+                " picks the obstacles, and an image read as numbers has none"
+            ];
+            Err(Error::invalid(cause).with_mend("leave it out"))
         }
         Some(_) if as_numbers => Ok(Mask::empty(layer.shape())),
         _ => layer.obstacles(),
@@ -220,7 +224,7 @@ fn with_costs(terrain: Terrain, costs: Layer, table: Option<&CostTable>) -> Resu
     let terrain = terrain.with_walls(obstacles_of(&costs, true)?.union(&costs.nodata()?)?)?;
     match table {
         Some(table) => with_classes(terrain, &costs.values, table),
-        None => with_rates(terrain, costs.values, "--costs-nodata"),
+        None => with_rates(terrain, costs.values, "costs_nodata"),
     }
 }
 
@@ -234,11 +238,11 @@ fn with_classes(terrain: Terrain, classes: &Values, table: &CostTable) -> Result
     Ok(terrain.with_walls(walls)?.with_rates(rates)?)
 }
 
-fn with_rates(terrain: Terrain, rates: Values, nodata_flag: &str) -> Result<Terrain, Error> {
+fn with_rates(terrain: Terrain, rates: Values, nodata: &'static str) -> Result<Terrain, Error> {
     terrain.with_rates(rates).map_err(|error| match error {
         grid_core::Error::BadValue { value, .. } => {
-            let value = in_full(value);
-            Error::from(error).with_mend(format!("if it means no data, add {nodata_flag} {value}"))
+            let option = setting(nodata).to(in_full(value));
+            Error::from(error).with_mend(message!["if it means no data, add ", option])
         }
         other => other.into(),
     })

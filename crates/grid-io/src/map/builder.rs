@@ -1,13 +1,11 @@
 //! The options that make a map of layers.
 
-use std::path::Path;
-
-use grid_core::{Border, CellSize};
+use grid_core::{Border, CellSize, Monitor};
 
 use super::{CostTable, Frame, Map, ValueList};
-use crate::read::Input;
+use crate::read::Opened;
 use crate::read::features::Features;
-use crate::{Crs, Error, Layer, Reader};
+use crate::{Crs, Error, Layer, Reader, Source};
 
 /// What the main layer's values are used for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,17 +38,12 @@ pub enum Obstacles {
     Wall,
 }
 
-/// What a file adds to a map, in [`MapBuilder::read_layer`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LayerRole {
-    /// See [`MapBuilder::walls`].
+/// What a file adds to a map.
+#[derive(Clone, Copy, Debug)]
+enum Role {
     Walls,
-    /// See [`MapBuilder::hazards`].
     Hazards,
-    /// See [`MapBuilder::costs`].
     Costs,
-    /// See [`MapBuilder::dem`].
     Dem,
 }
 
@@ -86,7 +79,7 @@ pub(super) struct Marks {
 /// assert_eq!(terrain.rate(Cell::new(0, 0)), Some(2.5));
 /// # Ok::<(), grid_io::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[must_use]
 pub struct MapBuilder {
     pub(super) main: Layer,
@@ -97,12 +90,16 @@ pub struct MapBuilder {
     pub(super) cost_table: Option<CostTable>,
     pub(super) dem: Option<Layer>,
     pub(super) values_are_heights: bool,
-    pub(super) values_are_places: bool,
+    pub(super) values_are_numbers: bool,
     pub(super) obstacles: Obstacles,
     pub(super) cell_size: Option<CellSize>,
     pub(super) ground: bool,
     pub(super) border: Option<Border>,
     pub(super) crs: Option<Crs>,
+    pub(super) reader: Reader,
+    unread: Vec<(Role, Source)>,
+    costs_nodata: Option<f64>,
+    dem_nodata: Option<f64>,
 }
 
 impl MapBuilder {
@@ -116,12 +113,16 @@ impl MapBuilder {
             cost_table: None,
             dem: None,
             values_are_heights: false,
-            values_are_places: false,
+            values_are_numbers: false,
             obstacles: Obstacles::default(),
             cell_size: None,
             ground: false,
             border: None,
             crs: None,
+            reader: Reader::new(),
+            unread: Vec::new(),
+            costs_nodata: None,
+            dem_nodata: None,
         }
     }
 
@@ -130,49 +131,91 @@ impl MapBuilder {
         Self { purpose, ..self }
     }
 
-    /// Adds the marked cells of `layer` to the walls.
-    pub fn walls(mut self, layer: Layer) -> Self {
-        self.walls.layers.push(layer);
+    fn add(mut self, role: Role, source: Source) -> Self {
+        self.unread.push((role, source));
         self
     }
 
-    /// Adds the marked cells of `layer` to the hazards.
-    pub fn hazards(mut self, layer: Layer) -> Self {
-        self.hazards.layers.push(layer);
-        self
+    /// Adds the marked cells of a raster, or the cells of a vector file's features, to the walls.
+    pub fn walls(self, source: impl Into<Source>) -> Self {
+        self.add(Role::Walls, source.into())
     }
 
-    /// Takes the rates from `layer`, whose obstacles and no-data are walls.
-    pub fn costs(self, layer: Layer) -> Self {
-        Self { costs: Some(layer), ..self }
+    /// As [`walls`](Self::walls), for the hazards.
+    pub fn hazards(self, source: impl Into<Source>) -> Self {
+        self.add(Role::Hazards, source.into())
     }
 
-    /// Takes the terrain's heights from `layer`, whose obstacles and no-data are walls.
-    pub fn dem(self, layer: Layer) -> Self {
-        Self { dem: Some(layer), ..self }
+    /// Takes the rates from a raster, whose obstacles and no-data are walls.
+    pub fn costs(self, source: impl Into<Source>) -> Self {
+        self.add(Role::Costs, source.into())
     }
 
-    /// Adds the file at `path`, of which `reader` takes only the part that the map covers.
-    ///
-    /// Walls and hazards may also be GeoJSON. A point marks the cell that holds it, and a line every
-    /// cell that it touches. A polygon marks those whose centres it holds, or else its first vertex's.
-    pub fn read_layer(
-        mut self,
-        role: LayerRole,
-        path: impl AsRef<Path>,
-        reader: &Reader,
-    ) -> Result<Self, Error> {
-        let (path, reader) = (path.as_ref(), Frame::of(&self.main).reader(reader));
-        let input = Input::open(path, &reader.monitor).map_err(|error| error.in_file(path))?;
-        let marks = match role {
-            LayerRole::Walls => &mut self.walls,
-            LayerRole::Hazards => &mut self.hazards,
-            LayerRole::Costs => return Ok(self.costs(reader.decode(path, Ok(input))?)),
-            LayerRole::Dem => return Ok(self.dem(reader.decode(path, Ok(input))?)),
-        };
-        match Features::read(path, &input)? {
-            Some(features) => marks.vectors.push(features),
-            None => marks.layers.push(reader.decode(path, Ok(input))?),
+    /// Takes the terrain's heights from a raster, whose obstacles and no-data are walls.
+    pub fn dem(self, source: impl Into<Source>) -> Self {
+        self.add(Role::Dem, source.into())
+    }
+
+    /// Makes `value` no-data in the [`costs`](Self::costs).
+    pub fn costs_nodata(self, value: f64) -> Self {
+        Self { costs_nodata: Some(value), ..self }
+    }
+
+    /// Makes `value` no-data in the [`dem`](Self::dem).
+    pub fn dem_nodata(self, value: f64) -> Self {
+        Self { dem_nodata: Some(value), ..self }
+    }
+
+    /// Limits the part of each layer that is read, as [`Reader::max_cells`] does.
+    pub fn max_cells(self, max_cells: usize) -> Self {
+        Self { reader: self.reader.max_cells(max_cells), ..self }
+    }
+
+    /// Reports progress to `monitor`, which can cancel. Places that are read on the map use it too.
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { reader: self.reader.monitor(monitor), ..self }
+    }
+
+    /// Decodes the layers' files now, so that this can be timed apart from [`build`](Self::build).
+    #[doc(hidden)]
+    pub fn read_files(mut self) -> Result<Self, Error> {
+        for (role, source) in std::mem::take(&mut self.unread) {
+            let mut reader = Frame::of(&self.main).reader(&self.reader);
+            let (marks, numbers, nodata) = match role {
+                Role::Walls => (Some(&mut self.walls), None, None),
+                Role::Hazards => (Some(&mut self.hazards), None, None),
+                Role::Costs => (None, Some(&mut self.costs), self.costs_nodata),
+                Role::Dem => (None, Some(&mut self.dem), self.dem_nodata),
+            };
+            reader.nodata = nodata.map(Into::into);
+            source.read(&reader.monitor, |opened| {
+                let layer = match opened {
+                    Opened::Layer(mut layer) => {
+                        layer.nodata.extend(nodata);
+                        *layer
+                    }
+                    Opened::Input(input) => match marks
+                        .is_some()
+                        .then(|| Features::read(input.name(), &input))
+                        .transpose()?
+                        .flatten()
+                    {
+                        Some(features) => {
+                            marks
+                                .into_iter()
+                                .for_each(|marks| marks.vectors.push(features.clone()));
+                            return Ok(());
+                        }
+                        None => reader.decode(&input)?,
+                    },
+                };
+                match (marks, numbers) {
+                    (Some(marks), _) => marks.layers.push(layer),
+                    (_, Some(numbers)) => *numbers = Some(layer),
+                    _ => {}
+                }
+                Ok(())
+            })?;
         }
         Ok(self)
     }
@@ -183,10 +226,10 @@ impl MapBuilder {
         Self { values_are_heights, ..self }
     }
 
-    /// Says that the main layer's values will name [places](crate::PlaceSet::from_values). They then
-    /// mark no hazards.
-    pub fn values_as_places(self, values_are_places: bool) -> Self {
-        Self { values_are_places, ..self }
+    /// Says that the main layer's values have another use, as when they name
+    /// [places](crate::PlaceSet::from_values). They then mark no hazards.
+    pub fn values_as_numbers(self, values_are_numbers: bool) -> Self {
+        Self { values_are_numbers, ..self }
     }
 
     /// Reads the [`costs`](Self::costs) as classes, or else the main layer.
@@ -239,6 +282,6 @@ impl MapBuilder {
     /// Finds the walls, hazards and rates.
     pub fn build(self) -> Result<Map, Error> {
         let name = self.main.name.clone();
-        self.assemble().map_err(|error| error.in_file(name))
+        self.read_files()?.assemble().map_err(|error| error.in_file(name))
     }
 }

@@ -1,10 +1,10 @@
 //! Burning a vector file's features into a map's cells.
 
 use grid_core::internal::{low_bits, push};
-use grid_core::{Cell, Mask};
+use grid_core::{Cell, Mask, message};
 
 use super::Frame;
-use crate::error::quoted;
+use crate::error::{any_crs, quoted};
 use crate::geo::rasterize::{self, Run};
 use crate::geo::{Locator, LonLat, Offset, is_lon_lat};
 use crate::read::features::{DeclaredCrs, Features, Geometry};
@@ -80,9 +80,13 @@ impl Frame<'_> {
         let locator = self.georeference.and_then(|georeference| Locator::new(georeference).ok());
         let whereabouts = locator.map(|locator| locator.whereabouts()).unwrap_or_default();
         Error::invalid(format!("no feature is on the map{whereabouts}")).with_mend(
-match self.georeference.and_then(Georeference::crs) {
-Some(_) => "check the map's CRS, and that the file is in longitude and latitude or has a crs member",
-None => "give the map's own x and y, or give the map its CRS with --crs EPSG:N", })
+            match self.georeference.and_then(Georeference::crs) {
+                Some(_) => "check the CRS of each".into(),
+                None => {
+                    message!["give the map's own x and y, or give the map its CRS with ", any_crs()]
+                }
+            },
+        )
     }
 
     /// Whether some vertex of `file` is outside the map.
@@ -119,8 +123,8 @@ impl<'a> Burner<'a> {
         };
         let locator = Locator::new(map).map_err(|error| {
             error.with_mend(match map.crs().and_then(|crs| crs.epsg()) {
-                Some(code) => format!("reproject the file with ogr2ogr -t_srs EPSG:{code}"),
-                None => "make the file a raster with gdal_rasterize, or add --crs EPSG:N".into(),
+                Some(code) => message!["reproject the file with ogr2ogr -t_srs EPSG:{code}"],
+                None => message!["make the file a raster with gdal_rasterize, or add ", any_crs()],
             })
         })?;
         Ok(Self { source, locator: Some(locator), ..in_map })

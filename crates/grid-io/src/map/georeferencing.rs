@@ -1,7 +1,7 @@
 //! Where a map lies, and how its lengths are measured.
 
-use grid_core::internal::TOLERANCE;
-use grid_core::{Border, CellSize, Ground};
+use grid_core::internal::{TOLERANCE, setting};
+use grid_core::{Border, CellSize, Ground, Message, message};
 
 use super::{MapBuilder, Purpose};
 use crate::{Error, Georeference, Unit, Warning};
@@ -25,8 +25,10 @@ impl MapBuilder {
             (Some(crs), Some(georeference)) if !georeference.is_pixels() => {
                 Ok(Some(georeference.with_crs(crs.clone())?))
             }
-            (Some(_), _) => Err(Error::invalid("--crs needs a map that has coordinates")
-                .with_mend("leave --crs out")),
+            (Some(_), _) => {
+                Err(Error::invalid(message![setting("crs"), " needs a map that has coordinates"])
+                    .with_mend("leave it out"))
+            }
         }
     }
 
@@ -41,9 +43,11 @@ impl MapBuilder {
         };
         if let Some(cell_size) = self.cell_size {
             if self.ground {
-                return Err(Error::invalid(
-                    "--ground measures the cells, so it takes no --cell-size",
-                )
+                return Err(Error::invalid(message![
+                    setting("ground"),
+                    " measures the cells, so it takes no ",
+                    setting("cell_size")
+                ])
                 .with_mend("leave one of the two out"));
             }
             let unit = match own.unit {
@@ -59,8 +63,12 @@ impl MapBuilder {
             return Ok(Measure { warning, ..own });
         };
         if self.border == Some(Border::Hazard) {
-            return Err(Error::invalid("--border hazard cannot be measured on the ground")
-                .with_mend("leave it out, or measure a flat map with --cell-size W,H in metres"));
+            let border = setting("border").to_text("hazard");
+            return Err(Error::invalid(message![border, " cannot be measured on the ground"])
+                .with_mend(message![
+                    "leave it out, or measure a flat map with ",
+                    size_in_metres()
+                ]));
         }
         Ok(Measure { ground: Some(ground), unit: Unit::Metres, ..own })
     }
@@ -77,30 +85,36 @@ impl MapBuilder {
         {
             None => Ok(None),
             Some(error) => georeference.ground().map(Some).map_err(|_| {
-                Error::invalid(in_degrees(georeference, error))
-                    .with_mend("reproject it (gdalwarp -t_srs), or give --cell-size W,H in metres")
+                Error::invalid(in_degrees(georeference, error)).with_mend(message![
+                    "reproject it (gdalwarp -t_srs), or give ",
+                    size_in_metres()
+                ])
             }),
         }
     }
 }
 
+fn size_in_metres() -> Message {
+    message![setting("cell_size").to_each(["W", "H"]), " in metres"]
+}
+
 /// How far the lengths of a map that is taken as flat are from the truth, if that is worth saying.
-fn flat_warning(georeference: &Georeference) -> Option<String> {
+fn flat_warning(georeference: &Georeference) -> Option<Message> {
     if let Some(error) = georeference.scale_error() {
         let is_ground = error > WORST_SCALE_ERROR && georeference.ground().is_ok();
-        let note =
-            if is_ground { "; `grid route` and its like measure it on the ground" } else { "" };
-        return Some(in_degrees(georeference, error) + note);
+        let note = if is_ground { "; `route` and its like measure it on the ground" } else { "" };
+        return Some(message![in_degrees(georeference, error), note]);
     }
     let error = georeference.distortion().filter(|&error| error > WORST_SCALE_ERROR)?;
     let mend = match georeference.ground() {
-        Ok(_) => "--ground measures true ones",
-        Err(_) => "for true ones, reproject it (gdalwarp -t_srs)",
+        Ok(_) => message![setting("ground"), " measures true ones"],
+        Err(_) => "for true ones, reproject it (gdalwarp -t_srs)".into(),
     };
-    Some(format!(
-        "its projection makes lengths differ from those on the ground by up to {:.1}%; {mend}",
-        100.0 * error
-    ))
+    let percent = 100.0 * error;
+    Some(message![
+        "its projection makes lengths differ from those on the ground by up to {percent:.1}%; ",
+        mend
+    ])
 }
 
 fn in_degrees(georeference: &Georeference, error: f64) -> String {

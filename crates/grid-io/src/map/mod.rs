@@ -9,19 +9,19 @@ mod georeferencing;
 mod places;
 mod value_list;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use builder::{LayerRole, MapBuilder, Obstacles, Purpose};
+pub use builder::{MapBuilder, Obstacles, Purpose};
 pub use cost_table::CostTable;
 pub(crate) use fit::Frame;
-use grid_core::{Cell, Charge, Mask, Metric, Moves, Shape, Terrain, Values, ValuesView};
+use grid_core::{Cell, Charge, Mask, Message, Metric, Moves, Shape, Terrain, Values, ValuesView};
 pub(crate) use places::Collector;
 pub use places::{PlaceId, PlaceSet};
 pub use value_list::ValueList;
 pub(crate) use value_list::parse_range;
 
 use crate::read::Window;
-use crate::{Error, Format, Georeference, Layer, Reader, Unit, Warning};
+use crate::{Error, Format, Georeference, Layer, Reader, Source, Unit, Warning};
 
 /// A [`Terrain`], with all else that its files said: where it lies, its unit and its defaults.
 ///
@@ -45,7 +45,9 @@ pub struct Map {
     goal: Option<Cell>,
     health: Option<u64>,
     warnings: Vec<Warning>,
-    guesses: Vec<String>,
+    guesses: Vec<Message>,
+    /// For the files that are read on it later.
+    reader: Reader,
     files: Vec<PathBuf>,
 }
 
@@ -58,9 +60,9 @@ enum MainValues {
 }
 
 impl Map {
-    /// Reads the map at `path`, of any format, with every option at its default.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::builder(Reader::new().read(path)?).build()
+    /// Reads a map of any format, with every option at its default.
+    pub fn open(source: impl Into<Source>) -> Result<Self, Error> {
+        Self::builder(Reader::new().read(source)?).build()
     }
 
     /// Starts a map from its main layer.
@@ -174,7 +176,7 @@ impl Map {
     }
 
     /// What the main layer's file left unsaid and was safely inferred, such as its separator.
-    pub fn guesses(&self) -> &[String] {
+    pub fn guesses(&self) -> &[Message] {
         &self.guesses
     }
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use grid_core::{Cell, Grid, GridView, Mask, Number, Shape, Values, with_view};
+use grid_core::internal::setting;
+use grid_core::{Cell, Grid, GridView, Mask, Number, Shape, Values, message, with_view};
 
 use super::Window;
 use crate::geo::Shift;
@@ -29,8 +30,11 @@ impl Layer {
         let had_ends = [self.start, self.goal].map(|end| end.is_some());
         let (mut layer, _) = self.moved(inner.into(), window.shape)?;
         if had_ends != [layer.start, layer.goal].map(|end| end.is_some()) {
-            let message =
-                "the start or the goal that it marks is outside --bounds, and is left out";
+            let message = message![
+                "the start or the goal that it marks is outside ",
+                setting("bounds"),
+                ", and is left out"
+            ];
             layer.warnings.push(Warning::new(message).in_file(&layer.name));
         }
         layer.window = Some(Window { whole: outer.whole, top_left, shape: window.shape });

@@ -44,7 +44,7 @@ pub(crate) enum Geometry {
 
 impl Features {
     /// `None` if `input` is no vector file.
-    pub(crate) fn read(name: &Path, input: &Input<'_>) -> Result<Option<Self>, Error> {
+    pub(crate) fn read(name: &Path, input: &Input) -> Result<Option<Self>, Error> {
         if !is_geojson(input.head()) && !input.has_extension(&["geojson"]) {
             return Ok(None);
         }

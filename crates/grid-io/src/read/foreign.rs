@@ -1,12 +1,15 @@
 //! Files that people give as a map, and that are not read as one.
 
+use grid_core::internal::setting;
+use grid_core::{Message, message};
+
 use super::Input;
 use super::lex::{Text, is_blank, lines, parse_value};
 use crate::Error;
 
 const TRANSLATE: &str = "convert it with gdal_translate FILE map.tif";
-const TO_GEOJSON: &str = "convert it with ogr2ogr shapes.geojson FILE, and give that as --hazards or \
-                          --walls on a raster; or make it a raster with gdal_rasterize";
+const TO_GEOJSON: &str = "convert it with ogr2ogr shapes.geojson FILE for a layer of walls or \
+                          hazards, or make it a raster with gdal_rasterize";
 const UNPACK: &str = "unpack it first";
 
 /// How a file starts, what it is, and what to do.
@@ -30,7 +33,7 @@ const BY_MAGIC: &[(&[u8], &str, &str)] = &[
         b"SQLite format 3\0",
         "a GeoPackage or another SQLite database",
         "convert its raster with gdal_translate FILE map.tif, or its shapes with \
-         ogr2ogr shapes.geojson FILE for --hazards or --walls",
+         ogr2ogr shapes.geojson FILE for a layer of walls or hazards",
     ),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"),
 ];
@@ -45,34 +48,40 @@ const BY_ELEMENT: &[(&str, &str, &str)] = &[
 ];
 
 /// Fails if `input` is of a known kind that holds no grid, or none that can be read.
-pub(super) fn refuse(input: &Input<'_>) -> Result<(), Error> {
+pub(super) fn refuse(input: &Input) -> Result<(), Error> {
     match identify(input) {
         Some((kind, mend)) => Err(Error::invalid(format!("this is {kind}")).with_mend(mend)),
         None => Ok(()),
     }
 }
 
-fn identify(input: &Input<'_>) -> Option<(&'static str, &'static str)> {
+fn identify(input: &Input) -> Option<(&'static str, Message)> {
     let head = input.head();
     if let Some(&(_, kind, mend)) = BY_MAGIC.iter().find(|(magic, ..)| head.starts_with(magic)) {
-        return Some((kind, mend));
+        return Some((kind, mend.into()));
     }
     if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WEBP") {
-        return Some(("a WebP image", "convert it to PNG"));
+        return Some(("a WebP image", "convert it to PNG".into()));
     }
     if is_geojson(head) {
-        let mend =
-            "give it as --hazards or --walls on a raster, or make it one with gdal_rasterize";
+        let mend = message![
+            "give it as ",
+            setting("hazards"),
+            " or ",
+            setting("walls"),
+            " on a raster, or make it one with gdal_rasterize"
+        ];
         return Some(("GeoJSON, which holds shapes and no grid", mend));
     }
     let text = Text::of_head(head);
     if is_scenario(&text) {
-        let mend = "name its .map file as the map, and give this one as --queries";
+        let mend =
+            message!["name its .map file as the map, and give this one as ", setting("queries")];
         return Some(("a Moving AI scenario (.scen)", mend));
     }
     let is_xml = text.trim_start().starts_with('<');
     let found = BY_ELEMENT.iter().find(|(element, ..)| is_xml && text.contains(element));
-    found.map(|&(_, kind, mend)| (kind, mend))
+    found.map(|&(_, kind, mend)| (kind, mend.into()))
 }
 
 /// Whether a file that starts with `head` is a GeoJSON object.

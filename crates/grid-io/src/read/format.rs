@@ -36,7 +36,7 @@ pub(crate) struct Decoder {
     pub(crate) extensions: &'static [&'static str],
     /// Whether a file that starts with these bytes is surely of this format.
     pub(crate) recognises: fn(&[u8]) -> bool,
-    pub(crate) read: fn(&Input<'_>, &Reader) -> Result<Layer, Error>,
+    pub(crate) read: fn(&Input, &Reader) -> Result<Layer, Error>,
 }
 
 impl Format {
@@ -52,7 +52,7 @@ impl Format {
         Self::AsciiGrid,
     ];
 
-    /// The word for it after `--format`.
+    /// The word for it.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -84,7 +84,7 @@ impl Format {
     }
 
     /// Goes by the content, then by the extension. Text is what is left.
-    pub(crate) fn of(input: &Input<'_>) -> Result<Self, Error> {
+    pub(crate) fn of(input: &Input) -> Result<Self, Error> {
         foreign::refuse(input)?;
         let head = input.head();
         if let Some(decoder) = DECODERS.iter().find(|decoder| (decoder.recognises)(head)) {

@@ -21,11 +21,11 @@ const FEATURES_PER_REPORT: usize = 256;
 /// A JSON object whose members are still text.
 type Members<'a> = BTreeMap<String, &'a RawValue>;
 
-pub(super) fn read(name: &Path, input: &Input<'_>) -> Result<Features, Error> {
+pub(super) fn read(name: &Path, input: &Input) -> Result<Features, Error> {
     input.parse_text(|text| parse(text, name, input))
 }
 
-fn parse(text: &Text<'_>, name: &Path, input: &Input<'_>) -> Result<Features, Error> {
+fn parse(text: &Text<'_>, name: &Path, input: &Input) -> Result<Features, Error> {
     let mut file = Features { name: name.into(), crs: DeclaredCrs::LonLat, features: Vec::new() };
     // Some tools write a feature on each line, with no collection around them.
     for object in Deserializer::from_str(text.as_str()).into_iter::<Members<'_>>() {

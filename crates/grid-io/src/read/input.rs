@@ -1,10 +1,10 @@
 //! The bytes that a decoder reads: a file, or memory.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use grid_core::internal::{Buffer, Meter, for_each, reserve};
 use grid_core::{Monitor, Stage};
@@ -19,13 +19,16 @@ const HEAD: usize = 4096;
 const BLOCK: usize = 2 << 20;
 
 /// The bytes that a decoder reads.
-pub(crate) struct Input<'a> {
-    path: Option<&'a Path>,
+#[derive(Clone)]
+pub(crate) struct Input {
+    name: PathBuf,
+    /// Whether the name is the path of a file.
+    has_path: bool,
     /// With a `file`, its first bytes. Otherwise everything.
-    held: Cow<'a, [u8]>,
-    file: Option<File>,
+    held: Arc<Vec<u8>>,
+    file: Option<Arc<File>>,
     len: usize,
-    monitor: &'a Monitor,
+    pub monitor: Monitor,
 }
 
 /// A whole input in memory.
@@ -34,53 +37,63 @@ pub(crate) enum Bytes<'a> {
     Owned(Buffer<u8>),
 }
 
-impl<'a> Input<'a> {
-    pub(crate) fn open(path: &'a Path, monitor: &'a Monitor) -> Result<Self, Error> {
+impl Input {
+    pub(crate) fn open(path: &Path, monitor: &Monitor) -> Result<Self, Error> {
         if path.is_dir() {
             return Err(Error::invalid("this is a folder").with_mend("name a file in it"));
         }
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() <= HEAD as u64 {
-            return Ok(Self { path: Some(path), ..Self::drain(file, monitor)? });
+            return Ok(Self { has_path: true, ..Self::drain(path, file, monitor)? });
         }
         let len = usize::try_from(metadata.len())
             .map_err(|_| grid_core::Error::OutOfMemory { bytes: usize::MAX })?;
         let mut head = vec![0; HEAD];
         read_at(&file, 0, &mut head)?;
-        Ok(Self { path: Some(path), held: head.into(), file: Some(file), len, monitor })
+        let file = Some(file.into());
+        Ok(Self { has_path: true, file, len, ..Self::of_bytes(path, head, monitor) })
     }
 
-    pub(crate) fn of_bytes(bytes: impl Into<Cow<'a, [u8]>>, monitor: &'a Monitor) -> Self {
-        let held = bytes.into();
-        Self { path: None, len: held.len(), held, file: None, monitor }
+    fn of_bytes(name: &Path, bytes: Vec<u8>, monitor: &Monitor) -> Self {
+        let (name, monitor) = (name.into(), monitor.clone());
+        Self { name, has_path: false, len: bytes.len(), held: bytes.into(), file: None, monitor }
     }
 
     /// Takes all of a stream, whose length cannot be known beforehand.
-    pub(crate) fn drain(mut stream: impl Read, monitor: &'a Monitor) -> Result<Self, Error> {
+    pub(crate) fn drain(
+        name: &Path,
+        mut stream: impl Read,
+        monitor: &Monitor,
+    ) -> Result<Self, Error> {
         let mut bytes = Vec::new();
         loop {
             let block = bytes.len().clamp(2 * HEAD, BLOCK);
             reserve(&mut bytes, block)?;
             if stream.by_ref().take(block as u64).read_to_end(&mut bytes)? < block {
-                return Ok(Self::of_bytes(bytes, monitor));
+                return Ok(Self::of_bytes(name, bytes, monitor));
             }
             // No format starts with so many zeros, and `/dev/zero` would never end.
             if bytes[..HEAD].iter().all(|&byte| byte == 0) {
-                return Ok(Self::of_bytes(bytes, monitor));
+                return Ok(Self::of_bytes(name, bytes, monitor));
             }
             monitor.report(Stage::Reading, 0, 1)?;
         }
     }
 
     /// The path, unless the bytes came from memory or a stream.
-    pub(crate) fn path(&self) -> Option<&'a Path> {
-        self.path
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.has_path.then_some(&self.name)
+    }
+
+    /// What messages call it.
+    pub(crate) fn name(&self) -> &Path {
+        &self.name
     }
 
     /// Whether the path ends in one of `extensions`, in any letter case.
     pub(crate) fn has_extension(&self, extensions: &[&str]) -> bool {
-        let found = self.path.and_then(Path::extension);
+        let found = self.path().and_then(Path::extension);
         found.is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
     }
 
@@ -96,7 +109,7 @@ impl<'a> Input<'a> {
     /// Fills `target` from `offset` on, in parallel and with progress.
     pub(crate) fn read_into(&self, offset: usize, target: &mut [u8]) -> Result<(), Error> {
         self.require(offset.saturating_add(target.len()))?;
-        let meter = Meter::new(self.monitor, Stage::Reading, target.len());
+        let meter = Meter::new(&self.monitor, Stage::Reading, target.len());
         let work = if cfg!(any(unix, windows)) { target.len() } else { 0 };
         for_each(work, target.chunks_mut(BLOCK).zip((offset..).step_by(BLOCK)), |(block, at)| {
             self.read_quietly(at, block)?;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use grid_core::{Cell, Mask, Shape, Values};
+use grid_core::{Cell, Mask, Message, Shape, Values};
 
 use super::Window;
 use crate::map::ValueList;
@@ -32,7 +32,7 @@ pub struct Layer {
     pub(crate) goal: Option<Cell>,
     pub(crate) health: Option<u64>,
     pub(crate) warnings: Vec<Warning>,
-    pub(crate) guesses: Vec<String>,
+    pub(crate) guesses: Vec<Message>,
     /// A decoder adds those that it opens beside its input.
     pub(crate) files: Vec<PathBuf>,
 }

@@ -18,10 +18,10 @@ use crate::error::quoted;
 ///
 /// ```
 /// # #[cfg(feature = "text")] {
-/// use grid_io::{Cell, Reader};
+/// use grid_io::{Cell, Reader, Source};
 ///
 /// let reader = Reader::new().legend("a..z=1..26".parse()?).legend("@=start".parse()?);
-/// let layer = reader.read_bytes("hills", b"ab\nz@")?;
+/// let layer = reader.read(Source::bytes("hills", "ab\nz@"))?;
 /// assert_eq!(layer.values().get(Cell::new(1, 0)), Some(26.0));
 /// assert_eq!(layer.start(), Some(Cell::new(1, 1)));
 /// # }

@@ -26,18 +26,22 @@ mod npy;
 mod reader;
 #[cfg(feature = "ros")]
 mod ros;
+mod source;
 pub(crate) mod tables;
 #[cfg(feature = "text")]
 mod text;
 mod window;
 
 use format::Decoder;
+
 pub use format::Format;
 pub(crate) use input::Input;
 pub use layer::Layer;
 pub use legend::Legend;
 pub(crate) use lex::{LOST, parse_value};
-pub use reader::{Reader, Unknown};
+pub use reader::{Nodata, Reader, Unknown};
+pub(crate) use source::Opened;
+pub use source::Source;
 pub use tables::{GradeTable, Queries, Query};
 pub(crate) use window::{Crop, Window};
 

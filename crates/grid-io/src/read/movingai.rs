@@ -22,7 +22,7 @@ pub(super) const DECODER: Decoder = Decoder {
     read: |input, reader| input.parse_text(|text| read(text, input, reader)),
 };
 
-fn read(text: &Text<'_>, input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let mut lines = lines(text.as_str()).map(str::trim).filter(|line| !is_blank(line));
     let [height, width] = read_header(&mut lines, text)?;
     let shape = reader.shape(height, width)?;

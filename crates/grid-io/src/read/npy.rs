@@ -31,7 +31,7 @@ struct Header {
     end: usize,
 }
 
-fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let header = Header::read(input, reader)?;
     let read_as = match header.dtype.as_str() {
         "u1" | "b1" => read_as::<u8>,
@@ -54,11 +54,7 @@ fn bad_dtype(dtype: &str) -> Error {
         .with_mend("convert the array with astype before saving it")
 }
 
-fn read_as<T: Number>(
-    input: &Input<'_>,
-    header: &Header,
-    monitor: &Monitor,
-) -> Result<Layer, Error> {
+fn read_as<T: Number>(input: &Input, header: &Header, monitor: &Monitor) -> Result<Layer, Error> {
     let Window { whole, shape, .. } = header.window;
     let cells = whole.rows.saturating_mul(whole.cols);
     let end = cells.saturating_mul(size_of::<T>()).saturating_add(header.end);
@@ -82,7 +78,7 @@ fn read_as<T: Number>(
 
 /// Fills `target` with the values of the window, in the file's order.
 fn read_window(
-    input: &Input<'_>,
+    input: &Input,
     header: &Header,
     target: &mut [u8],
     monitor: &Monitor,
@@ -127,7 +123,7 @@ fn by_rows<T: Number>(columns: &[T], shape: Shape, monitor: &Monitor) -> Result<
 }
 
 impl Header {
-    fn read(input: &Input<'_>, reader: &Reader) -> Result<Self, Error> {
+    fn read(input: &Input, reader: &Reader) -> Result<Self, Error> {
         let damaged = || {
             Error::invalid("the NPY header is damaged").with_mend("save it again with numpy.save")
         };

@@ -1,12 +1,10 @@
 //! The options that describe a file.
 
-use std::io::Read;
-use std::path::Path;
+use grid_core::internal::setting;
+use grid_core::{Mask, Monitor, Shape, message};
 
-use grid_core::{Monitor, Shape};
-
-use super::{Crop, Input};
-use crate::{Error, Extent, Format, Georeference, Layer, Legend};
+use super::{Crop, Input, Opened};
+use crate::{Error, Extent, Format, Georeference, Layer, Legend, Source};
 
 const USUAL_MAX_CELLS: usize = 1 << 30;
 
@@ -18,9 +16,7 @@ const USUAL_MAX_CELLS: usize = 1 << 30;
 pub struct Reader {
     pub(crate) format: Option<Format>,
     pub(crate) band: Option<usize>,
-    pub(crate) nodata: Option<f64>,
-    #[cfg_attr(not(feature = "gis"), allow(dead_code, reason = "only GIS formats declare any"))]
-    pub(crate) ignore_nodata: bool,
+    pub(crate) nodata: Option<Nodata>,
     pub(crate) skip_rows: Option<usize>,
     pub(crate) empty: Option<f64>,
     pub(crate) legend: Vec<Legend>,
@@ -29,6 +25,21 @@ pub struct Reader {
     pub(crate) crop: Option<Crop>,
     pub(crate) max_cells: usize,
     pub(crate) monitor: Monitor,
+}
+
+/// Which cells have no data, beside those that hold NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nodata {
+    /// Those that hold this value, and those that the file declares or masks.
+    Value(f64),
+    /// None, whatever the file says. Its cells are read as the numbers that they hold.
+    None,
+}
+
+impl From<f64> for Nodata {
+    fn from(value: f64) -> Self {
+        Self::Value(value)
+    }
 }
 
 /// What the unexplored cells of a ROS map are.
@@ -48,7 +59,7 @@ impl Default for Reader {
             format: None,
             band: None,
             nodata: None,
-            ignore_nodata: false,
+
             skip_rows: None,
             empty: None,
             legend: Vec::new(),
@@ -79,17 +90,10 @@ impl Reader {
         Self { band: Some(band), ..self }
     }
 
-    /// Makes `value` no-data, beside NaN and what the file declares.
+    /// Adds a value that means no data, or sets aside what the file declares.
     #[must_use]
-    pub fn nodata(self, value: f64) -> Self {
-        Self { nodata: Some(value), ..self }
-    }
-
-    /// Reads the cells that the file declares no-data, or masks, as the numbers that they hold.
-    /// NaN is still no-data.
-    #[must_use]
-    pub fn ignore_nodata(self, ignore_nodata: bool) -> Self {
-        Self { ignore_nodata, ..self }
+    pub fn nodata(self, nodata: impl Into<Nodata>) -> Self {
+        Self { nodata: Some(nodata.into()), ..self }
     }
 
     /// Passes over the first `lines` lines of a text grid.
@@ -145,34 +149,31 @@ impl Reader {
         Self { monitor, ..self }
     }
 
-    /// Reads the file at `path`.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Layer, Error> {
-        let path = path.as_ref();
-        self.decode(path, Input::open(path, &self.monitor))
+    /// Reads a file or a stream.
+    ///
+    /// A layer that is in memory already is held to the options that need no decoding: no-data, the
+    /// bounds and the limit on cells. Any other is an error.
+    pub fn read(&self, source: impl Into<Source>) -> Result<Layer, Error> {
+        source.into().read(&self.monitor, |opened| match opened {
+            Opened::Input(input) => self.decode(&input),
+            Opened::Layer(layer) => self.take(*layer),
+        })
     }
 
-    /// Reads a file that is in memory. Errors and warnings call it `name`.
-    pub fn read_bytes(&self, name: &str, bytes: &[u8]) -> Result<Layer, Error> {
-        self.decode(name.as_ref(), Ok(Input::of_bytes(bytes, &self.monitor)))
-    }
-
-    /// Reads all of `stream`, such as standard input. Errors and warnings call it `name`.
-    pub fn read_stream(&self, name: &str, stream: impl Read) -> Result<Layer, Error> {
-        self.decode(name.as_ref(), Input::drain(stream, &self.monitor))
-    }
-
-    /// Takes a layer that is in memory already, and holds it to the options that need no decoding:
-    /// the no-data value, the bounds and the limit on cells. Any other is an error.
-    #[doc(hidden)]
-    pub fn read_layer(&self, mut layer: Layer) -> Result<Layer, Error> {
+    fn take(&self, mut layer: Layer) -> Result<Layer, Error> {
         if self.format.is_some() || self.check_options(Format::Npy).is_err() {
             let cause = "it is in memory already, so no option can say how to decode it";
-            let error = Error::invalid(cause).with_mend("give those when its file is read");
-            return Err(error.in_file(&layer.name));
+            return Err(Error::invalid(cause).with_mend("give those when its file is read"));
         }
-        layer.nodata.extend(self.nodata);
-        let name = layer.name.clone();
-        self.cropped(layer).map_err(|error| error.in_file(name))
+        match self.nodata {
+            Some(Nodata::Value(value)) => layer.nodata.push(value),
+            Some(Nodata::None) => {
+                (layer.nodata, layer.nodata_roundings) = (Vec::new(), None);
+                layer.masked = Mask::empty(layer.shape());
+            }
+            None => {}
+        }
+        self.cropped(layer)
     }
 
     /// The wanted part of a whole layer, if it is within the limit.
@@ -195,44 +196,37 @@ impl Reader {
         self.clone().max_cells(self.max_cells.max(least))
     }
 
-    pub(crate) fn decode(
-        &self,
-        name: &Path,
-        input: Result<Input<'_>, Error>,
-    ) -> Result<Layer, Error> {
-        let layer = input.and_then(|input| {
-            if input.len() == 0 {
-                return Err(Error::invalid("the file is empty"));
-            }
-            let format = self.format.map_or_else(|| Format::of(&input), Ok)?;
-            self.check_options(format)?;
-            let read = format.decoder()?.read;
-            let mut layer = match format {
-                Format::GeoTiff | Format::Npy => read(&input, self)?,
-                _ => self.cropped(read(&input, &self.for_whole(format))?.named(name))?,
-            };
-            layer.nodata.extend(self.nodata);
-            layer.files.splice(..0, input.path().map(Path::to_path_buf));
-            Ok(layer.named(name))
-        });
-        layer.map_err(|error| error.in_file(name))
+    pub(crate) fn decode(&self, input: &Input) -> Result<Layer, Error> {
+        let format = self.format.map_or_else(|| Format::of(input), Ok)?;
+        self.check_options(format)?;
+        let read = format.decoder()?.read;
+        let mut layer = match format {
+            Format::GeoTiff | Format::Npy => read(input, self)?,
+            _ => self.cropped(read(input, &self.for_whole(format))?.named(input.name()))?,
+        };
+        if let Some(Nodata::Value(value)) = self.nodata {
+            layer.nodata.push(value);
+        }
+        layer.files.splice(..0, input.path().map(Into::into));
+        Ok(layer.named(input.name()))
     }
 
     fn check_options(&self, format: Format) -> Result<(), Error> {
         let options = [
-            ("--band", self.band.is_some_and(|band| band != 1), Format::GeoTiff),
-            ("--skip-rows", self.skip_rows.is_some(), Format::Text),
-            ("--empty", self.empty.is_some(), Format::Text),
-            ("--legend", !self.legend.is_empty() && format != Format::Json, Format::Text),
-            ("--invert", self.invert, Format::Image),
-            ("--unknown", self.unknown.is_some(), Format::Ros),
+            ("band", self.band.is_some_and(|band| band != 1), Format::GeoTiff),
+            ("skip_rows", self.skip_rows.is_some(), Format::Text),
+            ("empty", self.empty.is_some(), Format::Text),
+            ("legend", !self.legend.is_empty() && format != Format::Json, Format::Text),
+            ("invert", self.invert, Format::Image),
+            ("unknown", self.unknown.is_some(), Format::Ros),
         ];
         match options.into_iter().find(|&(_, given, only)| given && format != only) {
             None => Ok(()),
-            Some((flag, _, only)) => Err(Error::invalid(format!(
-                "{flag} is for the format {only}, and this file's is {format}"
-            ))
-            .with_mend(format!("leave {flag} out"))),
+            Some((name, _, only)) => Err(Error::invalid(message![
+                setting(name),
+                " is for the format {only}, and this file's is {format}"
+            ])
+            .with_mend("leave it out")),
         }
     }
 
@@ -245,12 +239,18 @@ impl Reader {
         if cells > self.max_cells {
             let cause =
                 format!("the grid is {rows}×{cols}, over the limit of {} cells", self.max_cells);
-            let part = if self.crop.is_none() { "take a part with --bounds, or " } else { "" };
-            return Err(Error::invalid(cause).with_mend(if cells <= Shape::MAX_CELLS {
-                format!("{part}raise it with --max-cells {cells}")
-            } else {
-                format!("{part}resample it, as --max-cells stops at {}", Shape::MAX_CELLS)
-            }));
+            let part = self
+                .crop
+                .is_none()
+                .then(|| message!["take a part with ", setting("bounds"), ", or "]);
+            let (limit, most) = (setting("max_cells"), Shape::MAX_CELLS);
+            return Err(Error::invalid(cause).with_mend(part.unwrap_or_default().and(
+                if cells <= most {
+                    message!["raise it with ", limit.to(cells)]
+                } else {
+                    message!["resample it, as ", limit, " stops at {most}"]
+                },
+            )));
         }
         Ok(Shape::new(rows, cols)?)
     }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use grid_core::{Cell, Shape};
+use grid_core::internal::setting;
+use grid_core::{Cell, Shape, message};
 
 use crate::{Error, Extent, Georeference, Point, Reader};
 
@@ -147,8 +148,11 @@ fn no_cell(bounds: Extent, whole: Size, transform: [f64; 6]) -> Error {
     };
     let ([left, right], [bottom, top]) = (ends(&transform[..3]), ends(&transform[3..]));
     let extent = Extent { min: Point::new(left, bottom), max: Point::new(right, top) };
-    Error::invalid(format!("--bounds ({bounds}) holds the centre of no cell: the map has {extent}"))
-        .with_mend("give XMIN,YMIN,XMAX,YMAX in the map's own coordinates")
+    Error::invalid(message![
+        setting("bounds"),
+        " ({bounds}) holds the centre of no cell: the map has {extent}"
+    ])
+    .with_mend("give XMIN,YMIN,XMAX,YMAX in the map's own coordinates")
 }
 
 impl From<Shape> for Size {

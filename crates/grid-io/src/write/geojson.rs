@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use grid_core::Cell;
 use grid_core::internal::CELLS_PER_REPORT;
+use grid_core::{Cell, message};
 use serde_json::Value;
 
 use super::Destination;
 use super::route::{Fact, Line};
+use crate::error::any_crs;
 use crate::geo::LonLat;
 use crate::{Crs, Error, Georeference, Point, Warning};
 
@@ -35,9 +36,9 @@ pub(super) fn write(
             (!fits)
                 .then(|| "the route lies outside the area of the map's CRS (check the CRS)".into())
         }
-        (Some(crs), None) => Some(format!("{crs} cannot be converted to within 2 m")),
+        (Some(crs), None) => Some(message!["{crs} cannot be converted to within 2 m"]),
         _ if georeference.is_some() => {
-            Some("the map has no CRS (--crs EPSG:N gives it one)".into())
+            Some(message!["the map has no CRS (", any_crs(), " gives it one)"])
         }
         _ => Some("the map is not georeferenced".into()),
     };
@@ -49,7 +50,7 @@ pub(super) fn write(
 
     let held = if georeference.is_some() { "map coordinates" } else { "columns and rows" };
     Ok(Vec::from_iter(obstacle.map(|cause| {
-        let message = format!("it holds {held}, not longitude and latitude, as {cause}");
+        let message = message!["it holds {held}, not longitude and latitude, as ", cause];
         Warning::new(message).in_file(destination.path())
     })))
 }

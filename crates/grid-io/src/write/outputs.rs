@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use grid_core::Monitor;
+use grid_core::{Message, Monitor};
 use same_file::Handle;
 
 use super::atomic_file::AtomicFile;
@@ -186,6 +186,6 @@ fn is_a_folder() -> Error {
     Error::invalid("it is a folder").with_mend("name a file in it")
 }
 
-fn taken(cause: impl Into<String>) -> Error {
+fn taken(cause: impl Into<Message>) -> Error {
     Error::invalid(cause).with_mend("give the output another name")
 }

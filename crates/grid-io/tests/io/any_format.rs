@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use grid_core::Monitor;
 use grid_core::internal::testing::{Dice, config};
-use grid_core::{Monitor, Shape};
 use grid_io::{Cause, CostTable, Map, Queries, Reader};
 use png::BitDepth::{Eight, One};
 use png::ColorType::{Grayscale, Rgba};
 use proptest::prelude::*;
 
 use crate::movingai::OCTILE;
-use crate::support::{assert_refused, bmp, damaged, jpeg, npy, png, read};
+use crate::support::{assert_refused, bmp, damaged, file, jpeg, npy, open_map, png, read};
 
 #[test]
 fn a_header_that_lies_or_cannot_be_honoured_is_refused() {
@@ -22,7 +22,7 @@ fn a_header_that_lies_or_cannot_be_honoured_is_refused() {
         (npy("|u1", false, "(2, 3, 47)", &[]), "(2, 3, 47)"),
         (npy("|u1", false, "(0, 3)", &[]), "empty"),
         (npy("|u1", false, "(30000, 30000)", &[0]), "cut short"),
-        (npy("|u1", false, "(40000, 40000)", &[0]), "--max-cells 1600000000"),
+        (npy("|u1", false, "(40000, 40000)", &[0]), "`max_cells(1600000000)"),
         (b"P5 30000 30000 255\n\0".into(), "cut short"),
         (b"P4 30000 30000\n\0".into(), "cut short"),
         (b"P1 2 1 1 2".into(), "\"2\""),
@@ -40,8 +40,11 @@ fn a_header_that_lies_or_cannot_be_honoured_is_refused() {
         assert_refused(read("map", bytes), &[naming]);
     }
     let bomb = png(2000, 2000, Grayscale, One, &vec![0; 500_000]);
-    assert_refused(Reader::new().max_cells(1 << 20).read_bytes("map", &bomb), &["--max-cells"]);
-    assert_refused(Reader::new().read_stream("zeros", std::io::repeat(0)), &["not text"]);
+    assert_refused(Reader::new().max_cells(1 << 20).read(file("map", &bomb)), &["`max_cells"]);
+    assert_refused(
+        Reader::new().read(grid_io::Source::stream("zeros", std::io::repeat(0))),
+        &["not text"],
+    );
 }
 
 #[test]
@@ -49,11 +52,11 @@ fn a_known_format_that_is_no_map_is_named_with_what_would_serve() {
     for (content, naming) in [
         (
             &br#"{"type": "LineString", "coordinates": [[1, 2], [3, 4]]}"#[..],
-            ["GeoJSON", "--hazards"],
+            ["GeoJSON", "`hazards"],
         ),
         (br#"{"features": [{"geometry": {"coordinates": [[[1, 2"#, ["GeoJSON", "gdal_rasterize"]),
         (b"<?xml version='1.0'?>\n<VRTDataset rasterXSize=\"2\">", ["VRT", "gdal_translate"]),
-        (b"version 1\n0\ta.map\t3\t3\t0\t0\t1\t2\t2.41\n", [".scen", "--queries"]),
+        (b"version 1\n0\ta.map\t3\t3\t0\t0\t1\t2\t2.41\n", [".scen", "`queries"]),
         (b"\0\0\x27\x0A\0\0", ["Shapefile", "ogr2ogr"]),
         (b"SQLite format 3\0", ["GeoPackage", "gdal_translate"]),
         (b"CDF\x01", ["NetCDF", "gdal_translate"]),
@@ -70,11 +73,11 @@ fn a_known_format_that_is_no_map_is_named_with_what_would_serve() {
 fn an_option_for_another_format_is_refused() {
     let reader = Reader::new;
     for (reader, flag) in [
-        (reader().band(2), "--band"),
-        (reader().invert(true), "--invert"),
-        (reader().empty(0.0), "--empty"),
+        (reader().band(2), "`band"),
+        (reader().invert(true), "`invert"),
+        (reader().empty(0.0), "`empty"),
     ] {
-        assert_refused(reader.read_bytes("map", b"[[1]]"), &[flag]);
+        assert_refused(reader.read(file("map", b"[[1]]")), &[flag]);
     }
 }
 
@@ -108,7 +111,7 @@ fn samples() -> Vec<Vec<u8>> {
 fn every_format_can_be_cancelled() {
     let reader = Reader::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
     for bytes in samples().into_iter().filter(|bytes| read("map", bytes).is_ok()) {
-        let error = reader.read_bytes("map", &bytes).unwrap_err();
+        let error = reader.read(file("map", &bytes)).unwrap_err();
         assert!(matches!(error.cause(), Cause::Core(grid_core::Error::Cancelled)), "{error}");
     }
 }
@@ -130,7 +133,7 @@ fn a_large_file_reports_its_progress_all_along() {
             sender.send(progress.fraction).unwrap();
             ControlFlow::Continue(())
         });
-        Reader::new().monitor(monitor).read_bytes("map", &bytes).unwrap();
+        Reader::new().monitor(monitor).read(file("map", &bytes)).unwrap();
         let fifths = BTreeSet::from_iter(fractions.iter().map(|done| (done * 4.99) as usize));
         assert_eq!(fifths.len(), 5);
     }
@@ -146,9 +149,9 @@ proptest! {
             let bytes = damaged(&whole, &mut dice);
             let reader = if dice.chance(0.3) { Reader::new().empty(0.0) } else { Reader::new() };
             let errors = [
-                reader.read_bytes("file", &bytes).and_then(|layer| Map::builder(layer).build()).err(),
-                CostTable::read_bytes("file", &bytes).err(),
-                Queries::read_bytes("file", &bytes, Shape::new(3, 3).unwrap()).err(),
+                reader.read(file("file", &bytes)).and_then(|layer| Map::builder(layer).build()).err(),
+                CostTable::read(file("file", &bytes)).err(),
+                Queries::read(file("file", &bytes), &open_map(3, 3)).err(),
             ];
             prop_assert!(errors.iter().flatten().all(|error| error.to_string().starts_with("file")));
         }

@@ -99,7 +99,7 @@ fn a_fault_is_named() {
         ("3 4", "3 4 5", "it has 5"),
         ("ncols 2", "ncols 2.5", "not a count"),
         ("ncols 2", "ncols 2\nncols 3", "an earlier line"),
-        ("ncols 2", "ncols 1e9", "--max-cells"),
+        ("ncols 2", "ncols 1e9", "`max_cells"),
         ("cellsize 5", "cellsize 0", "positive"),
         ("cellsize 5", "cellsize five", "line 5"),
         ("yllcorner 20\n", "", "yllcorner"),

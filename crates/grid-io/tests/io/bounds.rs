@@ -2,10 +2,10 @@
 
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_core::{Cell, Shape};
-use grid_io::{Error, Extent, Georeference, Layer, LayerRole, Map, Point, Reader};
+use grid_io::{Error, Extent, Georeference, Layer, Map, MapBuilder, Point, Reader};
 
 use crate::geokeys::{placed, raster};
-use crate::support::{assert_refused, assert_warns, cells_of, layer_of, npy, picture, shown};
+use crate::support::{assert_refused, assert_warns, cells_of, file, layer_of, npy, picture, shown};
 use crate::tiff_builder::{Tag, Tiff};
 
 fn within(bounds: &str) -> Reader {
@@ -30,12 +30,15 @@ fn in_utm(tiff: Tiff, [x, y]: [f64; 2]) -> Vec<u8> {
     placed(tiff, [x + 5.0, y - 5.0], 10.0, &[[1024, 1], [3072, 32633]], &[]).bytes()
 }
 
-fn with_file(main: Layer, role: LayerRole, bytes: &[u8], reader: Reader) -> Result<Map, Error> {
+fn with_file(
+    main: Layer,
+    role: fn(MapBuilder, std::path::PathBuf) -> MapBuilder,
+    bytes: &[u8],
+    most: usize,
+) -> Result<Map, Error> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("layer"), bytes).unwrap();
-    Map::builder(main)
-        .values_as_places(true)
-        .read_layer(role, folder.path().join("layer"), &reader)?
+    role(Map::builder(main).values_as_numbers(true).max_cells(most), folder.path().join("layer"))
         .build()
 }
 
@@ -46,7 +49,7 @@ fn any_part_of_any_tiff_is_that_part_of_the_whole() {
         let shape = dice.shape(70);
         let tiff = Tiff::random(dice, shape);
         let (band, (reader, cells)) = (dice.below(tiff.bands.len()), any_part(dice, shape));
-        let layer = reader.band(band + 1).read_bytes("test", &tiff.bytes()).unwrap();
+        let layer = reader.band(band + 1).read(file("test", &tiff.bytes())).unwrap();
         let whole = tiff.expected(band);
         assert!(cells_of(&layer).into_iter().eq(cells.iter().map(|&at| whole[at])), "seed {seed}");
     }
@@ -57,7 +60,7 @@ fn a_large_part_reads_the_same_on_any_threads() {
     let values = Vec::from_iter((0..640 * 600).map(|index| index % 65_521));
     for (block_rows, tile_cols) in [(640, None), (7, None), (112, Some(128))] {
         let bytes = Tiff { bits: 32, block_rows, tile_cols, ..Tiff::new(640, &values) }.bytes();
-        let read = || within("33,45,590,620").read_bytes("test", &bytes).unwrap().into_values();
+        let read = || within("33,45,590,620").read(file("test", &bytes)).unwrap().into_values();
         let part = on_every_backend(read);
         let expected = |cell: Cell| values[(cell.row + 45) * 600 + cell.col + 33] as f64;
         assert_eq!(part.shape(), Shape::new(575, 557).unwrap());
@@ -71,12 +74,12 @@ fn any_part_of_an_array_or_of_text_is_that_part_of_the_whole() {
     let by_rows = Vec::from_iter((0..35u16).flat_map(u16::to_le_bytes));
     let by_cols = Vec::from_iter((0..35u16).flat_map(|at| (at % 5 * 7 + at / 5).to_be_bytes()));
     let text = shown(layer_of(npy("<u2", false, "(5, 7)", &by_rows)).values()).replace('/', "\n");
-    for file in
+    for bytes in
         [npy("<u2", false, "(5, 7)", &by_rows), npy(">u2", true, "(5, 7)", &by_cols), text.into()]
     {
         for _ in 0..60 {
             let (reader, cells) = any_part(dice, shape);
-            let layer = reader.max_cells(cells.len()).read_bytes("test", &file).unwrap();
+            let layer = reader.max_cells(cells.len()).read(file("test", &bytes)).unwrap();
             assert!(cells_of(&layer).into_iter().eq(cells.iter().map(|&at| Some(at as f64))));
         }
     }
@@ -102,9 +105,9 @@ fn the_part_is_the_least_rectangle_round_the_centres_in_the_box() {
             let Point { x, y } = whole.centre(cell);
             (min.x..=max.x).contains(&x) && (min.y..=max.y).contains(&y)
         }));
-        let part = Reader::new().bounds(Extent::new(min, max).unwrap()).read_bytes("test", &bytes);
+        let part = Reader::new().bounds(Extent::new(min, max).unwrap()).read(file("test", &bytes));
         if inside.is_empty() {
-            assert_refused(part, &["--bounds", "no cell", &whole.extent().to_string()]);
+            assert_refused(part, &["`bounds", "no cell", &whole.extent().to_string()]);
             continue;
         }
         let (cols, part) = (inside.iter().map(|cell| cell.col), part.unwrap());
@@ -118,7 +121,7 @@ fn the_part_is_the_least_rectangle_round_the_centres_in_the_box() {
     }
     let matrix = Tag::Doubles([[2.0, 1.0, 0.0, 0.0], [1.0, -2.0, 0.0, 0.0]].concat());
     let endless = Tiff::new(1, &[0]).with(34264, matrix).with(257, Tag::Longs(vec![u32::MAX]));
-    assert_refused(within("0,0,1,1").read_bytes("test", &endless.bytes()), &["rotated"]);
+    assert_refused(within("0,0,1,1").read(file("test", &endless.bytes())), &["rotated"]);
     for max in [Point::new(-1.0, 1.0), Point::new(f64::NAN, 1.0)] {
         assert_refused(Extent::new(Point::default(), max), &["XMIN,YMIN,XMAX,YMAX"]);
     }
@@ -134,27 +137,27 @@ fn a_part_of_ten_billion_cells_needs_only_its_own_tile() {
     let tiff = (tiff.with(256, side(100_000)).with(257, side(100_000)))
         .with(324, Tag::Longs(offsets))
         .with(325, Tag::Longs(vec![512 * 512; 196 * 196]));
-    let part = within("513,512,515,513").read_bytes("test", &tiff.bytes()).unwrap();
+    let part = within("513,512,515,513").read(file("test", &tiff.bytes())).unwrap();
     assert_eq!(shown(part.values()), "8 9");
     assert_eq!(
         part.georeference().unwrap().cell_at(Point::new(514.0, 512.0)),
         Some(Cell::new(0, 1))
     );
     assert!(Map::builder(part).build().unwrap().is_part());
-    assert_refused(Reader::new().read_bytes("test", &tiff.bytes()), &["--bounds"]);
+    assert_refused(Reader::new().read(file("test", &tiff.bytes())), &["`bounds"]);
 }
 
 #[test]
 fn a_part_keeps_its_mask_its_obstacles_and_its_ends() {
     let alpha = Tiff { bands: vec![vec![1, 2, 3], vec![9, 9, 0]], ..Tiff::new(1, &[0; 3]) };
-    let part = within("1,0,3,1").read_bytes("test", &alpha.with(338, Tag::Shorts(vec![2])).bytes());
+    let part = within("1,0,3,1").read(file("test", &alpha.with(338, Tag::Shorts(vec![2])).bytes()));
     assert_eq!(cells_of(&part.unwrap()), [Some(2.0), None]);
-    let part = within("1,0,9,9").read_bytes("test", b"S.#\n.G.\n").unwrap();
+    let part = within("1,0,9,9").read(file("test", b"S.#\n.G.\n")).unwrap();
     assert_eq!(
         (picture(&part.obstacles().unwrap()), part.goal()),
         (".#/..".into(), Some(Cell::new(1, 0)))
     );
-    assert_warns(part.warnings(), "outside --bounds");
+    assert_warns(part.warnings(), "outside `bounds`");
 }
 
 #[test]
@@ -168,12 +171,12 @@ fn a_layer_of_another_extent_is_cropped_and_padded() {
         ([500.0, 200.0], ".../...", "###/###", Some("outside")),
     ] {
         let in_memory = Map::builder(main()).walls(layer_of(at(corner))).build();
-        let from_file = |role| with_file(main(), role, &at(corner), Reader::new().max_cells(6));
+        let from_file = |role| with_file(main(), role, &at(corner), 6);
         let maps = [
             in_memory,
-            from_file(LayerRole::Walls),
-            from_file(LayerRole::Costs),
-            from_file(LayerRole::Dem),
+            from_file(MapBuilder::walls),
+            from_file(MapBuilder::costs),
+            from_file(MapBuilder::dem),
         ];
         for (map, expected) in maps.into_iter().zip([walls, walls, costs_walls, costs_walls]) {
             let map = map.unwrap();
@@ -184,12 +187,9 @@ fn a_layer_of_another_extent_is_cropped_and_padded() {
             );
         }
     }
-    let rates = with_file(main(), LayerRole::Costs, &at([100.0, 210.0]), Reader::new()).unwrap();
+    let rates = with_file(main(), MapBuilder::costs, &at([100.0, 210.0]), 99).unwrap();
     assert_eq!(shown(rates.terrain().rates().unwrap()), "4 0 6/7 8 9");
-    assert_refused(
-        with_file(main(), LayerRole::Walls, &at([103.0, 0.0]), Reader::new()),
-        &["0.30 cells"],
-    );
+    assert_refused(with_file(main(), MapBuilder::walls, &at([103.0, 0.0]), 99), &["0.30 cells"]);
 }
 
 #[test]
@@ -206,21 +206,18 @@ fn a_layer_in_another_crs_is_refused_for_that() {
 fn a_layer_with_no_coordinates_has_the_whole_files_shape() {
     let main = || {
         within("110,180,130,190")
-            .read_bytes("map", &in_utm(Tiff::new(2, &[0; 6]), [100.0, 200.0]))
+            .read(file("map", &in_utm(Tiff::new(2, &[0; 6]), [100.0, 200.0])))
             .unwrap()
     };
     let array = npy("|u1", false, "(2, 3)", &[1, 2, 3, 4, 5, 6]);
     for map in [
-        with_file(main(), LayerRole::Costs, &array, Reader::new().max_cells(2)),
-        with_file(main(), LayerRole::Costs, b"1,2,3\n4,5,6", Reader::new().max_cells(2)),
+        with_file(main(), MapBuilder::costs, &array, 2),
+        with_file(main(), MapBuilder::costs, b"1,2,3\n4,5,6", 2),
         Map::builder(main()).costs(layer_of(&array)).build(),
     ] {
         assert_eq!(shown(map.unwrap().terrain().rates().unwrap()), "5 6");
     }
-    assert_refused(
-        with_file(main(), LayerRole::Costs, b"5,6", Reader::new()),
-        &["1×2", "whole file is 2×3"],
-    );
+    assert_refused(with_file(main(), MapBuilder::costs, b"5,6", 99), &["1×2", "whole file is 2×3"]);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_failed_or_cancelled_write_leaves_the_older_file_and_nothing_else() {
     let full = destination.write_with(|file| {
         file.write_all(&[0; 1 << 17]).and(Err(io::ErrorKind::StorageFull.into()))
     });
-    assert!(full.unwrap_err().mend().unwrap().contains("make room"));
+    assert!(full.unwrap_err().to_string().contains("make room"));
     let (grid, cancel) =
         (Grid::from_rows([[1u8]]).unwrap(), Monitor::new(|_| ControlFlow::Break(())));
     assert!(RasterWriter::new(&grid).monitor(cancel).write(&destination).is_err());

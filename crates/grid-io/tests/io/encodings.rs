@@ -1,8 +1,8 @@
 //! Text in Windows-1252 and other encodings that are not UTF-8.
 
-use grid_io::{CostTable, Map, PlaceSet, Queries, Reader, Shape};
+use grid_io::{CostTable, Map, PlaceSet, Queries};
 
-use crate::support::{assert_refused, assert_warns, layer_of, read, shown};
+use crate::support::{assert_refused, assert_warns, file, layer_of, open_map, read, shown};
 
 const BLAME: [&str; 2] = ["is not UTF-8", "save it as UTF-8"];
 
@@ -41,10 +41,10 @@ fn a_number_beside_a_lost_character_is_neither_read_nor_skipped() {
         assert_refused(read("map", content), &BLAME);
     }
     for content in [&b"\xA011,1.5\n12,2"[..], b"11\xA01.5", b"11,1\n12,2\xA0"] {
-        assert_refused(CostTable::read_bytes("costs", content), &BLAME);
+        assert_refused(CostTable::read(file("costs", content)), &BLAME);
     }
     let queries = b"\xA00,\xA00,\xA01,\xA01\n0,0,1,1";
-    assert_refused(Queries::read_bytes("trips", queries, Shape::new(2, 2).unwrap()), &BLAME);
+    assert_refused(Queries::read(file("trips", queries), &open_map(2, 2)), &BLAME);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_ros_map_keeps_its_keys_but_not_an_accent_in_its_path() {
 #[test]
 fn ids_that_have_lost_their_difference_are_not_merged() {
     let map = Map::builder(layer_of("00")).build().unwrap();
-    let places = |content: &[u8]| PlaceSet::read_bytes("places", content, &map, &Reader::new());
+    let places = |content: &[u8]| PlaceSet::read(file("places", content), &map);
     assert_warns(places(b"id,row,col\nM\xFCller,0,0\nMeier,0,1").unwrap().warnings(), "UTF-8");
     assert_refused(places(b"id,row,col\nM\xFCller,0,0\nM\xF6ller,0,1"), &["line 3", BLAME[0]]);
 }

@@ -1,7 +1,7 @@
 //! GeoJSON as walls and hazards.
 
 use grid_core::internal::testing::Dice;
-use grid_io::{Error, Layer, LayerRole, Map, Reader};
+use grid_io::{Error, Layer, Map};
 
 use crate::geokeys::raster;
 use crate::support::{assert_refused, assert_warns, damaged, layer_of, picture};
@@ -30,7 +30,7 @@ fn with_hazards(main: Layer, content: impl AsRef<[u8]>) -> Result<Map, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shapes.geojson");
     std::fs::write(&path, content).unwrap();
-    Map::builder(main).read_layer(LayerRole::Hazards, path, &Reader::new())?.build()
+    Map::builder(main).hazards(path).build()
 }
 
 fn drawn(main: Layer, content: &str) -> String {

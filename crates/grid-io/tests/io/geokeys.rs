@@ -112,7 +112,7 @@ fn degrees_are_measured_in_metres_at_the_middle_latitude() {
 
     let mislabelled = layer_of(in_degrees(5e6).bytes());
     assert_eq!(mislabelled.georeference().unwrap().unit(), Unit::MapUnits);
-    assert!(mislabelled.warnings()[0].message().contains("degrees"));
+    assert!(mislabelled.warnings()[0].to_string().contains("degrees"));
 }
 
 #[test]

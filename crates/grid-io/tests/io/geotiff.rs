@@ -6,7 +6,7 @@ use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_core::{Monitor, Shape};
 use grid_io::{Cause, Reader};
 
-use crate::support::{assert_warns, cells_of, layer_of, refusal, refusals_when_damaged};
+use crate::support::{assert_warns, cells_of, file, layer_of, refusal, refusals_when_damaged};
 use crate::tiff_builder::{Tag, Tiff};
 
 const NODATA: u16 = 42113;
@@ -18,7 +18,7 @@ fn any_layout_reads_back() {
         let shape = dice.shape(33);
         let tiff = Tiff::random(dice, shape);
         let band = dice.below(tiff.bands.len());
-        let layer = Reader::new().band(band + 1).read_bytes("test", &tiff.bytes()).unwrap();
+        let layer = Reader::new().band(band + 1).read(file("test", &tiff.bytes())).unwrap();
         assert!(cells_of(&layer) == tiff.expected(band), "seed {seed}");
         let held_bits: usize = layer.values().type_name()[1..].parse().unwrap();
         assert_eq!(held_bits, tiff.bits.next_power_of_two().max(8));
@@ -75,7 +75,7 @@ fn a_header_that_lies_is_refused() {
     };
     for compression in [1, 5, 8, 32773, 50000] {
         assert!(claiming(compression, 30_000).contains("should unpack to 900000000 bytes"));
-        assert!(claiming(compression, 40_000).contains("--max-cells"));
+        assert!(claiming(compression, 40_000).contains("`max_cells"));
     }
     assert!(
         refusal(Tiff::new(1, &[0]).with(257, Tag::Longs(vec![9])).bytes())
@@ -179,11 +179,11 @@ fn scale_and_offset_are_the_bands_own_and_spare_nodata() {
         <Item name="OFFSET" sample="1" role="offset">-1</Item></GDALMetadata>"#;
     let tiff = Tiff { bands: vec![vec![9, 20]; 2], ..Tiff::new(1, &[0, 0]) };
     let bytes = tiff.with(42112, Tag::Text(metadata)).with(NODATA, Tag::Text("9")).bytes();
-    let band = |number| Reader::new().band(number).read_bytes("test", &bytes);
+    let band = |number| Reader::new().band(number).read(file("test", &bytes));
     assert_eq!(cells_of(&band(1).unwrap()), [None, Some(20.0)]);
     assert_eq!(cells_of(&band(2).unwrap()), [None, Some(9.0)]);
     assert!(band(3).is_err() && band(0).is_err() && band(1).unwrap().warnings().is_empty());
-    assert!(layer_of(&bytes).warnings()[0].message().contains("--band"));
+    assert!(layer_of(&bytes).warnings()[0].to_string().contains("`band"));
 }
 
 #[test]
@@ -225,6 +225,6 @@ fn lerc_reads_as_gdal_wrote_it() {
 fn reading_can_be_cancelled() {
     let bytes = Tiff::random(&mut Dice(3), Shape::new(9, 9).unwrap()).bytes();
     let reader = Reader::new().monitor(Monitor::new(|_| ControlFlow::Break(())));
-    let error = reader.read_bytes("test", &bytes).unwrap_err();
+    let error = reader.read(file("test", &bytes)).unwrap_err();
     assert!(matches!(error.cause(), Cause::Core(grid_core::Error::Cancelled)));
 }

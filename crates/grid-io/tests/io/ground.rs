@@ -29,7 +29,7 @@ fn the_ground_is_the_default_where_one_cell_size_is_two_percent_out() {
         let map = builder.build().unwrap();
         let found = (
             map.terrain().ground().is_some(),
-            map.warnings().iter().any(|said| said.message().contains("degrees")),
+            map.warnings().iter().any(|said| said.to_string().contains("degrees")),
             map.unit(),
         );
         assert_eq!(found, (is_ground, warns, Unit::Metres));
@@ -38,12 +38,12 @@ fn the_ground_is_the_default_where_one_cell_size_is_two_percent_out() {
 
 #[test]
 fn what_cannot_be_measured_on_the_ground_is_refused() {
-    assert_refused(degrees(61.0, 1.0).border(Border::Hazard).build(), &["--border hazard"]);
+    assert_refused(degrees(61.0, 1.0).border(Border::Hazard).build(), &["`border(hazard)"]);
     assert_refused(
         degrees(1.0, 1.0).ground(true).cell_size(CellSize::UNIT).build(),
-        &["--cell-size"],
+        &["`cell_size"],
     );
-    assert_refused(Map::builder(layer_of("0")).ground(true).build(), &["--ground", "CRS"]);
+    assert_refused(Map::builder(layer_of("0")).ground(true).build(), &["`ground", "CRS"]);
     assert_refused(placed(32633, [0.0, 1.0, 0.0, 0.0, 0.0, -1.0]).ground(), &["UTM zone 33N"]);
     assert_refused(placed(4326, [0.0, 0.1, 0.1, 0.0, 0.1, -0.1]).ground(), &["east and west"]);
 }
@@ -70,7 +70,7 @@ fn a_rows_steps_are_those_of_its_latitude() {
 fn a_projection_that_distorts_lengths_gets_a_warning() {
     let map = |epsg, corner| Map::builder(raster(epsg, [2, 2], corner, 10.0));
     let warnings = |builder: MapBuilder| builder.build().unwrap().warnings().to_vec();
-    assert_warns(&warnings(map(3857, [1e6, 8.4e6])), "99.8%; --ground");
+    assert_warns(&warnings(map(3857, [1e6, 8.4e6])), "99.8%; `ground`");
     assert_warns(&warnings(map(3031, [-10.0, 10.0])), "2.7%; for true ones, reproject");
     // NAD27 is not converted to WGS 84, but its lengths can still be checked.
     assert_warns(&warnings(map(26717, [2.5e6, 4e6])), "reproject");
@@ -104,5 +104,5 @@ fn a_longitude_and_latitude_that_cannot_be_used_says_why() {
     assert_refused(at(32633, 5e5, 4_999_000.0), &["not a longitude", "own coordinates"]);
     assert_refused(at(32633, -165.0, -45.14), &["outside", "latitude 45.1"]);
     assert_refused(at(26717, -81.0, 45.14), &["NAD27", "2 m"]);
-    assert_refused(at(0, 15.0, 45.0), &["no CRS", "--crs"]);
+    assert_refused(at(0, 15.0, 45.0), &["no CRS", "`crs"]);
 }

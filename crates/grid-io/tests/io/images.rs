@@ -4,7 +4,7 @@ use grid_io::Reader;
 use png::BitDepth::{Eight, One, Sixteen, Two};
 use png::ColorType::{Grayscale, GrayscaleAlpha, Indexed, Rgb, Rgba};
 
-use crate::support::{assert_warns, bmp, jpeg, picture, png, read, shown};
+use crate::support::{assert_warns, bmp, file, jpeg, picture, png, read, shown};
 
 #[test]
 fn pixels_darker_than_half_are_obstacles() {
@@ -34,7 +34,7 @@ fn pixels_darker_than_half_are_obstacles() {
             (shown(layer.values()), picture(&layer.obstacles().unwrap())),
             (levels.into(), "#.".into())
         );
-        let inverted = Reader::new().invert(true).read_bytes("map", &bytes).unwrap();
+        let inverted = Reader::new().invert(true).read(file("map", &bytes)).unwrap();
         assert_eq!(picture(&inverted.obstacles().unwrap()), ".#");
     }
     assert_warns(

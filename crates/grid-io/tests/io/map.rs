@@ -5,7 +5,7 @@ use grid_core::{CellSize, Grid, Mask, Moves, Shape, Values};
 use grid_io::{CostTable, Layer, Map, MapBuilder, Obstacles, Purpose, Reader, Unit, ValueList};
 use proptest::prelude::*;
 
-use crate::support::{assert_refused, assert_warns, picture, read, shown};
+use crate::support::{assert_refused, assert_warns, file, picture, read, shown};
 
 const PLAIN: &str = "0,1,2,#,nan";
 const IMAGE: &str = "P2 5 1 255 255 1 200 255 255";
@@ -63,7 +63,7 @@ fn walls_and_hazards_follow_from_what_the_values_are_for() {
 
 #[test]
 fn no_data_is_a_wall_and_never_a_hazard() {
-    let layer = Reader::new().nodata(-9999.0).read_bytes("map", b"-9999,-1,0").unwrap();
+    let layer = Reader::new().nodata(-9999.0).read(file("map", b"-9999,-1,0")).unwrap();
     let map = Map::builder(layer).hazard_values(list("..-1")).build().unwrap();
     assert_eq!(
         [map.nodata(), map.terrain().walls(), map.terrain().hazards()].map(picture),
@@ -125,14 +125,14 @@ fn heights_come_from_a_dem_or_the_maps_own_values() {
         assert_eq!([shown(terrain.heights().unwrap()), shown(map.values())], ["5 NaN 7", values]);
         assert_eq!([picture(terrain.walls()), picture(terrain.hazards())], [".#.", hazards]);
     }
-    assert_refused(over("1").purpose(Purpose::Rates).values_as_heights(true).build(), &["--dem"]);
+    assert_refused(over("1").purpose(Purpose::Rates).values_as_heights(true).build(), &["`dem"]);
     assert_refused(over("0,0").dem(layer("1,inf")).build(), &["layer", "(0, 1)"]);
 }
 
 #[test]
 fn the_earlier_of_two_ranges_has_the_end_that_they_share() {
     let table = "slope;cost\n0;9\n10..25;3\n0..10;1\n25..;50\n..-0,5;wall";
-    let table = || CostTable::read_bytes("costs", table.as_bytes()).unwrap();
+    let table = || CostTable::read(file("costs", table)).unwrap();
     for (classes, rates) in [
         ("0,1,10,11,25,26,255", "9 1 3 3 3 50 50"),
         ("-0.5,0,0.1,9.9,10,25.5,1e300", "0 9 1 1 3 50 50"),
@@ -143,10 +143,7 @@ fn the_earlier_of_two_ranges_has_the_end_that_they_share() {
     }
     assert_refused(over("-0.25,1").cost_table(table()).build(), &["-0.25"]);
     for overlapping in ["0..10,1\n5,2", "0..10,1\n9..,2", "3..4,1\n0..10,1", "0..10,1\n0..10,2"] {
-        assert_refused(
-            CostTable::read_bytes("costs", overlapping.as_bytes()),
-            &["line 1", "line 2"],
-        );
+        assert_refused(CostTable::read(file("costs", overlapping)), &["line 1", "line 2"]);
     }
     let given = CostTable::new().range(0.0..=5.0, 1.0).rate(2.0, 1.0);
     assert_refused(over("1").cost_table(given).build(), &["2 overlap 0..5"]);
@@ -154,7 +151,7 @@ fn the_earlier_of_two_ranges_has_the_end_that_they_share() {
 
 #[test]
 fn an_infinite_rate_is_a_wall() {
-    let table = CostTable::read_bytes("costs", b"1,2\n2,inf").unwrap();
+    let table = CostTable::read(file("costs", b"1,2\n2,inf")).unwrap();
     for builder in [
         over("1,inf").purpose(Purpose::Rates),
         over("0,0").costs(layer("1,inf")),
@@ -181,16 +178,16 @@ fn a_cost_layer_takes_the_place_of_the_maps_own_rates() {
 
 #[test]
 fn what_makes_no_terrain_names_its_file_and_its_mend() {
-    let inverted = Reader::new().invert(true).read_bytes("map", IMAGE.as_bytes()).unwrap();
+    let inverted = Reader::new().invert(true).read(file("map", IMAGE)).unwrap();
     for (builder, naming) in [
-        (over("1,-9999").purpose(Purpose::Rates), &["map", "(0, 1)", "--nodata -9999"][..]),
-        (over("00").costs(layer("1,-1")), &["layer", "--costs-nodata -1"]),
+        (over("1,-9999").purpose(Purpose::Rates), &["map", "(0, 1)", "`nodata(-9999)"][..]),
+        (over("00").costs(layer("1,-1")), &["layer", "`costs_nodata(-1)"]),
         (over("00").walls(layer("0\n0")), &["layer", "2×1", "transpose"]),
         (
             over("1,86,7,86").cost_table(CostTable::new().rate(1.0, 5.0)),
             &["(0, 1)", "classes 7, 86"],
         ),
-        (Map::builder(inverted).purpose(Purpose::Rates), &["--invert"]),
+        (Map::builder(inverted).purpose(Purpose::Rates), &["`invert"]),
     ] {
         assert_refused(builder.build(), naming);
     }
@@ -212,8 +209,8 @@ proptest! {
             true => classes.clone().into(),
             false => classes.view().map(|&class| f32::from(class)).unwrap().into(),
         };
-        let builder = Map::builder(values.into()).cost_table(table);
-        let terrain = on_every_backend(|| builder.clone().build().unwrap().into_terrain());
+        let builder = || Map::builder(values.clone().into()).cost_table(table.clone());
+        let terrain = on_every_backend(|| builder().build().unwrap().into_terrain());
         prop_assert_eq!(terrain.walls(), &Mask::from_fn(shape, |cell| classes[cell] == 0).unwrap());
         prop_assert!(shape.cells().all(|cell| terrain.rate(cell) == Some(rate(classes[cell]))));
     }

@@ -33,5 +33,7 @@ fn a_large_fortran_array_is_turned_from_a_file_or_a_stream() {
     let layer = Reader::new().read(&file).unwrap();
     assert!(shape.cells().all(|at| layer.values().get(at) == Some(value(at.row, at.col).into())));
     assert_eq!(layer.files(), [file.path()]);
-    assert!(Reader::new().read_stream("-", &bytes[..]).unwrap().values() == layer.values());
+    assert!(
+        Reader::new().read(grid_io::Source::bytes("-", bytes)).unwrap().values() == layer.values()
+    );
 }

@@ -1,15 +1,15 @@
 //! Places from values, rasters, tables and GeoJSON.
 
 use grid_core::internal::testing::Dice;
-use grid_io::{Cell, Error, Grid, Layer, Map, PlaceId, PlaceSet, Reader, Values};
+use grid_io::{Cell, Error, Grid, Layer, Map, PlaceId, PlaceSet, Values};
 
 use crate::geojson::{collection, geometry, in_degrees};
 use crate::geokeys::raster;
-use crate::support::{assert_refused, assert_warns, damaged, layer_of};
+use crate::support::{assert_refused, assert_warns, damaged, file, layer_of};
 
 fn on(main: Layer, content: impl AsRef<[u8]>) -> Result<PlaceSet, Error> {
     let map = Map::builder(main).build().unwrap();
-    PlaceSet::read_bytes("places", content.as_ref(), &map, &Reader::new())
+    PlaceSet::read(file("places", content), &map)
 }
 
 /// As `7: 0,1 0,2=5; "b": 1,1`, where `=5` is a cost.
@@ -33,7 +33,7 @@ fn listed(places: &PlaceSet) -> String {
 fn values_make_places_in_ascending_order() {
     let values = Values::from(Grid::from_rows([[7f32, 0.1, -3.0], [f32::NAN, 7.0, 0.0]]).unwrap());
     let expected = r#"-3: 0,2; "0.1": 0,1; 7: 0,0 1,1"#;
-    let map = Map::builder(values.clone().into()).values_as_places(true).build().unwrap();
+    let map = Map::builder(values.clone().into()).values_as_numbers(true).build().unwrap();
     assert_eq!(
         listed(&PlaceSet::from_values(&"..-1,0.1..".parse().unwrap(), &map).unwrap()),
         expected
@@ -41,7 +41,7 @@ fn values_make_places_in_ascending_order() {
     assert_refused(PlaceSet::from_values(&"8".parse().unwrap(), &map), &["no cell", "8"]);
 
     let open = Map::builder(layer_of("000\n000")).build().unwrap();
-    let places = PlaceSet::from_layer(values.into(), &open).unwrap();
+    let places = PlaceSet::read(Layer::from(values), &open).unwrap();
     assert_eq!((listed(&places), places.cells(3)), (expected.into(), &[][..]));
     assert_eq!(listed(&on(layer_of("000\n000"), "7,0.1,-3\nnan,7,0").unwrap()), expected);
 }
@@ -135,6 +135,6 @@ fn a_file_that_cannot_be_understood_names_its_place_and_its_mend() {
 fn any_damage_gives_places_or_an_error() {
     let (map, dice) = (Map::builder(in_degrees()).build().unwrap(), &mut Dice(4));
     let whole = b"name,lon,lat,cost\n\"A, b\",11.5,3.5,1\nB,14.5,0.5,-2\n";
-    let read = |_| PlaceSet::read_bytes("places", &damaged(whole, dice), &map, &Reader::new());
+    let read = |_| PlaceSet::read(file("places", &damaged(whole, dice)), &map);
     assert!((100..1000).contains(&(0..1000).map(read).filter(Result::is_err).count()));
 }

@@ -151,5 +151,7 @@ fn the_place_and_the_crs_are_kept_and_a_stale_prj_is_pointed_out() {
     }
     let destination =
         Destination::new(folder.path().join("map.asc"), RasterWriter::FORMATS).unwrap();
-    assert!(RasterWriter::new(&grid).write(&destination).unwrap()[0].message().contains("map.prj"));
+    assert!(
+        RasterWriter::new(&grid).write(&destination).unwrap()[0].to_string().contains("map.prj")
+    );
 }

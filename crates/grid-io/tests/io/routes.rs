@@ -70,10 +70,10 @@ fn a_line_is_cut_at_the_180th_meridian() {
 
 #[test]
 fn a_crs_that_cannot_be_converted_gives_map_coordinates_and_a_warning() {
-    for (epsg, named) in [(26717, "NAD27"), (0, "--crs")] {
+    for (epsg, named) in [(26717, "NAD27"), (0, "`crs")] {
         let (line, warnings) = line_on(&north_up(5e5, 4e6, epsg));
         assert_eq!(line[0], [500_000.5, 3_999_999.5]);
-        assert!(warnings[0].message().contains(named));
+        assert!(warnings[0].to_string().contains(named));
     }
 }
 

@@ -42,7 +42,10 @@ fn an_aux_xml_overrules_a_tiffs_tags() {
     assert_eq!((place.crs().unwrap().epsg(), layer.files().len()), (Some(32634), 2));
     assert_eq!(cells_of(&layer), [Some(0.5), Some(1.0), None]);
     assert_eq!(cells_of(&read(Reader::new().band(2))), [None, Some(105.0), Some(103.0)]);
-    assert_eq!(cells_of(&read(Reader::new().ignore_nodata(true))), [0.5, 1.0, 1.5].map(Some));
+    assert_eq!(
+        cells_of(&read(Reader::new().nodata(grid_io::Nodata::None))),
+        [0.5, 1.0, 1.5].map(Some)
+    );
 }
 
 #[test]
@@ -53,7 +56,7 @@ fn an_aux_xml_fills_the_gaps_of_an_ascii_grid() {
     let place = layer.georeference().unwrap();
     assert_eq!((place.transform()[0], place.crs().unwrap().epsg()), (0.0, Some(32634)));
     assert_eq!(cells_of(&layer), [Some(0.5), None, Some(1.5)]);
-    let all = read_among(Reader::new().ignore_nodata(true), &files[..1]).unwrap();
+    let all = read_among(Reader::new().nodata(grid_io::Nodata::None), &files[..1]).unwrap();
     assert_eq!(cells_of(&all), [1.0, 2.0, 3.0].map(Some));
 }
 
@@ -101,7 +104,9 @@ fn a_msk_file_masks_every_band_or_each_its_own() {
     let each = Tiff { bands: vec![vec![255; 3], vec![0, 255, 255]], ..one.clone() };
     assert_eq!(cells_of(&read(second(), one.clone()).unwrap()), [Some(1.0), None, Some(3.0)]);
     assert_eq!(cells_of(&read(second(), each).unwrap()), [None, Some(5.0), Some(3.0)]);
-    assert!(read(second().ignore_nodata(true), one).unwrap().nodata().unwrap().is_empty());
+    assert!(
+        read(second().nodata(grid_io::Nodata::None), one).unwrap().nodata().unwrap().is_empty()
+    );
     assert_refused(read(second(), Tiff::new(1, &[0])), &["a.tif.msk", "another shape"]);
 }
 

@@ -4,11 +4,21 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use grid_core::internal::testing::Dice;
-use grid_core::{Mask, ValuesView};
-use grid_io::{Destination, Error, Layer, Map, RasterWriter, Reader};
+use grid_core::{Grid, Mask, Shape, Values, ValuesView};
+use grid_io::{Destination, Error, Layer, Map, RasterWriter, Reader, Source};
+
+pub(crate) fn file(name: &str, content: impl AsRef<[u8]>) -> Source {
+    Source::bytes(name, content.as_ref())
+}
+
+/// Open ground.
+pub(crate) fn open_map(rows: usize, cols: usize) -> Map {
+    let zeros = Grid::<u8>::zeros(Shape::new(rows, cols).unwrap()).unwrap();
+    Map::open(Layer::from(Values::from(zeros))).unwrap()
+}
 
 pub(crate) fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Layer, Error> {
-    Reader::new().read_bytes(name, content.as_ref())
+    Reader::new().read(file(name, content))
 }
 
 /// The values as `1 2/3 4`.
@@ -36,7 +46,7 @@ pub(crate) fn assert_refused<T: Debug>(result: Result<T, Error>, naming: &[&str]
 #[track_caller]
 pub(crate) fn assert_warns(warnings: &[grid_io::Warning], words: &str) {
     assert!(
-        warnings.iter().any(|warning| warning.message().contains(words)),
+        warnings.iter().any(|warning| warning.to_string().contains(words)),
         "{words}: {warnings:?}"
     );
 }
@@ -82,7 +92,7 @@ pub(crate) fn damaged(whole: &[u8], dice: &mut Dice) -> Vec<u8> {
 pub(crate) fn refusals_when_damaged(whole: &[u8], dice: &mut Dice, tries: usize) -> usize {
     let refusal = |_| {
         let reader = Reader::new().max_cells(1 << 20);
-        let layer = reader.read_bytes("test", &damaged(whole, dice));
+        let layer = reader.read(file("test", &damaged(whole, dice)));
         layer.and_then(|layer| Map::builder(layer).build()).err()
     };
     let errors = (0..tries).filter_map(refusal);

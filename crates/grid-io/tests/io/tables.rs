@@ -1,12 +1,12 @@
 //! Cost tables, queries, scenarios and lists of values.
 
-use grid_core::{Cell, Shape};
+use grid_core::Cell;
 use grid_io::{CostTable, Crs, Error, GradeTable, Map, Queries, ValueList};
 
-use crate::support::{assert_refused, assert_warns, picture, read, shown};
+use crate::support::{assert_refused, assert_warns, file, open_map, picture, read, shown};
 
 fn queries(name: &str, content: &str) -> Result<Queries, Error> {
-    Queries::read_bytes(name, content.as_bytes(), Shape::new(5, 6).unwrap())
+    Queries::read(file(name, content), &open_map(5, 6))
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_cost_table_has_many_spellings() {
         "Count,Cost (EUR),Value\n700,1.5,11.0\n9,wall,12.0",
         ",a,b\n0,11,1.5\n1,12,wall",
     ] {
-        let table = CostTable::read_bytes("costs", content.as_bytes()).unwrap();
+        let table = CostTable::read(file("costs", content)).unwrap();
         let map = Map::builder(read("map", "11,12").unwrap()).cost_table(table).build().unwrap();
         assert_eq!(shown(map.terrain().rates().unwrap()), "1.5 0", "{content:?}");
         assert_eq!(picture(map.terrain().walls()), ".#");
@@ -49,7 +49,7 @@ fn a_doubtful_cost_table_is_refused() {
         ("value,cost\n", &["empty"]),
         ("11;1.250,5", &["line 1", "thousands"]),
     ] {
-        assert_refused(CostTable::read_bytes("costs", content.as_bytes()), naming);
+        assert_refused(CostTable::read(file("costs", content)), naming);
     }
 }
 
@@ -101,7 +101,7 @@ fn a_list_is_values_and_ranges() {
 
 #[test]
 fn a_grade_table_has_many_spellings() {
-    let grades = |content: &str| GradeTable::read_bytes("grades", content.as_bytes());
+    let grades = |content: &str| GradeTable::read(file("grades", content));
     for content in [
         "-20,1.5\n12.5,3",
         "Cart\nFactor;Note;Slope (%)\n3;up;12,5 %\n1,5;down;−20 %\n3;again;12,5 %",
@@ -122,7 +122,7 @@ fn queries_on_a_map_have_names_and_coordinates() {
     let utm = Map::builder(read("map", raster).unwrap()).crs(Crs::from_epsg(32633).unwrap());
     let (utm, plain) =
         (utm.build().unwrap(), Map::builder(read("map", "0").unwrap()).build().unwrap());
-    let on = |map, content: &[u8]| Queries::read_bytes_on("trips", content, map);
+    let on = |map, content: &[u8]| Queries::read(file("trips", content), map);
     for content in [
         "name,from_row,from_col,to_row,to_col\n\"=\"\"a\"\"\",1,1,0,2",
         "To Y;To X;Name;From X;From Y\n45;500030;\"=\"\"a\"\"\";500000,5;15",

@@ -5,7 +5,7 @@ use grid_core::internal::testing::{Dice, config, on_every_backend};
 use grid_io::{Format, Map, Reader};
 use proptest::prelude::*;
 
-use crate::support::{assert_refused, assert_warns, picture, read, shown};
+use crate::support::{assert_refused, assert_warns, file, picture, read, shown};
 
 #[track_caller]
 fn assert_reads(name: &str, cases: &[(&str, &str)]) {
@@ -60,25 +60,25 @@ fn a_title_one_word_short_of_a_row_is_no_header_of_an_index() {
 #[test]
 fn a_row_with_a_slip_is_never_skipped() {
     for (content, naming) in [
-        ("0,O,0\n0,0,0", &["line 1, cell (0, 1)", "\"O\"", "--skip-rows 1"][..]),
+        ("0,O,0\n0,0,0", &["line 1, cell (0, 1)", "\"O\"", "`skip_rows(1)"][..]),
         ("x,0,0\n0,0,0\n0,0,0", &["\"x\""]),
         ("0,0\n0,oops\n0,0", &["line 2, cell (1, 1)", "oops"]),
         ("1,2\n#DIV/0!,3", &["#DIV/0!"]),
         ("1,2\r\n\r\n3,4\r5\n", &["line 4"]),
         ("1,2\n3,4,\n5,6", &["line 2"]),
-        ("2 3\n1 1 1\n1 1 1", &["--skip-rows 1"]),
-        ("1,2\n,\n3,4", &["cell (1, 0)", "--empty"]),
+        ("2 3\n1 1 1\n1 1 1", &["`skip_rows(1)"]),
+        ("1,2\n,\n3,4", &["cell (1, 0)", "`empty"]),
         ("1,2\n3,1e999", &["1e999"]),
         ("1,2\n3,4\nTotal,6", &["Total"]),
         ("..x.\n....\n....", &["cell (0, 2)", "\"x\""]),
         ("XXXX\n....\n....", &["\"X\""]),
         ("####\n#.x#\n####", &["cell (1, 2)"]),
         ("#####\n#S  #\n#  #\n#####", &["line 3", "as many characters"]),
-        ("#####\n#S  #\n# x #\n#####", &["cell (2, 2)", "--legend"]),
+        ("#####\n#S  #\n# x #\n#####", &["cell (2, 2)", "`legend"]),
         ("1 2 3\n10 20", &["line 2"]),
         ("10 0\n25.0", &["line"]),
-        ("abc\ndef", &["\"a\"", "--legend"]),
-        ("a b\nc d", &["--legend"]),
+        ("abc\ndef", &["\"a\"", "`legend"]),
+        ("a b\nc d", &["`legend"]),
         ("5\n10\n200", &["line 2", ".csv"]),
         ("1,250\t2\n3\t4", &["1,250", "thousands"]),
         ("1.250;2,5\n3;4", &["1.250", "thousands"]),
@@ -96,12 +96,12 @@ fn a_row_with_a_slip_is_never_skipped() {
 fn what_may_be_a_header_or_an_index_is_kept_with_a_warning() {
     let layer = read("map", "\n0,1,2\n5,6,7").unwrap();
     assert_eq!(shown(layer.values()), "0 1 2/5 6 7");
-    assert_warns(layer.warnings(), "--skip-rows 2");
-    let layer = Reader::new().skip_rows(2).read_bytes("map", b"\n0,1,2\n5,6,7").unwrap();
+    assert_warns(layer.warnings(), "`skip_rows(2)");
+    let layer = Reader::new().skip_rows(2).read(file("map", b"\n0,1,2\n5,6,7")).unwrap();
     assert_eq!((shown(layer.values()).as_str(), layer.warnings()), ("5 6 7", &[][..]));
     assert_warns(read("map", "n,a\n1,5\n2,5\n3,5").unwrap().warnings(), "index");
     assert_warns(read("map", "a,b,c\n1,2,\n3,4,").unwrap().warnings(), "empty column");
-    assert_warns(read("map", "L,R\n5,6").unwrap().warnings(), "--skip-rows 1");
+    assert_warns(read("map", "L,R\n5,6").unwrap().warnings(), "`skip_rows(1)");
     assert_warns(read("map", "1.250;2\n3;4").unwrap().warnings(), "thousands");
 }
 
@@ -148,7 +148,7 @@ fn empty_fields_take_the_value_given() {
         (",1\n5,6\n", "9 1/5 6"),
         (",,\n,,\n1,,2", "9 9 9/9 9 9/1 9 2"),
     ] {
-        let layer = Reader::new().empty(9.0).read_bytes("map", content.as_bytes()).unwrap();
+        let layer = Reader::new().empty(9.0).read(file("map", content)).unwrap();
         assert_eq!(shown(layer.values()), expected, "{content:?}");
     }
 }
@@ -209,7 +209,7 @@ fn a_legend_holds_in_every_form_and_overrides_the_usual_meanings() {
         "['1bv', 'S=é']",
         "[[1, 'b', 'v'], ['S', '=', 'é']]",
     ] {
-        let layer = reader.read_bytes("map", content.as_bytes()).unwrap();
+        let layer = reader.read(file("map", content)).unwrap();
         assert_eq!(shown(layer.values()), "0 2 0/-0.5 NaN 0", "{content:?}");
         assert_eq!(picture(&layer.obstacles().unwrap()), "..#/...");
         assert_eq!((layer.start(), layer.goal()), (Some(Cell::new(0, 0)), Some(Cell::new(1, 2))));
@@ -220,13 +220,13 @@ fn a_legend_holds_in_every_form_and_overrides_the_usual_meanings() {
         (&[" =7"], "1 2\n3 4", "1 7 2/3 7 4"),
         (&[",=7", "\"=8"], "\",1\n1,\"", "8 7 1/1 7 8"),
     ] {
-        let layer = with_legend(entries).read_bytes("map", content.as_bytes()).unwrap();
+        let layer = with_legend(entries).read(file("map", content)).unwrap();
         assert_eq!(shown(layer.values()), values, "{content:?}");
     }
     for entry in ["a", "=1", "ab=1", "z..a=1", "a=door", "a..z=1..25", "a=1..2", "a="] {
         assert!(entry.parse::<grid_io::Legend>().is_err(), "{entry}");
     }
-    assert_refused(reader.read_bytes("map", b"P2 1 1 9 1"), &["--legend"]);
+    assert_refused(reader.read(file("map", b"P2 1 1 9 1")), &["`legend"]);
 }
 
 #[test]

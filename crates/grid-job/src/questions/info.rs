@@ -20,7 +20,7 @@ pub(crate) fn solve(job: &Job, map: &Map) -> Result<Solution> {
         walls: Some(terrain.walls().count()),
         hazards: Some(terrain.hazards().count()),
         nodata: Some(map.nodata().count()),
-        guesses: Some(map.guesses().to_vec()),
+        guesses: Some(map.guesses().iter().map(crate::message::with_flags).collect()),
         ..job.terms.clone()
     };
     let headline =

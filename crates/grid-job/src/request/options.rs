@@ -38,14 +38,7 @@ impl End {
     }
 }
 
-/// What the map's no-data is, beside NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nodata {
-    /// This value, and the file's own.
-    Value(f64),
-    /// Nothing, whatever the file declares.
-    None,
-}
+pub use grid_io::Nodata;
 
 /// Which pairs of places are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,11 @@
 //! How a raster's coordinates relate to true lengths on the ground.
 
-use grid_core::{CellSize, Ground};
+use grid_core::internal::setting;
+use grid_core::{CellSize, Ground, message};
 
 use super::{Affine, Axes, Georeference, Point, degrees};
 use crate::Error;
+use crate::error::any_crs;
 use crate::geo::crs::LonLat;
 
 impl Georeference {
@@ -11,10 +13,11 @@ impl Georeference {
     ///
     /// It is an error unless the raster is in degrees or in a Mercator projection, and not rotated.
     pub fn ground(&self) -> Result<Ground, Error> {
-        let refusal = |need: &str| Error::invalid(format!("--ground needs a raster {need}"));
+        let refusal =
+            |need: &str| Error::invalid(message![setting("ground"), " needs a raster {need}"]);
         let crs = self.crs().ok_or_else(|| {
             refusal("that has a CRS")
-                .with_mend("leave it out, or for a GIS raster add --crs EPSG:N")
+                .with_mend(message!["leave it out, or for a GIS raster add ", any_crs()])
         })?;
         let mercator = crs.mercator();
         if mercator.is_none() && crs.axes != Axes::Degrees {

@@ -23,7 +23,7 @@ use crate::Warning;
 /// use grid_io::{Cell, Grid, Map, PlaceId, PlaceSet, Values};
 ///
 /// let cover = Values::from(Grid::from_rows([[7u8, 1, 3], [7, 1, 1]])?);
-/// let map = Map::builder(cover.into()).values_as_places(true).build()?;
+/// let map = Map::builder(cover.into()).values_as_numbers(true).build()?;
 /// let patches = PlaceSet::from_values(&"2..".parse()?, &map)?;
 /// assert_eq!(patches.ids(), [PlaceId::Number(3), PlaceId::Number(7)]);
 /// assert_eq!(patches.cells(1), [Cell::new(0, 0), Cell::new(1, 0)]);

@@ -11,28 +11,26 @@ use crate::geo::rasterize::Run;
 use crate::map::assemble::marked;
 use crate::read::features::Features;
 use crate::read::tables::points;
-use crate::read::{Input, parse_value};
+use crate::read::{Input, Opened, parse_value};
 use crate::sample::key_at;
-use crate::{Error, Format, Layer, Map, Place, Reader, ValueList, Warning};
+use crate::{Error, Format, Layer, Map, Place, Source, ValueList, Warning};
 
 impl PlaceSet {
     /// A place for each of the map's own values that is in `list`, with that value as its id.
     ///
-    /// Build the map with [`values_as_places`](crate::MapBuilder::values_as_places), or those cells
+    /// Build the map with [`values_as_numbers`](crate::MapBuilder::values_as_numbers), or those cells
     /// may be hazards.
     pub fn from_values(list: &ValueList, map: &Map) -> Result<Self, Error> {
         let cells = list.matches(map.values())?.difference(map.nodata())?;
         if cells.is_empty() {
             return Err(Error::invalid(format!("no cell holds a value in {list}"))
-                .with_mend("`grid info` gives the range of its values")
+                .with_mend("`info` gives the range of its values")
                 .in_file(&map.name));
         }
         by_value(map, map.values(), &cells)?.finish(&map.name)
     }
 
-    /// A place for each value among the marked cells of `layer`, with that value as its id. The
-    /// layer is fitted to the map as in a [`MapBuilder`](crate::MapBuilder).
-    pub fn from_layer(layer: Layer, map: &Map) -> Result<Self, Error> {
+    fn from_layer(layer: Layer, map: &Map) -> Result<Self, Error> {
         let mismatch = map.frame().crs_mismatch(&layer);
         let layer = map.frame().fit(layer, "unmarked")?;
         let cells = marked(&layer)?;
@@ -46,28 +44,22 @@ impl PlaceSet {
         Ok(Self { files: layer.files, ..places })
     }
 
-    /// Reads a raster as [`from_layer`](Self::from_layer) takes it, a table of points, or GeoJSON.
+    /// Reads a table of points, GeoJSON, or a raster, which has a place for each value among its
+    /// marked cells.
     ///
     /// A table's header names `row,col`, `x,y` or `lon,lat`. GeoJSON covers cells as in
-    /// [`MapBuilder::read_layer`](crate::MapBuilder::read_layer). The id of a row or a feature is
+    /// [`MapBuilder::walls`](crate::MapBuilder::walls). The id of a row or a feature is
     /// its `id`, or else its `name`, or else its position from 0, and those with one id are one
     /// place. Its `cost` is what it has already cost as a start.
-    pub fn read(path: impl AsRef<Path>, map: &Map, reader: &Reader) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let read = || Self::decode(path, Input::open(path, &reader.monitor)?, map, reader);
-        read().map_err(|error| error.in_file(path))
+    pub fn read(source: impl Into<Source>, map: &Map) -> Result<Self, Error> {
+        source.into().read(&map.reader.monitor, |opened| match opened {
+            Opened::Input(input) => Self::decode(input, map),
+            Opened::Layer(layer) => Self::from_layer(*layer, map),
+        })
     }
 
-    /// Reads a file that is in memory. Errors and warnings call it `name`.
-    pub fn read_bytes(name: &str, bytes: &[u8], map: &Map, reader: &Reader) -> Result<Self, Error> {
-        let input = Input::of_bytes(bytes, &reader.monitor);
-        Self::decode(name.as_ref(), input, map, reader).map_err(|error| error.in_file(name))
-    }
-
-    fn decode(name: &Path, input: Input<'_>, map: &Map, reader: &Reader) -> Result<Self, Error> {
-        if input.len() == 0 {
-            return Err(Error::invalid("the file is empty"));
-        }
+    fn decode(input: Input, map: &Map) -> Result<Self, Error> {
+        let name = input.name();
         let mut collector = Collector::new(map.terrain());
         let mut warnings = match Features::read(name, &input)? {
             Some(file) => Some(collect_features(&file, map, &mut collector)?),
@@ -78,7 +70,7 @@ impl PlaceSet {
             warnings = input.parse_text(|text| points::parse(text, map, &mut collector))?;
         }
         let Some(warnings) = warnings else {
-            let layer = map.frame().reader(reader).decode(name, Ok(input));
+            let layer = map.frame().reader(&map.reader).decode(&input);
             let places = layer.and_then(|layer| Self::from_layer(layer, map));
             return places.map_err(|error| if is_text { points::neither(error) } else { error });
         };

@@ -1,6 +1,7 @@
 //! The lines above the values, such as `ncols 5` or GRASS's `cols: 5`.
 
-use grid_core::Shape;
+use grid_core::internal::setting;
+use grid_core::{Shape, message};
 
 use super::body::ValueSyntax;
 use crate::error::quoted;
@@ -184,7 +185,10 @@ impl<'a> Header<'a> {
                 "its header has no {}",
                 names[..names.len().min(2)].join(" or ")
             ))
-            .with_mend("add that line, or for bare numbers give --format text")
+            .with_mend(message![
+                "add that line, or for bare numbers give ",
+                setting("format").to_text("text")
+            ])
         })
     }
 }

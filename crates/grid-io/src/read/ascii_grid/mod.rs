@@ -7,7 +7,7 @@ use self::header::Header;
 use super::gis::{self, Metadata, Sidecars};
 use super::lex::Text;
 use super::{Decoder, Input};
-use crate::{Crs, Error, Format, Layer, Reader};
+use crate::{Crs, Error, Format, Layer, Nodata, Reader};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::AsciiGrid,
@@ -19,7 +19,7 @@ pub(super) const DECODER: Decoder = Decoder {
 /// All that GRASS's `45:30N` says of a CRS, as ArcInfo would put it.
 const SOME_DEGREES: &str = "Projection GEOGRAPHIC\nUnits DD\n";
 
-fn read(text: &Text<'_>, input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let (header, rest) = Header::split(text.as_str());
     let shape = header.shape(text, reader)?;
     let transform = header.transform(text, shape)?;
@@ -38,7 +38,7 @@ fn read(text: &Text<'_>, input: &Input<'_>, reader: &Reader) -> Result<Layer, Er
     };
     let metadata = own.or(sidecars.aux_xml(0));
     sidecars.report_to(&mut layer);
-    if let Some(nodata) = metadata.nodata.filter(|_| !reader.ignore_nodata) {
+    if let Some(nodata) = metadata.nodata.filter(|_| reader.nodata != Some(Nodata::None)) {
         gis::declare_nodata(&mut layer, nodata);
     }
     gis::unscale(&mut layer, metadata.scaling)?;

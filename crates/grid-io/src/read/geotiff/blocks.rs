@@ -21,7 +21,7 @@ const BATCH_BYTES: usize = 1 << 20;
 /// Absent blocks get `nodata`, or 0.
 pub(super) fn decode(
     layout: &BlockLayout,
-    input: &Input<'_>,
+    input: &Input,
     nodata: Option<f64>,
     monitor: &Monitor,
 ) -> Result<Values, Error> {
@@ -37,7 +37,7 @@ pub(super) fn decode(
 
 struct Band<'a> {
     layout: &'a BlockLayout,
-    input: &'a Input<'a>,
+    input: &'a Input,
     meter: Meter<'a>,
 }
 
@@ -193,7 +193,7 @@ fn at_least(buffer: &mut Buffer<u8>, len: usize) -> Result<&mut [u8], Error> {
 
 /// A block's bytes in the file.
 struct Section<'a> {
-    input: &'a Input<'a>,
+    input: &'a Input,
     rest: Range<usize>,
 }
 

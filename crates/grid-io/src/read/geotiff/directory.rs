@@ -1,6 +1,7 @@
 //! A TIFF's image file directories (IFDs): the tables of tags that describe its images.
 
-use grid_core::internal::{Buffer, reserve};
+use grid_core::internal::{Buffer, reserve, setting};
+use grid_core::message;
 
 use super::damaged;
 use crate::Error;
@@ -16,7 +17,7 @@ pub(super) struct Directory<'a> {
 
 #[derive(Clone, Copy)]
 struct File<'a> {
-    input: &'a Input<'a>,
+    input: &'a Input,
     big_endian: bool,
     /// The bytes in an offset: 4, or 8 in a BigTIFF.
     word: usize,
@@ -66,10 +67,10 @@ impl<'a> File<'a> {
 }
 
 impl<'a> Directory<'a> {
-    pub(super) fn first(input: &'a Input<'a>) -> Result<Self, Error> {
+    pub(super) fn first(input: &'a Input) -> Result<Self, Error> {
         let Some((big_endian, word)) = signature(input.head()) else {
             return Err(Error::invalid("this does not start as a TIFF does")
-                .with_mend("name its format with --format"));
+                .with_mend(message!["name its format with ", setting("format")]));
         };
         let file = File { input, big_endian, word };
         file.directory_at(file.number(&file.fetch(word, word)?))
@@ -80,7 +81,7 @@ impl<'a> Directory<'a> {
         (offset != 0).then(|| self.file.directory_at(offset)).transpose()
     }
 
-    pub(super) fn input(&self) -> &'a Input<'a> {
+    pub(super) fn input(&self) -> &'a Input {
         self.file.input
     }
 

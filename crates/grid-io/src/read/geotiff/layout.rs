@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use grid_core::internal::setting;
+use grid_core::message;
+
 use super::codec::Codec;
 use super::directory::Directory;
 use super::rows::{Predictor, RowFormat};
@@ -219,7 +222,7 @@ impl BlockLayout {
             return Err(Error::invalid(format!(
                 "it would unpack to {total} bytes, over the limit of {allowed}"
             ))
-            .with_mend("save the one band alone, or raise --max-cells"));
+            .with_mend(message!["save the one band alone, or raise ", setting("max_cells")]));
         }
         Ok(())
     }

@@ -14,6 +14,9 @@ mod tags;
 
 use std::fmt::Display;
 
+use grid_core::internal::setting;
+use grid_core::message;
+
 use self::directory::Directory;
 use self::layout::{BlockLayout, band_count};
 use self::masks::Masks;
@@ -21,7 +24,7 @@ use super::gis::{self, Sidecars};
 use super::{Decoder, Input};
 use crate::error::broken;
 use crate::tiff::tag;
-use crate::{Error, Format, Layer, Reader, Warning};
+use crate::{Error, Format, Layer, Nodata, Reader, Warning};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::GeoTiff,
@@ -37,12 +40,15 @@ const MOST_DIRECTORIES: usize = 64;
 const OVERVIEW: usize = 1;
 const MASK: usize = 4;
 
-fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let Images { main, mask, has_more_pages } = Images::of(input)?;
     let (bands, number) = (band_count(&main)?, reader.band.unwrap_or(1));
     if !(1..=bands).contains(&number) {
-        return Err(Error::invalid(format!("there is no band {number}"))
-            .with_mend(format!("give --band from 1 to {bands}")));
+        return Err(Error::invalid(format!("there is no band {number}")).with_mend(message![
+            "give a ",
+            setting("band"),
+            " from 1 to {bands}"
+        ]));
     }
     let (band, mut sidecars) = (number - 1, Sidecars::of(input));
     // As in GDAL, an `.aux.xml` overrules the tags.
@@ -57,7 +63,7 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
     let mut layer = Layer::new(Format::GeoTiff, values);
     layer.window = Some(window);
     layer.warnings.extend(layout.warning());
-    if !reader.ignore_nodata {
+    if reader.nodata != Some(Nodata::None) {
         metadata.nodata.inspect(|&nodata| gis::declare_nodata(&mut layer, nodata));
         let masks = Masks { reader, band, window };
         layer.masked = match mask {
@@ -72,9 +78,11 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
     sidecars.report_to(&mut layer);
 
     if bands - usize::from(metadata.alpha_band.is_some()) > 1 && reader.band.is_none() {
-        layer.warnings.push(Warning::new(format!(
-            "it has {bands} bands, and band 1 was read; --band N takes another"
-        )));
+        layer.warnings.push(Warning::new(message![
+            "it has {bands} bands, and band 1 was read; ",
+            setting("band").to("N"),
+            " takes another"
+        ]));
     }
     if has_more_pages {
         layer.warnings.push(Warning::new("it has several pages, and the first was read"));
@@ -110,7 +118,7 @@ struct Images<'a> {
 }
 
 impl<'a> Images<'a> {
-    fn of(input: &'a Input<'a>) -> Result<Self, Error> {
+    fn of(input: &'a Input) -> Result<Self, Error> {
         let (mut main, mut mask, mut has_more_pages) = (None, None, false);
         let mut next = Some(Directory::first(input)?);
         for _ in 0..MOST_DIRECTORIES {

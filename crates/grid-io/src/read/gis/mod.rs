@@ -7,6 +7,9 @@ mod values;
 pub(super) use self::gdal_metadata::Metadata;
 pub(super) use self::sidecars::Sidecars;
 pub(super) use self::values::{declare_nodata, parse_nodata, unscale};
+use grid_core::message;
+
+use crate::error::any_crs;
 use crate::{Crs, Error, Georeference, Layer, Warning};
 
 /// Gives `layer` its georeference, from a transform in GDAL's order.
@@ -39,9 +42,11 @@ pub(super) fn georeference(
             bare
         }
         None => {
-            layer.guesses.push(
-                "it names no CRS, so lengths are in map units; --crs EPSG:N gives it one".into(),
-            );
+            layer.guesses.push(message![
+                "it names no CRS, so lengths are in map units; ",
+                any_crs(),
+                " gives it one"
+            ]);
             bare
         }
     };

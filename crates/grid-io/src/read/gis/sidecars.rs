@@ -6,7 +6,6 @@ use grid_core::Monitor;
 
 use super::Metadata;
 use crate::read::Input;
-
 use crate::{Crs, Error, Layer, Warning};
 
 /// No `.prj` or world file comes near this.
@@ -24,7 +23,7 @@ pub(in crate::read) struct Sidecars<'a> {
 }
 
 impl<'a> Sidecars<'a> {
-    pub(in crate::read) fn of(input: &Input<'a>) -> Self {
+    pub(in crate::read) fn of(input: &'a Input) -> Self {
         Self { raster: input.path(), files: Vec::new(), guesses: Vec::new(), warnings: Vec::new() }
     }
 
@@ -88,7 +87,7 @@ impl<'a> Sidecars<'a> {
     /// Adds the files that were read, and what was noticed in them, to `layer`.
     pub(in crate::read) fn report_to(self, layer: &mut Layer) {
         layer.files.extend(self.files);
-        layer.guesses.extend(self.guesses);
+        layer.guesses.extend(self.guesses.into_iter().map(Into::into));
         layer.warnings.extend(self.warnings);
     }
 

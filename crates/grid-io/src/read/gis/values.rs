@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use grid_core::internal::Element;
-use grid_core::with_view;
+use grid_core::{message, with_view};
 
 use crate::error::{broken, quoted};
 use crate::{Error, Layer};
@@ -82,6 +82,6 @@ pub(in crate::read) fn unscale(layer: &mut Layer, scaling: Option<Scaling>) -> R
     nodata.cells().for_each(|cell| values[cell] = f64::NAN);
     layer.values = values.into();
     (layer.nodata, layer.nodata_roundings) = (Vec::new(), None);
-    layer.guesses.push(format!("a value is the stored number times {scale}, plus {offset}"));
+    layer.guesses.push(message!["a value is the stored number times {scale}, plus {offset}"]);
     Ok(())
 }

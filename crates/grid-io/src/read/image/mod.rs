@@ -7,6 +7,7 @@ mod pixels;
 mod png;
 
 use grid_core::{Grid, Shape, Values};
+
 pub(super) use pixels::{Image, Pixel};
 
 use super::layer::Darkness;
@@ -33,7 +34,7 @@ fn decoder_of(head: &[u8]) -> Option<Decode> {
     })
 }
 
-pub(super) fn decode(input: &Input<'_>, reader: &Reader) -> Result<Image, Error> {
+pub(super) fn decode(input: &Input, reader: &Reader) -> Result<Image, Error> {
     let decode = decoder_of(input.head()).ok_or_else(|| {
         Error::invalid("this is not a PNG, JPEG, PBM, PGM or BMP image")
             .with_mend("convert it to PNG")
@@ -55,7 +56,7 @@ fn require_bytes(bytes: &[u8], needed: usize, shape: Shape) -> Result<(), Error>
     Ok(())
 }
 
-fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let mut image = decode(input, reader)?;
     let mut warnings = std::mem::take(&mut image.warnings);
     if image.any(|pixel| !pixel.is_opaque()) {
@@ -84,7 +85,7 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
     layer.darkness = Some(Darkness { light, invert: reader.invert, has_classes });
     layer.georeference = Some(Georeference::pixels(layer.shape()));
     layer.warnings = warnings;
-    layer.guesses.extend(guess.map(String::from));
+    layer.guesses.extend(guess.map(Into::into));
     Ok(layer)
 }
 

@@ -9,9 +9,12 @@ mod skipped;
 
 use std::borrow::Cow;
 
+use grid_core::message;
+
 pub(crate) use decimals::Decimals;
 use encoding_rs::{Encoding, UTF_8};
 pub(crate) use fields::{Separator, records};
+use grid_core::Message;
 pub(crate) use heading::{Heading, LineKind, SAMPLE_ROWS, is_spreadsheet_error};
 pub(crate) use number::{
     LOST, has_thousands_marks, is_garbled_number, leading_integer, parse_value,
@@ -55,17 +58,18 @@ impl<'a> Text<'a> {
             return error;
         };
         if let Some(Place::Line(line) | Place::LineAndCell { line, .. }) = error.place()
-            && !cause.contains(LOST)
+            && !cause.to_string().contains(LOST)
             && !lines(self.as_str())
                 .nth(line.saturating_sub(1))
                 .is_some_and(|line| line.contains(LOST))
         {
             return error;
         }
-        let otherwise = error.mend().map(|mend| format!(", and if that does not help, {mend}"));
+        let otherwise =
+            error.mend().map(|mend| message![", and if that does not help, ", mend.clone()]);
         let blamed =
-            Error::invalid(format!("{cause}, and the file is not {}", self.encoding.name()))
-                .with_mend(format!("save it as UTF-8{}", otherwise.unwrap_or_default()));
+            Error::invalid(message![cause.clone(), ", and the file is not ", self.encoding.name()])
+                .with_mend(message!["save it as UTF-8", otherwise.unwrap_or_default()]);
         error.place().into_iter().fold(blamed, Error::at)
     }
 
@@ -80,12 +84,12 @@ impl<'a> Text<'a> {
     }
 
     /// A note on the encoding, unless the text is valid UTF-8.
-    pub(crate) fn guess(&self) -> Option<String> {
+    pub(crate) fn guess(&self) -> Option<Message> {
         let name = self.encoding.name();
         if self.has_undecodable {
-            return Some(format!("some characters are not {name}, and show as {LOST}"));
+            return Some(message!["some characters are not {name}, and show as {LOST}"]);
         }
-        (self.encoding != UTF_8).then(|| format!("the encoding is {name}"))
+        (self.encoding != UTF_8).then(|| message!["the encoding is {name}"])
     }
 
     /// Where `piece`, which is borrowed from this text, starts.

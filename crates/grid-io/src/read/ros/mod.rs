@@ -50,7 +50,7 @@ struct Metadata {
     mode: Mode,
 }
 
-fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
     if input.len() > yaml::LONGEST {
         return Err(Error::invalid("the file is too long to be a ROS map's YAML")
             .with_mend("name the .yaml file that the map saver wrote"));
@@ -59,7 +59,7 @@ fn read(input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
 }
 
 /// Reads the image that the YAML in `text` describes.
-fn read_described(text: &Text<'_>, input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read_described(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let metadata = Metadata::parse(text.as_str())?;
     let path = input.path().and_then(Path::parent).unwrap_or(Path::new("")).join(&metadata.image);
     let name = metadata.image.to_string_lossy();

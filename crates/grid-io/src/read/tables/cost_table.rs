@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
-use grid_core::internal::{Element, push};
+use grid_core::internal::{Element, push, setting};
+use grid_core::message;
 
-use super::table::{Schema, Table};
-use super::{read_text, read_text_bytes};
+use super::table::{Schema, Table, read_text};
 use crate::map::parse_range;
+use crate::read::Input;
 use crate::read::lex::{Text, parse_value};
-use crate::{CostTable, Error, Place, ValueList};
+use crate::{CostTable, Error, Place, Source, ValueList};
 
 /// No real table has more, so a raster that is given by mistake is refused early.
 const MOST_CLASSES: usize = 1 << 20;
@@ -42,16 +42,8 @@ impl CostTable {
     ///
     /// Any separator and encoding that a text grid may have will do. A header that names the two
     /// columns lets them stand in any order among others.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let mut table = read_text(path, parse)?;
-        table.file = Some(path.into());
-        Ok(table)
-    }
-
-    /// Reads a file that is in memory. Errors and warnings call it `name`.
-    pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        read_text_bytes(name, bytes, parse)
+    pub fn read(source: impl Into<Source>) -> Result<Self, Error> {
+        read_text(source.into(), parse)
     }
 }
 
@@ -76,7 +68,7 @@ fn columns(rows: &Table<'_>) -> Result<[usize; 2], Error> {
     }
 }
 
-fn parse(text: &Text<'_>, path: &Path) -> Result<CostTable, Error> {
+fn parse(text: &Text<'_>, input: &Input) -> Result<CostTable, Error> {
     let rows = Table::new(text, &SCHEMA)?;
     let [class_column, cost_column] = columns(&rows)?;
     let mut table = CostTable::new();
@@ -105,7 +97,7 @@ fn parse(text: &Text<'_>, path: &Path) -> Result<CostTable, Error> {
         }
         if seen.len() > MOST_CLASSES {
             return Err(Error::invalid(format!("there are over {MOST_CLASSES} classes"))
-                .with_mend("give a raster of rates as --costs"));
+                .with_mend(message!["give a raster of rates as ", setting("costs")]));
         }
         if line == row.line {
             table.reserve_one()?;
@@ -115,6 +107,7 @@ fn parse(text: &Text<'_>, path: &Path) -> Result<CostTable, Error> {
         Ok(())
     })?;
     table.check_overlaps(|entry| Some(lines[entry]))?;
-    table.warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
+    table.warnings = warnings.into_iter().map(|warning| warning.in_file(input.name())).collect();
+    table.file = input.path().map(Into::into);
     Ok(table)
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use grid_core::internal::push;
 
-use super::table::{Row, Schema, Table};
-use super::{read_text, read_text_bytes};
+use super::table::{Row, Schema, Table, read_text};
 use crate::read::lex::{Text, parse_value};
-use crate::{Error, Place, Warning};
+use crate::{Error, Place, Source, Warning};
 
 const SCHEMA: Schema = Schema {
     values: 2,
@@ -18,9 +17,9 @@ const SCHEMA: Schema = Schema {
 /// How much dearer a step is at each grade: the user's own cost of slopes.
 ///
 /// ```
-/// use grid_io::GradeTable;
+/// use grid_io::{GradeTable, Source};
 ///
-/// let table = GradeTable::read_bytes("cart", b"grade,factor\n10%,3\n0,1\n-10%,1.5")?;
+/// let table = GradeTable::read(Source::bytes("cart", "grade,factor\n10%,3\n0,1\n-10%,1.5"))?;
 /// assert_eq!(table.rows(), [[-10.0, 1.5], [0.0, 1.0], [10.0, 3.0]]);
 /// # Ok::<(), grid_io::Error>(())
 /// ```
@@ -53,13 +52,8 @@ impl GradeTable {
     ///
     /// Any separator and encoding that a text grid may have will do. A header that names the two
     /// columns lets them stand in any order among others.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        read_text(path.as_ref(), Self::parse)
-    }
-
-    /// Reads a file that is in memory. Errors and warnings call it `name`.
-    pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        read_text_bytes(name, bytes, Self::parse)
+    pub fn read(source: impl Into<Source>) -> Result<Self, Error> {
+        read_text(source.into(), |text, input| Self::parse(text, input.name()))
     }
 
     /// Each `[grade, factor]`, by rising grade, as `SlopeCost::table` of `grid-paths` takes them.

@@ -1,9 +1,10 @@
 //! Rows of points that make places: `row,col`, `x,y` or `lon,lat`, with ids and costs.
 
+use grid_core::message;
+
 use super::coordinates::{Coordinates, finite};
 use super::table::{Schema, Table};
 use crate::map::Collector;
-
 use crate::read::lex::{SAMPLE_ROWS, Text, lines, parse_value};
 use crate::{Cause, Error, Map, Place, Warning};
 
@@ -75,7 +76,7 @@ pub(crate) fn parse(
             let error = coordinates.outside(point, map);
             Err(Error::invalid(format!("no point is on the map: {}", error.cause()))
                 .at(Place::Line(line))
-                .with_mend(error.mend().unwrap_or(SCHEMA.layout)))
+                .with_mend(error.mend().cloned().unwrap_or(SCHEMA.layout.into())))
         }
     }
 }
@@ -87,10 +88,11 @@ pub(crate) fn neither(error: Error) -> Error {
         return error;
     }
     let place = error.place().map_or(String::new(), |place| format!("{place}: "));
-    Error::invalid(format!(
-        "no header names known columns, and it is no raster for this map ({place}{})",
-        error.cause()
-    ))
+    Error::invalid(message![
+        "no header names known columns, and it is no raster for this map ({place}",
+        error.cause().message(),
+        ")"
+    ])
     .with_mend(SCHEMA.layout)
 }
 

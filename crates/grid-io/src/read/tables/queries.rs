@@ -6,10 +6,9 @@ use grid_core::internal::push;
 use grid_core::{Cell, Shape};
 
 use super::coordinates::Coordinates;
-use super::table::{Row, Schema, Table};
-use super::{read_text, read_text_bytes};
+use super::table::{Row, Schema, Table, read_text};
 use crate::read::lex::{Text, is_blank, lines, parse_value};
-use crate::{Error, Map, Place, Warning};
+use crate::{Error, Map, Place, Source, Warning};
 
 const PAIRS: Schema = Schema {
     values: 4,
@@ -47,29 +46,14 @@ pub struct Queries {
 }
 
 impl Queries {
-    /// Reads rows of `from_row,from_col,to_row,to_col`, or a Moving AI `.scen`, for a map of
-    /// `shape`. An end outside it is an error.
+    /// Reads a Moving AI `.scen`, or rows of `from_row,from_col,to_row,to_col`, of
+    /// `from_x,from_y,to_x,to_y` in the coordinates of `map`, or of
+    /// `from_lon,from_lat,to_lon,to_lat` on WGS 84. An end outside the map is an error.
     ///
     /// Any separator and encoding that a text grid may have will do. A header that names the four
     /// columns lets them stand in any order among others.
-    pub fn read(path: impl AsRef<Path>, shape: Shape) -> Result<Self, Error> {
-        read_text(path.as_ref(), |text, path| Self::parse(text, path, shape, None))
-    }
-
-    /// Reads a file that is in memory. Errors and warnings call it `name`.
-    pub fn read_bytes(name: &str, bytes: &[u8], shape: Shape) -> Result<Self, Error> {
-        read_text_bytes(name, bytes, |text, path| Self::parse(text, path, shape, None))
-    }
-
-    /// As [`read`](Self::read), for `map`. The columns may then also be `from_x,from_y,to_x,to_y`
-    /// in its coordinates, or `from_lon,from_lat,to_lon,to_lat` on WGS 84.
-    pub fn read_on(path: impl AsRef<Path>, map: &Map) -> Result<Self, Error> {
-        read_text(path.as_ref(), |text, path| Self::parse(text, path, map.shape(), Some(map)))
-    }
-
-    /// As [`read_on`](Self::read_on), for a file that is in memory and is called `name`.
-    pub fn read_bytes_on(name: &str, bytes: &[u8], map: &Map) -> Result<Self, Error> {
-        read_text_bytes(name, bytes, |text, path| Self::parse(text, path, map.shape(), Some(map)))
+    pub fn read(source: impl Into<Source>, map: &Map) -> Result<Self, Error> {
+        read_text(source.into(), |text, input| Self::parse(text, input.name(), map))
     }
 
     /// What the column `name` holds for the query at `position`, unless it is missing or empty.
@@ -92,26 +76,21 @@ impl Queries {
         &self.warnings
     }
 
-    fn parse(text: &Text<'_>, path: &Path, shape: Shape, map: Option<&Map>) -> Result<Self, Error> {
+    fn parse(text: &Text<'_>, path: &Path, map: &Map) -> Result<Self, Error> {
         let first = lines(text.as_str()).find(|line| !is_blank(line)).unwrap_or_default();
         let is_scenario = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("scen"))
             || first.trim_start().get(..7).is_some_and(|word| word.eq_ignore_ascii_case("version"));
         let mut this = Self::default();
         let warnings = if is_scenario {
-            this.parse_scenario(text, shape)
+            this.parse_scenario(text, map.shape())
         } else {
-            this.parse_pairs(text, shape, map)
+            this.parse_pairs(text, map)
         };
         this.warnings = warnings?.into_iter().map(|warning| warning.in_file(path)).collect();
         Ok(this)
     }
 
-    fn parse_pairs(
-        &mut self,
-        text: &Text<'_>,
-        shape: Shape,
-        map: Option<&Map>,
-    ) -> Result<Vec<Warning>, Error> {
+    fn parse_pairs(&mut self, text: &Text<'_>, map: &Map) -> Result<Vec<Warning>, Error> {
         let table = Table::new(text, &PAIRS)?;
         let layout_of = |(names, bare): (Vec<String>, Vec<String>)| {
             Some((named_columns(&names, map).or_else(|| named_columns(&bare, map))?, names))
@@ -130,9 +109,9 @@ impl Queries {
             if let Some(column) = name {
                 push(&mut self.names, row.name(column))?;
             }
-            let ends = match coordinates.as_ref().zip(map) {
-                Some((coordinates, map)) => located(row, columns, coordinates, map)?,
-                None => cells(row, columns, shape)?,
+            let ends = match &coordinates {
+                Some(coordinates) => located(row, columns, coordinates, map)?,
+                None => cells(row, columns, map.shape())?,
             };
             self.add(row, ends, None)
         })
@@ -221,8 +200,8 @@ impl Layout<'_> {
     }
 }
 
-/// Where `names` put the four numbers, if they are a header. Coordinates need a `map`.
-fn named_columns<'a>(names: &[String], map: Option<&'a Map>) -> Option<Result<Layout<'a>, Error>> {
+/// Where `names` put the four numbers, if they are a header.
+fn named_columns<'a>(names: &[String], map: &'a Map) -> Option<Result<Layout<'a>, Error>> {
     const FROM: &[&str] = &["from", "start", "source", "src", "origin", "s", "1"];
     const TO: &[&str] = &["to", "goal", "end", "target", "dest", "dst", "destination", "g", "2"];
     const ROW: &[&str] = &["row", "r"];
@@ -240,19 +219,14 @@ fn named_columns<'a>(names: &[String], map: Option<&'a Map>) -> Option<Result<La
     }
     let find_ends =
         |x: &[&str], y: &[&str]| Some([find(FROM, x)?, find(FROM, y)?, find(TO, x)?, find(TO, y)?]);
-    if let Some(named) = map.and_then(|map| Coordinates::named(map, find_ends)) {
+    if let Some(named) = Coordinates::named(map, find_ends) {
         return Some(
             named.map(|(coordinates, columns)| Layout { coordinates: Some(coordinates), columns }),
         );
     }
     const COORDINATES: &[&str] = &["x", "lon", "long", "lng", "longitude", "easting"];
     let cause = if find(FROM, COORDINATES).or(find(TO, COORDINATES)).is_some() {
-        match map {
-            Some(_) => {
-                "the header names only some of from_x,from_y,to_x,to_y or from_lon,from_lat,to_lon,to_lat"
-            }
-            None => "the header names coordinates, and these queries must be rows and columns",
-        }
+        "the header names only some of from_x,from_y,to_x,to_y or from_lon,from_lat,to_lon,to_lat"
     } else if found.iter().enumerate().any(|(due, at)| at.is_some_and(|at| at != due))
         && names.len() > 1
     {

@@ -1,11 +1,14 @@
 //! A table of a few columns, as spreadsheets and people write it.
 
+use grid_core::Monitor;
+
 use crate::error::quoted;
 use crate::read::lex::{
     Decimals, Heading, LOST, LineKind, SAMPLE_ROWS, Separator, Skipped, Text, has_thousands_marks,
     is_blank, is_garbled_number, is_spreadsheet_error, lines, parse_value, records,
 };
-use crate::{Error, Place, Warning};
+use crate::read::{Input, Opened};
+use crate::{Error, Place, Source, Warning};
 
 /// Fields past this many are ignored, so that a raster given by mistake takes little memory.
 const MOST_FIELDS: usize = 1024;
@@ -294,4 +297,15 @@ impl<'a> Table<'a> {
             .chain(self.decimals.check(self.text, self.separator)?)
             .collect())
     }
+}
+
+/// Hands `parse` the text of a table, and the input that it is from.
+pub(super) fn read_text<T>(
+    source: Source,
+    parse: impl FnOnce(&Text<'_>, &Input) -> Result<T, Error>,
+) -> Result<T, Error> {
+    source.read(&Monitor::default(), |opened| match opened {
+        Opened::Input(input) => input.parse_text(|text| parse(text, &input)),
+        _ => Err(Error::invalid("this is not a table").with_mend("give delimited text")),
+    })
 }

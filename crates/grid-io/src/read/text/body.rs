@@ -1,7 +1,7 @@
 //! Parses the rows of a text grid, a block of lines on each thread.
 
-use grid_core::internal::{Meter, for_each};
-use grid_core::{Cell, Stage};
+use grid_core::internal::{Meter, for_each, setting};
+use grid_core::{Cell, Message, Stage, message};
 
 use super::cells::Cells;
 use crate::read::lex::{BLOCK_BYTES, Decimals, Skipped, Text, blocks, lines, records};
@@ -117,12 +117,16 @@ pub(super) fn parse<'a>(
             let cell =
                 Cell::new((whole.cells.len() + before) / cols.max(1), body.cells.len() - before);
             let (first, line) = (text.line_of(rows), text.line_of(line));
-            let or_skip = |mend: &str| {
-                format!("{mend}, or if line {first} is not a row, add --skip-rows {first}")
+            let or_skip = |mend: Message| {
+                message![
+                    mend,
+                    ", or if line {first} is not a row, add ",
+                    setting("skip_rows").to(first)
+                ]
             };
             return Err(match fault {
                 Fault::Cell(error) if cell.row == 0 => {
-                    let mend = or_skip(error.mend().unwrap_or("correct it"));
+                    let mend = or_skip(error.mend().cloned().unwrap_or("correct it".into()));
                     error.at(Place::LineAndCell { line, cell }).with_mend(mend)
                 }
                 Fault::Cell(error) => error.at(Place::LineAndCell { line, cell }),
@@ -133,7 +137,7 @@ pub(super) fn parse<'a>(
                     ))
                     .at(Place::Line(line))
                     .with_mend(if cell.row == 1 {
-                        or_skip(mend)
+                        or_skip(mend.into())
                     } else {
                         mend.into()
                     })

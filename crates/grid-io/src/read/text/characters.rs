@@ -1,5 +1,8 @@
 //! Grids of one character per cell.
 
+use grid_core::internal::setting;
+use grid_core::message;
+
 use super::body::{self, Body, Fault, Spelling};
 use crate::error::quoted;
 use crate::read::legend::Alphabet;
@@ -13,9 +16,10 @@ struct Characters<'a> {
 }
 
 pub(super) fn not_a_cell(character: char) -> Error {
-    Error::invalid(format!("{} is not a cell", quoted(character.to_string()))).with_mend(format!(
-"use digits, . for 0, # for an obstacle, S, G or ><v^, or say what it means, as in --legend {}",
-quoted(format!("{character}=wall"))))
+    Error::invalid(format!("{} is not a cell", quoted(character.to_string()))).with_mend(message![
+        "use digits, . for 0, # for an obstacle, S, G or ><v^, or say what it means, as in ",
+        setting("legend").to_text(format!("{}=wall", character.escape_debug()))
+    ])
 }
 
 impl Characters<'_> {

@@ -1,5 +1,8 @@
 //! Numbers between commas, semicolons, tabs, pipes or spaces.
 
+use grid_core::internal::setting;
+use grid_core::message;
+
 use super::body::{self, Body, Fault, Spelling};
 use super::characters::not_a_cell;
 use super::sniff_header::{Pattern, Start};
@@ -62,7 +65,7 @@ pub(super) fn read(
     }
     layer.guesses.push(match cols + leading {
         1 => "each line is one number".into(),
-        _ => format!("cells are separated by {separator}"),
+        _ => message!["cells are separated by {separator}"],
     });
     layer
         .guesses
@@ -114,8 +117,11 @@ impl Delimited<'_> {
     fn token<'a>(&self, field: &'a str, body: &mut Body<'a>) -> Result<Token, Error> {
         if field.is_empty() {
             return self.empty.map(Token::Value).ok_or_else(|| {
-                Error::invalid("the field is empty")
-                    .with_mend("say what that means with --empty V, such as 0, or nan for no data")
+                Error::invalid("the field is empty").with_mend(message![
+                    "say what that means with ",
+                    setting("empty").to("V"),
+                    ", such as 0, or nan for no data"
+                ])
             });
         }
         let token = self.pattern.alphabet.field(field).ok_or_else(|| {

@@ -8,6 +8,8 @@ mod delimited;
 mod maze;
 mod sniff_header;
 
+use grid_core::internal::setting;
+use grid_core::message;
 use maze::Maze;
 
 use super::legend::Alphabet;
@@ -25,7 +27,7 @@ pub(super) const DECODER: Decoder = Decoder {
     read: |input, reader| input.parse_text(|text| read(text, input, reader)),
 };
 
-fn read(text: &Text<'_>, input: &Input<'_>, reader: &Reader) -> Result<Layer, Error> {
+fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
     let first = lines(text.as_str()).nth(reader.skip_rows.unwrap_or(0)).ok_or_else(no_rows)?;
     let content = text.from(first);
     let alphabet = Alphabet::new(&reader.legend);
@@ -79,9 +81,12 @@ fn read_rows(
 
 fn no_rows() -> Error {
     Error::invalid("the grid is empty: no line is a row of numbers or of cell characters")
-        .with_mend(
-            "say what its characters mean with --legend, or name another format with --format",
-        )
+        .with_mend(message![
+            "say what its characters mean with ",
+            setting("legend"),
+            ", or name another format with ",
+            setting("format")
+        ])
 }
 
 /// How the rows of a file are written.

@@ -1,5 +1,8 @@
 //! Tells the rows of delimited text from the titles, headers and labels around them.
 
+use grid_core::internal::setting;
+use grid_core::{Message, message};
+
 use crate::Warning;
 use crate::error::quoted;
 use crate::read::legend::Alphabet;
@@ -209,26 +212,26 @@ impl<'p> Pattern<'p> {
     }
 
     /// What the user should know about how the first row and column were taken.
-    fn doubt(&self, text: &Text<'_>, heading: &Heading<'_>, drops_column: bool) -> Option<String> {
+    fn doubt(&self, text: &Text<'_>, heading: &Heading<'_>, drops_column: bool) -> Option<Message> {
         let first = self.separator.split(heading.first_row);
         let line = text.line_of(heading.first_row);
         let rows = records(text.from(heading.first_row));
         if drops_column {
             let label = quoted(first.clone().next().unwrap_or_default());
-            Some(format!("the first column was skipped as labels or an index, from {label} down"))
+            Some(message!["the first column was skipped as labels or an index, from {label} down"])
         } else if first.clone().next() == Some("0")
             && first.clone().nth(2).is_some_and(|third| !third.is_empty())
             && count_up(first.filter(|field| !field.is_empty()))
         {
-            Some(format!(
-                "line {line} counts 0, 1, 2 as the header of pandas does, and was read as a row; \
-                 if it is a header, add --skip-rows {line}"
-            ))
+            Some(message![
+                "line {line} counts 0, 1, 2 as the header of pandas does, and was read as a row; if it is a header, add ",
+                setting("skip_rows").to(line)
+            ])
         } else if self.are_letters_over_numbers(heading.first_row, rows.clone().skip(1)) {
-            Some(format!(
-                "the letters on line {line} were read as cells; \
-                 if they are a header, add --skip-rows {line}"
-            ))
+            Some(message![
+                "the letters on line {line} were read as cells; if they are a header, add ",
+                setting("skip_rows").to(line)
+            ])
         } else if heading.titles_and_comments.any()
             && rows.clone().nth(2).is_some()
             && self.is_indexed(rows)

@@ -6,11 +6,13 @@ use std::io::{Seek, Write};
 
 use flate2::{Compress, FlushCompress, Status};
 use grid_core::internal::reserve;
+use grid_core::message;
 
 use self::directory::{Directory, HEADER_BYTES};
 use super::destination::Sink;
 use super::samples::{PIECE_CELLS, Piece, Samples};
 use super::{Compression, RasterWriter};
+use crate::error::any_crs;
 use crate::geo::GeoKeys;
 use crate::sample::{Kind, Sample, SampleType, call_as};
 use crate::tiff::tag;
@@ -33,9 +35,11 @@ pub(super) fn write(
 /// Says so if a GeoTIFF cannot carry the CRS.
 pub(super) fn crs_warning(georeference: &Georeference) -> Option<Warning> {
     let crs = georeference.crs().filter(|crs| !GeoKeys::can_hold(crs))?;
-    Some(Warning::new(format!(
-        "its CRS, {crs}, could not be put into a GeoTIFF; name it with --crs EPSG:N, or write .asc"
-    )))
+    Some(Warning::new(message![
+        "its CRS, {crs}, could not be put into a GeoTIFF; name it with ",
+        any_crs(),
+        ", or write .asc"
+    ]))
 }
 
 fn write_strips<T: Sample>(

@@ -7,6 +7,8 @@ mod progress;
 mod rows;
 mod scan;
 
+use grid_core::message;
+
 use self::lexer::{Kind, Lexer};
 use self::scan::Scan;
 use crate::error::quoted;
@@ -53,7 +55,7 @@ fn read(text: &Text<'_>, reader: &Reader) -> Result<Layer, Error> {
     layer.health = scan.health.map(|value| health(value, text)).transpose()?;
     layer.guesses.extend(text.guess());
     if let Some(name) = array.name.filter(|_| !array.is_called_grid()) {
-        layer.guesses.push(format!("the grid is the array {}", quoted(name)));
+        layer.guesses.push(message!["the grid is the array ", quoted(name)]);
     }
     if array.name.is_some() && !array.has_rows {
         let message =
