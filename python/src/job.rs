@@ -84,7 +84,7 @@ impl Job {
     fn distances_into(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> Result<()> {
         with_rows!(out, mut rows => {
             let target = rows.view_mut()?;
-            self.run(py, |job| Ok(job.transform().values_into(job.terrain().hazards(), target)?))
+            self.run(py, |job| Ok(job.transform().distances_into(job.terrain().hazards(), target)?))
         })
     }
 

@@ -30,7 +30,7 @@ pub(crate) fn zero_transform(
     if let Some(distances) = distances {
         with_rows!(distances, mut rows => {
             let target = rows.view_mut()?;
-            run(py, cells, || Ok(transform.values_into(&zeros, target)?))?;
+            run(py, cells, || Ok(transform.distances_into(&zeros, target)?))?;
         });
     }
     if let Some(nearest) = nearest {

@@ -30,7 +30,7 @@ const SURFACES: [(&str, Surface); 4] = [
         let is_start = |cell: &Cell| (cell.row / 64) % 2 + (cell.col / 64) % 2 == 0;
         let mut starts = Places::new();
         starts.push(rates.shape().cells().filter(is_start))?;
-        Ok(flat(rates)?.place_surface(&starts, Direction::Outbound)??.into_costs())
+        Ok(flat(rates)?.surface(&starts, Direction::Outbound)??.into_costs())
     }),
 ];
 
@@ -39,7 +39,7 @@ fn flat(rates: Grid<f32>) -> Result<Planner> {
 }
 
 fn costs(planner: &Planner, start: Cell) -> Result<Grid<f64>> {
-    Ok(planner.surface(&[start])??.into_costs())
+    Ok(planner.surface(start, Direction::Outbound)??.into_costs())
 }
 
 pub(super) fn run(suite: Suite) -> Result<()> {
@@ -64,7 +64,7 @@ pub(super) fn run(suite: Suite) -> Result<()> {
             .yardstick("30 surfaces", move || {
                 let planner = planner()?;
                 for cell in cells {
-                    planner.surface(&[cell])??;
+                    planner.surface(cell, Direction::Outbound)??;
                 }
                 Ok(Unchecked(planner))
             }))

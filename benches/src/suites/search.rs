@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use grid_core::{Charge, Grid, Mask, Moves, Terrain, ValuesView};
-use grid_paths::{Arrows, Bottleneck, Planner, Walk};
+use grid_paths::{Arrows, Bottleneck, Direction, Planner, Walk};
 
 use super::race_each;
 use crate::harness::{Check, Runner, Suite};
@@ -130,7 +130,9 @@ pub(super) fn surface(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
         let [lowest, highest] =
             ValuesView::from(grid).range(&Mask::empty(shape))?.unwrap_or_default();
         let surface = move |rates| {
-            Ok(weighted(Terrain::open(shape), rates)?.surface(&[ends.start])??.into_costs())
+            Ok(weighted(Terrain::open(shape), rates)?
+                .surface(ends.start, Direction::Outbound)??
+                .into_costs())
         };
         race.ours_by("", Runner::after(|| copy(grid), surface))
             .textbook(Check::EXACT, move || {
@@ -149,7 +151,9 @@ pub(super) fn plain_surface(suite: Suite, workloads: &[Workload<u8>]) -> Result<
     race_each(suite, "surface, no rates", workloads, |race, &Problem { ref grid, ends }| {
         let planner = move || walled(grid).map(|terrain| Planner::new(terrain).moves(Moves::Eight));
         Ok(race
-            .ours("", move || Ok(planner()?.surface(&[ends.start])??.into_costs()))
+            .ours("", move || {
+                Ok(planner()?.surface(ends.start, Direction::Outbound)??.into_costs())
+            })
             .textbook(Check::EXACT, move || {
                 search::surface(around(grid), ends.start, 1.0..=1.0, |_, _| 1.0)
             }))

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use grid_io::{Map, Point};
-use grid_paths::{Cell, Error, Monitor, Moves, Planner};
+use grid_paths::{Error, Monitor, Moves, Planner};
 
 const TICK: Duration = Duration::from_millis(50);
 const CELLS_PER_TICK: usize = 4;
@@ -28,13 +28,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The field and comfort are made before there is a deadline.
     planner.prepare_routes()?;
     let mut flow = planner.flow_to([goal])?;
-    let mut seen = Vec::<Cell>::new();
+
     for tick in 0..500 {
-        // The edits of one tick share one repair. The map's own hazards are left alone.
-        planner.set_hazards(seen.drain(..).map(|cell| (cell, false)))?;
-        seen.extend(people(tick).into_iter().filter_map(|person| frame.cell_at(person)));
-        seen.retain(|&cell| !planner.is_blocked(cell));
-        planner.set_hazards(seen.iter().map(|&cell| (cell, true)))?;
+        planner.set_moving(people(tick).into_iter().filter_map(|person| frame.cell_at(person)))?;
 
         planner.set_monitor(Monitor::deadline(Instant::now() + TICK));
         match flow.route(&planner, robot) {

@@ -34,7 +34,7 @@ impl Ellipsoid {
             "needs a radius from 0.001 to 1e12 m and a flattening from 0 to 0.1, and has \
              {semi_major_axis:?} and {flattening:?}"
         );
-        Err(Error::BadOption { option: "ellipsoid", problem })
+        Err(Error::bad_option("ellipsoid", problem))
     }
 
     /// The equator's radius in metres.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::internal::in_full;
+use crate::message::{Message, Setting, setting};
 use crate::{Cell, Shape};
 
 /// Why a call gave no answer. "No route" is an answer, and never one of these.
@@ -80,7 +81,7 @@ pub enum Error {
         /// The name of the setter or the argument, such as `min_clearance`.
         option: &'static str,
         /// The rest of a sentence that starts with that name.
-        problem: String,
+        problem: Message,
     },
     /// A total that must be a whole number has passed what can be counted exactly.
     #[error(
@@ -99,10 +100,42 @@ pub enum Error {
     Cancelled,
 }
 
+impl Error {
+    /// What it displays, with each option as data, for a program that spells them in its own way.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::BadOption { option, problem } => {
+                Message::from(setting(option)).and(" ").and(problem.clone())
+            }
+            other => other.to_string().into(),
+        }
+    }
+
+    #[doc(hidden)]
+    #[cold]
+    pub fn bad_option(option: &'static str, problem: impl Into<Message>) -> Self {
+        Self::BadOption { option, problem: problem.into() }
+    }
+}
+
 /// Fails with an [`Error::BadOption`] unless a condition `holds`.
 #[inline]
 pub fn require(holds: bool, option: &'static str, problem: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::BadOption { option, problem: problem.into() }) }
+    if holds { Ok(()) } else { Err(Error::bad_option(option, problem)) }
+}
+
+/// As [`require`], for an `option` that `needs` another.
+#[inline]
+pub fn require_setting(
+    holds: bool,
+    option: &'static str,
+    needs: impl FnOnce() -> Setting,
+) -> Result<(), Error> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::bad_option(option, Message::from("needs ").and(needs())))
+    }
 }
 
 /// What a cell's value was meant as, in [`Error::BadValue`].

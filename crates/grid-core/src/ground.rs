@@ -125,7 +125,7 @@ impl Ground {
     /// About the size of a cell of `row`, in metres.
     pub(crate) fn cell_size(&self, row: usize) -> Result<CellSize, Error> {
         let height = self.geodesic(row as f64 - 0.5, row as f64 + 0.5, 0).max(1e-9);
-        CellSize::new((self.parallel(row).radius * self.col_width).max(1e-9), height)
+        CellSize::new((self.parallel(row as i64).radius * self.col_width).max(1e-9), height)
     }
 }
 
@@ -151,7 +151,8 @@ impl Ground {
         self.radians(row as f64).to_degrees()
     }
 
-    pub fn parallel(&self, row: usize) -> Parallel {
+    /// The parallel of `row`, which may lie beyond the raster.
+    pub fn parallel(&self, row: i64) -> Parallel {
         self.ellipsoid.parallel(self.radians(row as f64))
     }
 
@@ -162,7 +163,7 @@ impl Ground {
 }
 
 fn refusal(problem: String) -> Error {
-    Error::BadOption { option: "ground", problem }
+    Error::bad_option("ground", problem)
 }
 
 #[cfg(test)]

@@ -43,10 +43,10 @@ impl CellSize {
     pub fn new(width: f64, height: f64) -> Result<Self, Error> {
         match [width, height].into_iter().find(|side| !(1e-100..=1e100).contains(side)) {
             None => Ok(Self { width, height }),
-            Some(side) => Err(Error::BadOption {
-                option: "cell_size",
-                problem: format!("must be a positive number from 1e-100 to 1e100, and is {side:?}"),
-            }),
+            Some(side) => Err(Error::bad_option(
+                "cell_size",
+                format!("must be a positive number from 1e-100 to 1e100, and is {side:?}"),
+            )),
         }
     }
 

@@ -1,22 +1,30 @@
 //! What a route has to deal with.
 
+use std::sync::Arc;
+
+use crate::internal::push;
+use crate::marks::Marks;
+use crate::message::{Message, setting};
 use crate::rates::{EditedRange, RateRange, check_rate, checked_range, impassable};
-use crate::{Border, Cell, CellSize, Error, GridView, Ground, Mask, Role, Shape, Values};
+use crate::{Border, Cell, CellSize, Error, GridView, Ground, Mask, Outside, Role, Shape, Values};
 
 /// With the limits on rates and cell sizes, this keeps every total finite.
 const MAX_HEIGHT: f64 = 1e100;
 
 /// A map as the searches see it: walls, hazards, rates, heights, the size of a cell and the border.
 ///
-/// A *wall* can never be entered. A *hazard* is something to keep away from. A cell can be both.
+/// A *wall* can never be entered. A *hazard* is something to keep away from. A cell can be both,
+/// and an [*obstacle*](Self::with_obstacles) is a wall that is a hazard for as long as it stands.
 /// A cell's *rate* is the cost of a unit of length in it, and is 1 unless rates are given.
 #[derive(Clone, Debug)]
 pub struct Terrain {
-    walls: Mask,
-    hazards: Mask,
+    marks: Marks,
+    outside: Arc<Outside>,
     rates: Option<Values>,
+    missing_rates: Mask,
     rate_range: EditedRange,
     heights: Option<Values>,
+    missing_heights: Mask,
     cell_size: CellSize,
     ground: Option<Ground>,
     border: Border,
@@ -25,10 +33,21 @@ pub struct Terrain {
 /// How a terrain came to be, by edits or not, makes no difference.
 impl PartialEq for Terrain {
     fn eq(&self, other: &Self) -> bool {
-        let Self { walls, hazards, rates, rate_range: _, heights, cell_size, ground, border } =
-            self;
-        (walls, hazards, rates, heights)
-            == (&other.walls, &other.hazards, &other.rates, &other.heights)
+        let Self {
+            marks,
+            outside,
+            rates,
+            missing_rates,
+            rate_range: _,
+            heights,
+            missing_heights,
+            cell_size,
+            ground,
+            border,
+        } = self;
+        (marks, outside) == (&other.marks, &other.outside)
+            && (rates, missing_rates) == (&other.rates, &other.missing_rates)
+            && (heights, missing_heights) == (&other.heights, &other.missing_heights)
             && (cell_size, ground, border) == (&other.cell_size, &other.ground, &other.border)
     }
 }
@@ -37,11 +56,13 @@ impl Terrain {
     /// Open ground: no walls, no hazards, rates of 1, cells of 1×1 and an open border.
     pub fn open(shape: Shape) -> Self {
         Self {
-            walls: Mask::empty(shape),
-            hazards: Mask::empty(shape),
+            marks: Marks::new(shape),
+            outside: Arc::default(),
             rates: None,
+            missing_rates: Mask::empty(shape),
             rate_range: EditedRange::new(RateRange::UNIT),
             heights: None,
+            missing_heights: Mask::empty(shape),
             cell_size: CellSize::UNIT,
             ground: None,
             border: Border::Open,
@@ -57,17 +78,47 @@ impl Terrain {
     }
 
     /// Adds `walls` to those that there are.
-    pub fn with_walls(mut self, walls: Mask) -> Result<Self, Error> {
-        self.shape().check_same(walls.shape())?;
-        self.walls = walls.union(&self.walls)?;
-        Ok(self)
+    pub fn with_walls(self, walls: Mask) -> Result<Self, Error> {
+        Ok(Self { marks: self.marks.with_walls(walls)?, ..self })
     }
 
     /// Adds `hazards` to those that there are.
-    pub fn with_hazards(mut self, hazards: Mask) -> Result<Self, Error> {
-        self.shape().check_same(hazards.shape())?;
-        self.hazards = hazards.union(&self.hazards)?;
-        Ok(self)
+    pub fn with_hazards(self, hazards: Mask) -> Result<Self, Error> {
+        Ok(Self { marks: self.marks.with_hazards(hazards)?, ..self })
+    }
+
+    /// Adds walls that are hazards for as long as they are walls, so that a door is opened and shut by
+    /// [`set_wall`](Self::set_wall) alone. From now on a wall that is built is an obstacle too, except
+    /// in a cell that was given only as a plain wall.
+    ///
+    /// ```
+    /// use grid_core::{Cell, Grid, Mask, Terrain};
+    ///
+    /// let obstacles = Mask::nonzero(&Grid::from_rows([[0, 1, 0]])?)?;
+    /// let mut terrain = Terrain::open(obstacles.shape()).with_obstacles(obstacles)?;
+    /// terrain.set_wall(Cell::new(0, 1), false)?;
+    /// terrain.set_wall(Cell::new(0, 2), true)?;
+    /// assert!(terrain.hazards().cells().eq([Cell::new(0, 2)]));
+    /// # Ok::<(), grid_core::Error>(())
+    /// ```
+    pub fn with_obstacles(self, obstacles: Mask) -> Result<Self, Error> {
+        Ok(Self { marks: self.marks.with_obstacles(obstacles)?, ..self })
+    }
+
+    /// Sets the hazards and walls that lie beyond the edge.
+    #[must_use]
+    pub fn with_outside(self, outside: Outside) -> Self {
+        Self { outside: Arc::new(outside), ..self }
+    }
+
+    /// Adds walls that have no rate, whatever the rates hold there. It is what NaN is to floats.
+    pub fn with_missing_rates(self, cells: Mask) -> Result<Self, Error> {
+        Self { missing_rates: self.missing_rates.union(&cells)?, ..self }.with_walls(cells)
+    }
+
+    /// Adds walls that have no height, whatever the heights hold there.
+    pub fn with_missing_heights(self, cells: Mask) -> Result<Self, Error> {
+        Self { missing_heights: self.missing_heights.union(&cells)?, ..self }.with_walls(cells)
     }
 
     /// Sets the rates from a [`Grid`](crate::Grid) of any number type, which is kept as it is.
@@ -81,7 +132,7 @@ impl Terrain {
     /// Not generic, so that its scans are compiled here once, and not in every caller.
     fn with_rate_values(mut self, rates: Values) -> Result<Self, Error> {
         self = self.with_walls(impassable(rates.view())?)?;
-        self.rate_range = EditedRange::new(checked_range(rates.view(), &self.walls)?);
+        self.rate_range = EditedRange::new(checked_range(rates.view(), &self.marks.walls)?);
         self.rates = Some(rates);
         Ok(self)
     }
@@ -97,9 +148,9 @@ impl Terrain {
 
     fn with_height_values(mut self, heights: Values) -> Result<Self, Error> {
         self = self.with_walls(heights.view().nan()?)?;
-        let range = heights.view().range(&self.walls)?;
+        let range = heights.view().range(&self.marks.walls)?;
         if range.is_some_and(|[lowest, highest]| lowest < -MAX_HEIGHT || highest > MAX_HEIGHT) {
-            let mut open = self.shape().cells().filter(|&cell| !self.walls.contains(cell));
+            let mut open = self.shape().cells().filter(|&cell| !self.marks.walls.contains(cell));
             open.try_for_each(|cell| check_height(&heights, cell))?;
         }
         self.heights = Some(heights);
@@ -131,8 +182,8 @@ impl Terrain {
     /// Builds or removes one wall. A cell whose rate or height is not valid cannot be opened.
     pub fn set_wall(&mut self, cell: Cell, wall: bool) -> Result<(), Error> {
         self.check_wall(cell, wall)?;
-        let was_wall = self.walls.contains(cell);
-        self.walls.set(cell, wall)?;
+        let was_wall = self.marks.walls.contains(cell);
+        self.marks.set_wall(cell, wall)?;
         match self.rate(cell) {
             Some(rate) if was_wall && !wall => self.rate_range.add(rate),
             Some(rate) if wall && !was_wall => self.rate_range.remove(rate),
@@ -141,9 +192,20 @@ impl Terrain {
         Ok(())
     }
 
-    /// Adds or removes one hazard.
+    /// Adds or removes one fixed hazard. An obstacle or a moving hazard in the cell stays.
     pub fn set_hazard(&mut self, cell: Cell, hazard: bool) -> Result<(), Error> {
-        self.hazards.set(cell, hazard)
+        self.marks.set_hazard(cell, hazard)
+    }
+
+    /// Replaces the moving hazards, which add to the others and never erase them. It gives the cells
+    /// that have become hazards, or ceased to be. If it fails, nothing is changed.
+    pub fn set_moving(
+        &mut self,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> Result<Vec<Cell>, Error> {
+        let mut list = Vec::new();
+        cells.into_iter().try_for_each(|cell| push(&mut list, cell))?;
+        self.marks.set_moving(list)
     }
 
     /// Changes one rate.
@@ -155,7 +217,8 @@ impl Terrain {
             none => none.insert(crate::Grid::from_fn(shape, |_| 1u8)?.into()),
         };
         rates.set(cell, rate)?;
-        if let Some(old_rate) = old_rate.filter(|_| !self.walls.contains(cell)) {
+        self.missing_rates.set(cell, false)?;
+        if let Some(old_rate) = old_rate.filter(|_| !self.marks.walls.contains(cell)) {
             self.rate_range.remove(old_rate);
             self.rate_range.add(rate);
         }
@@ -165,19 +228,50 @@ impl Terrain {
     /// The number of rows and columns.
     #[inline]
     pub fn shape(&self) -> Shape {
-        self.walls.shape()
+        self.marks.walls.shape()
     }
 
     /// The cells that can never be entered.
     #[inline]
     pub fn walls(&self) -> &Mask {
-        &self.walls
+        &self.marks.walls
     }
 
-    /// The cells to keep away from.
+    /// The cells to keep away from: the fixed hazards, the obstacles and the moving hazards.
     #[inline]
     pub fn hazards(&self) -> &Mask {
-        &self.hazards
+        &self.marks.hazards
+    }
+
+    /// The hazards that were given or set as such.
+    pub fn fixed_hazards(&self) -> &Mask {
+        self.marks.fixed()
+    }
+
+    /// The moving hazards, row by row.
+    pub fn moving(&self) -> &[Cell] {
+        &self.marks.moving
+    }
+
+    /// On a terrain with [obstacles](Self::with_obstacles), the cells in which a wall is not one. No
+    /// edit changes them.
+    pub fn plain_walls(&self) -> Option<&Mask> {
+        self.marks.plain_walls.as_ref()
+    }
+
+    /// What lies beyond the edge.
+    pub fn outside(&self) -> &Outside {
+        &self.outside
+    }
+
+    /// The cells of [`with_missing_rates`](Self::with_missing_rates) that have not been given one.
+    pub fn missing_rates(&self) -> &Mask {
+        &self.missing_rates
+    }
+
+    /// The cells of [`with_missing_heights`](Self::with_missing_heights).
+    pub fn missing_heights(&self) -> &Mask {
+        &self.missing_heights
     }
 
     /// The rates, if any were given.
@@ -192,10 +286,11 @@ impl Terrain {
         self.heights.as_ref()
     }
 
-    /// The rate at `cell`, or `None` outside.
+    /// The rate at `cell`: NaN if it is missing, and `None` outside.
     #[inline]
     pub fn rate(&self, cell: Cell) -> Option<f64> {
         match &self.rates {
+            _ if self.missing_rates.contains(cell) => Some(f64::NAN),
             Some(rates) => rates.get(cell),
             None => self.shape().contains(cell).then_some(1.0),
         }
@@ -236,9 +331,23 @@ impl Terrain {
     #[doc(hidden)]
     pub fn check_wall(&self, cell: Cell, wall: bool) -> Result<(), Error> {
         self.shape().index_of(cell)?;
-        if !wall && self.walls.contains(cell) {
-            self.heights.iter().try_for_each(|heights| check_height(heights, cell))?;
-            self.rate(cell).into_iter().try_for_each(|rate| check_rate(cell, rate))?;
+        if wall || !self.marks.walls.contains(cell) {
+            return Ok(());
+        }
+        let refusal = |lack: Message| {
+            Err(Error::bad_option(
+                "set_walls",
+                Message::from(format!("cannot open {cell}, which has no ")).and(lack),
+            ))
+        };
+        let height = self.heights.as_ref().map_or(Some(0.0), |heights| heights.get(cell));
+        if self.missing_heights.contains(cell) || !height.is_some_and(is_height) {
+            return refusal("height".into());
+        }
+        if self.rate(cell).is_none_or(|rate| check_rate(cell, rate).is_err()) {
+            return refusal(
+                Message::from("rate; first give it one with ").and(setting("set_rates")),
+            );
         }
         Ok(())
     }
@@ -250,8 +359,12 @@ impl Terrain {
     }
 }
 
+fn is_height(value: f64) -> bool {
+    (-MAX_HEIGHT..=MAX_HEIGHT).contains(&value)
+}
+
 fn check_height(heights: &Values, cell: Cell) -> Result<(), Error> {
-    match heights.get(cell).filter(|height| !(-MAX_HEIGHT..=MAX_HEIGHT).contains(height)) {
+    match heights.get(cell).filter(|&height| !is_height(height)) {
         Some(value) => Err(Error::BadValue { cell, value, role: Role::Height }),
         None => Ok(()),
     }
@@ -261,18 +374,73 @@ fn check_height(heights: &Values, cell: Cell) -> Result<(), Error> {
 mod tests {
     use super::*;
     use crate::Grid;
+    use crate::internal::testing::Dice;
+
+    #[test]
+    fn each_kind_of_hazard_outlives_the_edits_of_the_others() {
+        let (mut dice, shape) = (Dice(7), Shape::new(3, 5).unwrap());
+        for _ in 0..50 {
+            let [walls, mut fixed, obstacles] = [(); 3].map(|()| dice.mask(shape, 0.3));
+            let plain = walls.clone().difference(&obstacles).unwrap();
+            let open = Terrain::open(shape).with_hazards(fixed.clone()).unwrap();
+            let first = open.clone().with_walls(walls.clone()).unwrap();
+            let mut terrain =
+                open.with_obstacles(obstacles.clone()).unwrap().with_walls(walls).unwrap();
+            assert_eq!(first.with_obstacles(obstacles).unwrap(), terrain);
+            let mut moving = Mask::empty(shape);
+            for _ in 0..30 {
+                let (cell, member, before) =
+                    (dice.cell(shape), dice.chance(0.5), terrain.hazards().clone());
+                match dice.below(3) {
+                    0 => terrain.set_wall(cell, member).unwrap(),
+                    1 => terrain.set_hazard(cell, member).and(fixed.set(cell, member)).unwrap(),
+                    _ => {
+                        moving = dice.mask(shape, 0.2);
+                        let mut flipped =
+                            terrain.set_moving(moving.cells().chain(moving.cells())).unwrap();
+                        flipped.sort_unstable();
+                        let differs = |&cell: &Cell| {
+                            before.contains(cell) != terrain.hazards().contains(cell)
+                        };
+                        assert!(shape.cells().filter(differs).eq(flipped));
+                    }
+                }
+                let standing = terrain.walls().clone().difference(&plain).unwrap();
+                assert_eq!(
+                    terrain.hazards(),
+                    &standing.union(&fixed).unwrap().union(&moving).unwrap()
+                );
+                assert_eq!(
+                    (terrain.fixed_hazards(), terrain.plain_walls()),
+                    (&fixed, Some(&plain))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_door_with_no_rate_opens_once_it_has_one() {
+        let (rates, door) = (Grid::from_rows([[1u8, 0]]).unwrap(), Cell::new(0, 1));
+        let missing = Mask::matching(&rates, |&rate| rate == 0).unwrap();
+        let open = Terrain::open(rates.shape());
+        let mut terrain = open.with_missing_rates(missing).unwrap().with_rates(rates).unwrap();
+        let error = terrain.set_wall(door, false).unwrap_err();
+        assert!(error.message().settings().map(|it| it.name).eq(["set_walls", "set_rates"]));
+        terrain.set_rate(door, 3.0).and(terrain.set_wall(door, false)).unwrap();
+        assert_eq!(terrain.rate_range(), RateRange { lowest: 1.0, highest: 3.0 });
+    }
 
     #[test]
     fn a_bad_rate_is_an_error_except_in_a_wall() {
         let rates = Grid::from_rows([[1.0, f64::NAN, -3.0]]).unwrap();
         let (open, cell) = (Terrain::open(rates.shape()), Cell::new(0, 2));
         let error = Error::BadValue { cell, value: -3.0, role: Role::Rate };
-        assert_eq!(open.clone().with_rates(rates.clone()), Err(error.clone()));
+        assert_eq!(open.clone().with_rates(rates.clone()), Err(error));
 
         let walls = Mask::from_fn(rates.shape(), |at| at == cell).unwrap();
         let mut terrain = open.with_walls(walls).unwrap().with_rates(rates).unwrap();
         assert_eq!(terrain.walls().count(), 2);
-        assert_eq!(terrain.set_wall(cell, false), Err(error));
+        assert!(terrain.set_wall(cell, false).is_err());
         terrain.set_rate(cell, 5.0).unwrap();
         terrain.set_wall(cell, false).unwrap();
         assert_eq!(terrain.rate_range(), RateRange { lowest: 1.0, highest: 5.0 });
@@ -299,11 +467,11 @@ mod tests {
         let heights = Grid::from_rows([[-4.0, f64::NAN, f64::INFINITY]]).unwrap();
         let (open, cell) = (Terrain::open(heights.shape()), Cell::new(0, 2));
         let error = Error::BadValue { cell, value: f64::INFINITY, role: Role::Height };
-        assert_eq!(open.clone().with_heights(heights.clone()), Err(error.clone()));
+        assert_eq!(open.clone().with_heights(heights.clone()), Err(error));
 
         let walls = Mask::from_fn(heights.shape(), |at| at == cell).unwrap();
         let mut terrain = open.with_walls(walls).unwrap().with_heights(heights).unwrap();
-        assert_eq!((terrain.walls().count(), terrain.set_wall(cell, false)), (2, Err(error)));
+        assert_eq!((terrain.walls().count(), terrain.set_wall(cell, false).ok()), (2, None));
     }
 
     #[test]

@@ -34,7 +34,7 @@ pub struct GridViewMut<'a, T> {
 fn span(shape: Shape, stride: usize, found: usize) -> Result<usize, Error> {
     if stride < shape.cols() {
         let problem = format!("must be at least the width, {}, and is {stride}", shape.cols());
-        return Err(Error::BadOption { option: "stride", problem });
+        return Err(Error::bad_option("stride", problem));
     }
     let expected = stride.saturating_mul(shape.stacked().rows() - 1).saturating_add(shape.cols());
     if found < expected { Err(Error::BadLength { expected, found }) } else { Ok(expected) }

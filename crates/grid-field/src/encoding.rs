@@ -17,7 +17,7 @@ const PART: usize = 256;
 pub(crate) enum Content {
     /// The levels unchanged: a [`Field`](crate::Field)'s, or distances that are sure to fit.
     Levels,
-    /// Indices of cells, which come as `u32` levels, with −1 for infinity.
+    /// Indices of cells, which come as integer levels, with −1 for infinity.
     Indices,
     /// Distances. An integer type must hold each exactly.
     Distances(Scale),
@@ -107,7 +107,7 @@ fn negate<T: Number>(value: T) -> T {
 }
 
 fn resize<L: Level, T: Number>(levels: &[L], cells: &mut [T]) {
-    if size_of::<L>() == size_of::<T>() {
+    if size_of::<L>() == size_of::<T>() && L::IS_FLOAT == T::IS_FLOAT {
         return cells.copy_from_slice(cast_slice(levels));
     }
     for (cell, &level) in cells.iter_mut().zip(levels) {
@@ -147,7 +147,7 @@ fn by_doubles<T>(
 pub(crate) fn cannot_hold<T: Number>(what: &str) -> Error {
     let problem =
         format!("is of {}, which cannot hold {what} exactly; use a wider type or a float", T::NAME);
-    Error::BadOption { option: "target", problem }
+    Error::bad_option("target", problem)
 }
 
 /// The highest of `levels`, if they are all finite integers.

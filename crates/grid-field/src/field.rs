@@ -50,8 +50,8 @@ impl Field {
     /// at least 0.15.
     pub fn at_least(&self, floor: f64) -> Result<Mask, Error> {
         if floor.is_nan() {
-            let problem = "needs a number, and was given NaN".into();
-            return Err(Error::BadOption { option: "at_least", problem });
+            let problem = "needs a number, and was given NaN";
+            return Err(Error::bad_option("at_least", problem));
         }
         with_levels!(Levels::stored_in(&self.levels), levels => {
             let lowest = self.lowest_level(floor * (1.0 - TOLERANCE));

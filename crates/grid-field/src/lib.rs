@@ -29,7 +29,7 @@
 //!
 //! | Question | Call |
 //! |---|---|
-//! | Distances, in a new grid or in your own buffer of any number type | [`Transform::distances`], [`Transform::values_into`] |
+//! | Distances, in a new grid or in your own buffer of any number type | [`Transform::distances`], [`Transform::distances_into`] |
 //! | Which hazard is nearest | [`Transform::nearest`], [`Transform::nearest_into`] |
 //! | An exact field to look up, and to keep up to date as the map changes | [`Transform::field`], [`Transform::repair`] |
 //! | Metres on a raster in degrees or in Mercator | [`Transform::ground`] |
@@ -43,9 +43,11 @@ mod encoding;
 mod field;
 mod kernel;
 mod level;
+mod lowering;
 mod memory;
 mod metric;
 mod nearest;
+mod outside;
 mod repair;
 mod scale;
 mod sink;
@@ -56,8 +58,9 @@ mod window;
 
 pub use field::Field;
 pub use grid_core::{
-    Border, Cell, CellSize, Ellipsoid, Error, Grid, GridView, GridViewMut, Ground, Mask, Metric,
-    Monitor, Number, Progress, Role, Shape, Stage, Values, ValuesView,
+    Border, Cell, CellSize, Ellipsoid, Error, Grid, GridView, GridViewMut, Ground, Mask, Message,
+    Metric, Monitor, Number, Outside, Position, Progress, Role, Setting, SettingValue, Shape,
+    Stage, Values, ValuesView,
 };
 pub use nearest::Nearest;
 pub use transform::Transform;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 use grid_core::internal::MetricKind;
-use grid_core::{CellSize, Metric};
+use grid_core::{CellSize, Error, Metric};
 
 use crate::level::{LANES, Level, Square};
 
@@ -131,6 +131,18 @@ pub(crate) struct Lengths {
 }
 
 impl Lengths {
+    /// As the kernels measure: square cells are counted, whatever their size.
+    pub(crate) fn of_levels(norm: Norm, cell_size: CellSize) -> Self {
+        Self { norm, cell_size: if cell_size.is_square() { CellSize::UNIT } else { cell_size } }
+    }
+
+    pub(crate) fn transposed(self) -> Result<Self, Error> {
+        Ok(Self {
+            cell_size: CellSize::new(self.cell_size.height(), self.cell_size.width())?,
+            ..self
+        })
+    }
+
     /// [`Distance::level`] for numbers of rows and columns that need not be whole, or small.
     #[inline(always)]
     pub(crate) fn between(self, rows: f64, cols: f64) -> f64 {

@@ -11,15 +11,18 @@ use std::collections::BTreeMap;
 
 use grid_core::internal::{TOLERANCE, for_each, low_bits};
 use grid_core::{
-    Border, Cell, Error, Grid, Mask, Metric, Number, Shape, Values, ValuesView, match_typed,
+    Border, Cell, Error, Grid, Mask, Metric, Number, Position, Shape, Values, ValuesView,
+    match_typed,
 };
 
+use crate::field::Field;
 use crate::kernel::Job;
 use crate::level::WORD;
+use crate::lowering::{Part, levels};
 use crate::metric::{Lengths, Norm};
-use crate::transform::levels;
+use crate::outside::size_of_grid;
+use crate::transform::Transform;
 use crate::window::{Side, Window};
-use crate::{Field, Transform};
 
 /// The edits within one tile of this side share a window.
 const TILE: usize = 64;
@@ -35,8 +38,8 @@ impl Transform<'_> {
     ///
     /// It takes time in proportion to the area around the edits that is nearer to them than to other
     /// hazards. Where that would be slower, it measures the whole grid afresh. It always does on
-    /// the [`ground`](Self::ground), and for Manhattan and chessboard distances on cells that are not
-    /// square.
+    /// the [`ground`](Self::ground), for Manhattan and chessboard distances on cells that are not
+    /// square, and for walks from [outside](Self::outside).
     ///
     /// ```
     /// use grid_field::{Cell, Mask, Metric, Shape, Transform};
@@ -73,6 +76,7 @@ impl Transform<'_> {
         let is_repeatable = job.cell_size.is_square() || job.norm == Norm::Euclidean;
         let is_local = is_repeatable
             && job.ground.is_none()
+            && (job.walls.is_none() || job.outside.is_empty())
             && field.is_stored_as(job.level_type, self.scale(job.norm));
         let old = OldField { field, job, is_walking: self.metric == Metric::Walking };
         let Some(patches) = is_local.then(|| old.patches(edited)).flatten() else {
@@ -107,10 +111,16 @@ impl Patch {
         });
         let hazards = crop(job.hazards, surroundings, rim)?;
         let walls = job.walls.map(|walls| crop(walls, surroundings, rim)).transpose()?;
-        let part = Job { hazards: &hazards, walls: walls.as_ref(), border: Border::Open, ..job };
+        let cropped = Job { hazards: &hazards, walls: walls.as_ref(), border: Border::Open, ..job };
         let [top, _, left, _] = rim;
         let row = window.rows.start - surroundings.rows.start + top;
-        Ok((levels(part)?, Cell::new(row, window.cols.start - surroundings.cols.start + left)))
+        let top_left =
+            Position::new(surroundings.rows.start as i64, surroundings.cols.start as i64);
+        let part = Part { top_left, whole: size_of_grid(shape), hazards: &[] };
+        Ok((
+            levels(cropped, (!job.outside.is_empty()).then_some(part))?,
+            Cell::new(row, window.cols.start - surroundings.cols.start + left),
+        ))
     }
 }
 

@@ -1,18 +1,21 @@
 //! The options of a transform, and the answers that it gives.
 
-use grid_core::internal::require;
+use grid_core::internal::{require, require_setting, setting};
 use grid_core::{
-    Border, CellSize, Error, Grid, GridViewMut, Ground, Mask, Metric, Monitor, Number, Shape,
-    Values,
+    Border, CellSize, Error, Grid, GridViewMut, Ground, Mask, Metric, Monitor, Number, Outside,
+    Position, Values,
 };
 
 use crate::encoding::{Content, cannot_hold};
-use crate::kernel::{Job, PartSizes, select};
+use crate::field::Field;
+use crate::kernel::{Job, PartSizes};
 use crate::level::{LevelType, is_compact};
-use crate::metric::Norm;
+use crate::lowering::{self, Part, filled, levels};
+use crate::metric::{Lengths, Norm};
+use crate::nearest::Nearest;
+use crate::outside::{extent, prune, size_of_grid};
 use crate::scale::Scale;
 use crate::sink::RowSink;
-use crate::{Field, Nearest};
 
 /// How to measure each cell's distance to the nearest hazard, from centre to centre.
 ///
@@ -53,6 +56,7 @@ pub struct Transform<'a> {
     pub(crate) cell_size: CellSize,
     pub(crate) ground: Option<Ground>,
     border: Border,
+    outside: Option<&'a Outside>,
     walls: Option<&'a Mask>,
     squared: bool,
     pub(crate) signed: bool,
@@ -97,6 +101,22 @@ impl<'a> Transform<'a> {
         Self { border, ..self }
     }
 
+    /// Measures to the hazards beyond the edge too, for which [`nearest`](Self::nearest) gives none. A
+    /// [walk](Metric::Walking) from one comes over open ground to the sides that face it.
+    ///
+    /// ```
+    /// use grid_field::{Mask, Metric, Outside, Position, Shape, Transform};
+    ///
+    /// let mut outside = Outside::default();
+    /// outside.hazards.push(Position::new(-3, 0));
+    /// let transform = Transform::new(Metric::Manhattan).outside(&outside);
+    /// assert_eq!(transform.distances(&Mask::empty(Shape::new(1, 2)?))?.as_slice(), [3.0, 4.0]);
+    /// # Ok::<(), grid_field::Error>(())
+    /// ```
+    pub fn outside(self, outside: &'a Outside) -> Self {
+        Self { outside: Some(outside), ..self }
+    }
+
     /// The cells that [`Metric::Walking`] goes around. The other metrics go straight through them.
     pub fn walls(self, walls: &'a Mask) -> Self {
         Self { walls: Some(walls), ..self }
@@ -125,7 +145,7 @@ impl<'a> Transform<'a> {
     /// cells are not square or on the [`ground`](Self::ground).
     pub fn field(&self, hazards: &Mask) -> Result<Field, Error> {
         let job = self.field_job(hazards)?;
-        Ok(Field::new(levels(job)?, job.level_type, self.scale(job.norm)))
+        Ok(Field::new(levels(job, None)?, job.level_type, self.scale(job.norm)))
     }
 
     /// The distances as `f32`, infinite where no hazard is in reach.
@@ -135,28 +155,8 @@ impl<'a> Transform<'a> {
         Ok(distances)
     }
 
-    /// Writes [`distances`](Self::distances) into a buffer of the same shape, whose rows may lie
+    /// Writes the distances into a buffer of the same shape and of any number type, whose rows may lie
     /// apart. After an error, its cells may hold anything.
-    ///
-    /// ```
-    /// use grid_field::{Grid, GridViewMut, Mask, Metric, Transform};
-    ///
-    /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0], [0, 0]])?)?;
-    /// let mut buffer = [9.0; 6];
-    /// let target = GridViewMut::with_stride(hazards.shape(), 3, &mut buffer)?;
-    /// Transform::new(Metric::Manhattan).distances_into(&hazards, target)?;
-    /// assert_eq!(buffer, [0.0, 1.0, 9.0, 1.0, 2.0, 9.0]);
-    /// # Ok::<(), grid_field::Error>(())
-    /// ```
-    pub fn distances_into<'b>(
-        &self,
-        hazards: &Mask,
-        target: impl Into<GridViewMut<'b, f32>>,
-    ) -> Result<(), Error> {
-        self.values_into(hazards, target)
-    }
-
-    /// As [`distances_into`](Self::distances_into), for a buffer of any number type.
     ///
     /// On square cells, an `f64` is the one nearest to the true distance. An integer type must hold
     /// every distance exactly, or the call fails with [`Error::BadOption`].
@@ -166,26 +166,23 @@ impl<'a> Transform<'a> {
     ///
     /// let hazards = Mask::nonzero(&Grid::from_rows([[1, 0], [0, 0]])?)?;
     /// let mut doubles = Grid::<f64>::zeros(hazards.shape())?;
-    /// Transform::new(Metric::Euclidean).values_into(&hazards, &mut doubles)?;
+    /// Transform::new(Metric::Euclidean).distances_into(&hazards, &mut doubles)?;
     /// assert_eq!(doubles.as_slice(), [0.0, 1.0, 1.0, 2f64.sqrt()]);
     ///
     /// let mut bytes = Grid::<u8>::zeros(hazards.shape())?;
-    /// assert!(Transform::new(Metric::Euclidean).values_into(&hazards, &mut bytes).is_err());
-    /// Transform::new(Metric::Manhattan).values_into(&hazards, &mut bytes)?;
+    /// assert!(Transform::new(Metric::Euclidean).distances_into(&hazards, &mut bytes).is_err());
+    /// Transform::new(Metric::Manhattan).distances_into(&hazards, &mut bytes)?;
     /// assert_eq!(bytes.as_slice(), [0, 1, 1, 2]);
     /// # Ok::<(), grid_field::Error>(())
     /// ```
-    pub fn values_into<'b, T: Number>(
+    pub fn distances_into<'b, T: Number>(
         &self,
         hazards: &Mask,
         target: impl Into<GridViewMut<'b, T>>,
     ) -> Result<(), Error> {
         let (job, target) = (self.job(hazards)?, target.into());
         job.shape().check_same(target.shape())?;
-        self.check_type::<T>(
-            hazards,
-            [job.shape().rows(), job.shape().cols()].map(|len| len as u64),
-        )?;
+        self.check_type::<T>(job)?;
         let is_sure_to_fit = !T::IS_FLOAT
             && self
                 .highest_count(job)
@@ -193,6 +190,7 @@ impl<'a> Transform<'a> {
         let distances = Content::Distances(self.scale(job.norm));
         self.write(
             job,
+            [None; 2],
             RowSink::new(target, if is_sure_to_fit { Content::Levels } else { distances }),
         )
     }
@@ -215,7 +213,7 @@ impl<'a> Transform<'a> {
     /// ```
     pub fn values(&self, hazards: &Mask) -> Result<Values, Error> {
         fn collect<T: Number>(transform: &Transform, hazards: &Mask) -> Result<Values, Error> {
-            filled::<T>(hazards.shape(), |target| transform.values_into(hazards, target))
+            filled::<T>(hazards.shape(), |target| transform.distances_into(hazards, target))
         }
 
         match self.highest_count(self.job(hazards)?) {
@@ -271,9 +269,38 @@ impl<'a> Transform<'a> {
         if T::IS_FLOAT || T::LOWEST == T::default() || T::HIGHEST.to_f64() < last as f64 {
             let problem =
                 format!("must be of integers that hold -1 to {last}, and is of {}", T::NAME);
-            return Err(Error::BadOption { option: "target", problem });
+            return Err(Error::bad_option("target", problem));
         }
-        select::locate(job, RowSink::new(target, Content::Indices))
+        lowering::locate(job, None, RowSink::new(target, Content::Indices))
+    }
+
+    /// Of the `positions` beyond a map of so many rows and columns, enough to give the same distances.
+    #[doc(hidden)]
+    pub fn prune(&self, size: Position, positions: &[Position]) -> Result<Vec<Position>, Error> {
+        extent(size, positions)?;
+        if self.ground.is_some() {
+            Ok(positions.to_vec())
+        } else {
+            prune(self.lengths(), size, positions)
+        }
+    }
+
+    pub(crate) fn lengths(&self) -> Lengths {
+        Lengths::of_levels(Norm::of(self.metric), self.cell_size)
+    }
+
+    /// The hazards beyond the edge that count. A border of hazards is nearer than any.
+    fn outside_hazards(&self) -> &[Position] {
+        self.outside.filter(|_| self.border == Border::Open).map_or(&[], |outside| &outside.hazards)
+    }
+
+    /// The cells beyond the edge that depths are measured to.
+    fn outside_open(&self) -> &[Position] {
+        self.outside.filter(|_| self.signed).map_or(&[], |outside| &outside.open)
+    }
+
+    pub(crate) fn outside_positions(&self) -> impl Iterator<Item = &Position> {
+        self.outside_hazards().iter().chain(self.outside_open())
     }
 
     /// Checks the options of a [`Field`].
@@ -286,11 +313,24 @@ impl<'a> Transform<'a> {
 
     /// Checks the options.
     pub(crate) fn job<'b>(&'b self, hazards: &'b Mask) -> Result<Job<'b>, Error> {
+        let [rows, cols] = extent(size_of_grid(hazards.shape()), self.outside_positions())?;
+        let fits = rows.saturating_add(cols) <= 1 << 32;
+        require(fits, "outside", "must lie within 2^32 rows and columns of the map, in all")?;
+        self.job_within(hazards, [rows, cols])
+    }
+
+    /// With levels that hold any distance within this `extent`.
+    pub(crate) fn job_within<'b>(
+        &'b self,
+        hazards: &'b Mask,
+        extent: [u64; 2],
+    ) -> Result<Job<'b>, Error> {
         let (&Self { cell_size, ground, border, sizes, .. }, shape) = (self, hazards.shape());
         let is_euclidean = self.metric == Metric::Euclidean;
-        require(!self.squared || is_euclidean, "squared", "needs the Euclidean metric")?;
+        let euclidean = || setting("metric").to_text("euclidean");
+        require_setting(!self.squared || is_euclidean, "squared", euclidean)?;
         if let Some(ground) = ground {
-            require(is_euclidean, "ground", "needs the Euclidean metric")?;
+            require_setting(is_euclidean, "ground", euclidean)?;
             require(!self.squared, "squared", "cannot be used on the ground")?;
             require(border == Border::Open, "border", "must be open on the ground")?;
             ground.check_rows(shape.rows())?;
@@ -304,15 +344,27 @@ impl<'a> Transform<'a> {
             require(!self.signed, "signed", "cannot be used with the walking metric")?;
         }
         let walls = self.walls.filter(|walls| is_walking && !walls.is_subset(hazards));
-        let level_type = match (norm, is_compact(shape.rows() as u64, shape.cols() as u64)) {
+        let level_type = match (norm, is_compact(extent[0], extent[1])) {
             _ if !cell_size.is_square() || ground.is_some() => LevelType::F64,
             (Norm::Euclidean, false) => LevelType::U64,
             (Norm::Euclidean, true) => LevelType::U32,
             (Norm::Manhattan | Norm::Chessboard, true) if walls.is_none() => LevelType::U16,
             (Norm::Manhattan | Norm::Chessboard, _) => LevelType::U32,
         };
-        let monitor = &self.monitor;
-        Ok(Job { hazards, walls, norm, cell_size, ground, border, level_type, sizes, monitor })
+        let (outside, monitor) = (self.outside_hazards(), &self.monitor);
+        Ok(Job {
+            hazards,
+            walls,
+            norm,
+            cell_size,
+            ground,
+            border,
+            outside,
+            extent,
+            level_type,
+            sizes,
+            monitor,
+        })
     }
 
     pub(crate) fn scale(&self, norm: Norm) -> Scale {
@@ -330,12 +382,14 @@ impl<'a> Transform<'a> {
 
     /// The answer between opposite corners, if every answer is sure to be a finite level.
     fn highest_count(&self, job: Job) -> Option<u64> {
-        let (rows, cols) = (job.shape().rows() as u64 - 1, job.shape().cols() as u64 - 1);
+        let [rows, cols] = job.extent.map(|len| len - 1);
         let holds = self.cell_size == CellSize::UNIT
             && self.scale(job.norm).is_identity()
             && job.walls.is_none()
-            && (job.border == Border::Hazard || !job.hazards.is_empty())
-            && !(self.signed && job.hazards.count() == job.shape().area());
+            && (job.border == Border::Hazard || !job.hazards.is_empty() || !job.outside.is_empty())
+            && !(self.signed
+                && self.outside_open().is_empty()
+                && job.hazards.count() == job.shape().area());
         holds.then(|| match job.norm {
             Norm::Manhattan => rows + cols,
             Norm::Chessboard => rows.max(cols),
@@ -343,18 +397,14 @@ impl<'a> Transform<'a> {
         })
     }
 
-    /// Refuses a type whose failure would go unseen, on a map of so many rows and columns.
-    pub(crate) fn check_type<T: Number>(
-        &self,
-        hazards: &Mask,
-        [rows, cols]: [u64; 2],
-    ) -> Result<(), Error> {
-        if self.signed && T::LOWEST == T::default() && !hazards.is_empty() {
+    /// Refuses a type whose failure would go unseen.
+    pub(crate) fn check_type<T: Number>(&self, job: Job) -> Result<(), Error> {
+        if self.signed && T::LOWEST == T::default() && !job.hazards.is_empty() {
             return Err(cannot_hold::<T>("a negative distance"));
         }
         // In `f32`, a distance out of range would read as "no hazard", or as a hazard.
         let (width, height) = (self.cell_size.width(), self.cell_size.height());
-        let longest = cols as f64 * width + rows as f64 * height;
+        let longest = job.extent[1] as f64 * width + job.extent[0] as f64 * height;
         let fits =
             |length: f64| (if self.squared { length * length } else { length } as f32).is_normal();
         require(
@@ -364,36 +414,21 @@ impl<'a> Transform<'a> {
         )
     }
 
-    fn write(&self, job: Job, mut sink: RowSink) -> Result<(), Error> {
-        select::measure(job, sink.reborrow())?;
+    /// Writes the distances, and then any depths. A chunk has a part for each.
+    pub(crate) fn write(
+        &self,
+        job: Job,
+        parts: [Option<Part>; 2],
+        mut sink: RowSink,
+    ) -> Result<(), Error> {
+        lowering::measure(job, parts[0], sink.reborrow())?;
         if self.signed {
             let open = job.hazards.try_clone()?.complement()?;
-            let inside = Job { hazards: &open, border: Border::Open, ..job };
-            select::measure(inside, sink.with_content(Content::Depths(self.scale(job.norm))))?;
+            let inside =
+                Job { hazards: &open, border: Border::Open, outside: self.outside_open(), ..job };
+            let sink = sink.with_content(Content::Depths(self.scale(job.norm)));
+            lowering::measure(inside, parts[1], sink)?;
         }
         Ok(())
     }
-}
-
-/// Every cell's level, in the job's own type.
-pub(crate) fn levels(job: Job) -> Result<Values, Error> {
-    fn collect<L: Number>(job: Job) -> Result<Values, Error> {
-        filled::<L>(job.shape(), |cells| select::measure(job, RowSink::new(cells, Content::Levels)))
-    }
-
-    match job.level_type {
-        LevelType::U16 => collect::<u16>(job),
-        LevelType::U32 => collect::<u32>(job),
-        LevelType::U64 => collect::<u64>(job),
-        LevelType::F64 => collect::<f64>(job),
-    }
-}
-
-fn filled<T: Number>(
-    shape: Shape,
-    fill: impl FnOnce(GridViewMut<T>) -> Result<(), Error>,
-) -> Result<Values, Error> {
-    let mut grid = Grid::zeros(shape)?;
-    fill(grid.view_mut())?;
-    Ok(grid.into())
 }

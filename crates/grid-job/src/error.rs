@@ -76,9 +76,18 @@ fn kind_of(error: &grid_core::Error) -> ErrorKind {
 impl From<grid_core::Error> for Error {
     fn from(error: grid_core::Error) -> Self {
         use grid_core::Error::{BadOption, OutOfMemory};
+        use grid_core::SettingValue;
         let text = match &error {
-            BadOption { option: "corners", problem } => format!("--cut-corners {problem}"),
-            BadOption { option, problem } => format!("--{} {problem}", option.replace('_', "-")),
+            BadOption { .. } => error.message().spelled(|setting| {
+                let flag = format!("--{}", setting.name.replace('_', "-"));
+                match &setting.value {
+                    _ if setting.name == "corners" => "--cut-corners".into(),
+                    _ if setting.name.starts_with("set_") => setting.name.into(),
+                    Some(SettingValue::Numbers(numbers)) => format!("{flag} {}", numbers.join(",")),
+                    Some(SettingValue::Text(text)) => format!("{flag} {text}"),
+                    None => flag,
+                }
+            }),
             OutOfMemory { .. } => format!("{error}; {OUT_OF_MEMORY_MEND}"),
             _ => error.to_string(),
         };

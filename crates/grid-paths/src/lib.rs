@@ -17,7 +17,7 @@
 //! | Farthest from every hazard | [`Planner::safest`] | [`Planner::best_clearance`] |
 //! | Cheapest, or shortest | [`Planner::route`] | [`Planner::least_cost`] |
 //! | Everything between those two | [`Planner::tradeoff`] | |
-//! | Cheapest between [`Places`] | [`Planner::link`], [`Planner::spanning_tree`] | [`Planner::cost_matrix`], [`Planner::place_surface`] |
+//! | Cheapest between [`Places`] | [`Planner::links`], [`Planner::spanning_tree`] | [`Planner::cost_matrix`], [`Planner::surface`] |
 //! | Least damage | [`Walk::route`] | [`Walk::least_damage`] |
 //! | Fewest arrows turned | [`Arrows::route`] | [`Arrows::fewest_changes`] |
 //! | Highest lowest value | [`Bottleneck::route`] | [`Bottleneck::value`] |
@@ -33,7 +33,7 @@
 //!
 //! | To | Call |
 //! |---|---|
-//! | Change the map | [`Planner::set_walls`], [`Planner::set_hazards`], [`Planner::set_rates`] |
+//! | Change the map | [`Planner::set_walls`], [`Planner::set_hazards`], [`Planner::set_rates`], [`Planner::set_moving`] |
 //! | Lead many travellers to the same goals, or repair one's route | [`Planner::flow_to`] |
 //! | Get as near as can be to a goal that is out of reach | [`Planner::route_or_nearest`] |
 //! | List the cells that a budget reaches | [`Planner::within`] |
@@ -62,13 +62,13 @@ mod tests;
 
 pub use grid_core::{
     Border, Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, GridView, GridViewMut, Ground,
-    Mask, Metric, Monitor, Moves, Number, Progress, Role, Shape, Stage, Terrain, Values,
-    ValuesView,
+    Mask, Message, Metric, Monitor, Moves, Number, Outside, Position, Progress, Role, Setting,
+    SettingValue, Shape, Stage, Terrain, Values, ValuesView,
 };
 pub use grid_field::Field;
 pub use model::ends::Ends;
 pub use model::outcome::{Limit, NoRoute, Outcome, Reached};
-pub use model::places::{Places, Start};
+pub use model::places::{Places, PlacesView, Start};
 pub use model::slope_cost::SlopeCost;
 pub use petgraph;
 pub use query::arrows::{ArrowRoute, Arrows, Codes, Edit};

@@ -8,7 +8,7 @@ use crate::buffer::{Rows, with_rows};
 use crate::error::Result;
 use crate::job::Job;
 
-type Pair = (u64, u64);
+type Pair = (i64, i64);
 
 fn position((row, col): Pair) -> Position {
     Position { row, col }
@@ -36,7 +36,7 @@ pub(crate) fn extremes(
 pub(crate) fn seam(
     job: &Job,
     axis: u8,
-    at: u64,
+    at: i64,
     nearest: &Bound<'_, PyAny>,
     starts: Vec<u64>,
 ) -> Result<Vec<Vec<Pair>>> {

@@ -77,7 +77,7 @@ pub(crate) fn settle(
         };
         let direction = if inbound { Direction::Inbound } else { Direction::Outbound };
         let shape = job.context().shape;
-        let surface = (!places.is_empty()).then(|| plan.planner.place_surface(&places, direction));
+        let surface = (!places.is_empty()).then(|| plan.planner.surface(&places, direction));
         let (allocation, costs) = match surface.transpose()? {
             Some(Ok(surface)) => (allocate.then(|| surface.allocation()), surface.into_costs()),
             _ => (
@@ -102,8 +102,7 @@ pub(crate) fn trace(
     job.run(sources.py(), |job| {
         let cells = match job.plan() {
             Some(plan) => {
-                let link = plan.planner.link(&places, &Places::from_cells(&[goal])?)?;
-                link.ok().map(|link| link.route.cells)
+                plan.planner.route(grid_paths::Ends::new(&places, goal))?.ok().map(|route| route.cells)
             }
             None => totals(job, &places, &pits)?.route_to(goal)?,
         };

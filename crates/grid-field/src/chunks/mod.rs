@@ -3,34 +3,24 @@
 //! 1. [`Extremes::of`] gives each chunk's first and last hazard in each row and column.
 //! 2. The caller carries those along from chunk to chunk. [`Transform::seam`] then finds, for each
 //!    side of each chunk, the hazards beyond it that are the nearest to some point of it.
-//! 3. [`Transform::chunk_into`] runs the usual kernel on a chunk, and lowers it by those hazards.
-//!
-//! Invariant: if a cell's nearest hazard lies outside its chunk, that hazard is also the nearest
-//! where the line between them leaves the chunk. That point need not be a cell's centre, so the
-//! envelopes here are over the real line.
-//!
-//! Levels are worked out in `f64`, which holds the squares of up to 9·10⁷ cells exactly.
+//! 3. [`Transform::chunk_into`] runs the usual kernel on a chunk, and lowers it by those hazards and by
+//!    the raster's [outside](Transform::outside) ones.
+
 #![allow(missing_docs)]
 
-mod envelope;
-mod lowering;
 mod seams;
 
-pub use seams::{Extremes, Line};
-
+pub use grid_core::Position;
 use grid_core::internal::require;
-use grid_core::{CellSize, Error, Mask, Metric};
+use grid_core::{Error, GridViewMut, Mask, Metric, Number};
 
-use crate::Transform;
+pub use self::seams::{Extremes, Line};
+use crate::encoding::Content;
 use crate::kernel::Job;
-use crate::metric::{Lengths, Norm};
-
-/// A cell of the whole raster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
-    pub row: u64,
-    pub col: u64,
-}
+use crate::lowering::{self, Part};
+use crate::outside::extent;
+use crate::sink::RowSink;
+use crate::transform::Transform;
 
 /// What a chunk needs to know of the rest of the raster.
 #[derive(Clone, Copy, Debug)]
@@ -44,11 +34,46 @@ pub struct Chunk<'a> {
     pub open: &'a [Position],
 }
 
+impl<'a> Chunk<'a> {
+    fn part(&self, hazards: &'a [Position]) -> Option<Part<'a>> {
+        Some(Part { top_left: self.top_left, whole: self.whole, hazards })
+    }
+}
+
 impl Transform<'_> {
+    /// Writes one chunk of what [`distances_into`](Self::distances_into) gives for the whole raster.
+    #[doc(hidden)]
+    pub fn chunk_into<T: Number>(
+        &self,
+        hazards: &Mask,
+        chunk: &Chunk,
+        target: GridViewMut<T>,
+    ) -> Result<(), Error> {
+        let job = self.chunk_job(hazards, chunk)?;
+        job.shape().check_same(target.shape())?;
+        self.check_type::<T>(job)?;
+        let sink = RowSink::new(target, Content::Distances(self.scale(job.norm)));
+        self.write(job, [chunk.part(chunk.hazards), chunk.part(chunk.open)], sink)
+    }
+
+    /// Writes the index in the whole raster of a hazard nearest to each cell of a chunk, or −1.
+    #[doc(hidden)]
+    pub fn chunk_nearest_into(
+        &self,
+        hazards: &Mask,
+        chunk: &Chunk,
+        target: GridViewMut<i64>,
+    ) -> Result<(), Error> {
+        let job = self.chunk_job(hazards, chunk)?;
+        job.shape().check_same(target.shape())?;
+        lowering::locate(job, chunk.part(chunk.hazards), RowSink::new(target, Content::Indices))
+    }
+
     /// Checks the options and the chunk.
     fn chunk_job<'b>(&'b self, hazards: &'b Mask, chunk: &Chunk) -> Result<Job<'b>, Error> {
-        let (shape, Chunk { top_left, whole, .. }) = (hazards.shape(), chunk);
-        let fits = |first: u64, len: usize, end| first.saturating_add(len as u64) <= end;
+        let (shape, &Chunk { top_left, whole, .. }) = (hazards.shape(), chunk);
+        let fits =
+            |first: i64, len: usize, end| first >= 0 && first.saturating_add(len as i64) <= end;
         require(
             fits(top_left.row, shape.rows(), whole.row)
                 && fits(top_left.col, shape.cols(), whole.col)
@@ -56,19 +81,13 @@ impl Transform<'_> {
             "chunk",
             "must lie within a raster of at most 2^53 cells",
         )?;
-        self.chunk_lengths()?;
-        self.job(hazards)
-    }
-
-    /// Checks the options, and gives the levels that the kernels would.
-    fn chunk_lengths(&self) -> Result<Lengths, Error> {
         require(
             self.metric != Metric::Walking,
             "metric",
             "cannot be walking on a raster in chunks",
         )?;
         require(self.ground.is_none(), "ground", "cannot give clearance on a raster in chunks")?;
-        let cell_size = if self.cell_size.is_square() { CellSize::UNIT } else { self.cell_size };
-        Ok(Lengths { norm: Norm::of(self.metric), cell_size })
+        let own = self.job_within(hazards, [shape.rows() as u64, shape.cols() as u64])?;
+        Ok(Job { extent: extent(whole, self.outside_positions())?, ..own })
     }
 }

@@ -1,12 +1,11 @@
 //! Which hazards of other chunks matter to a chunk.
 
 use grid_core::internal::{push, require, reserve};
-use grid_core::{CellSize, Error, Mask};
+use grid_core::{Error, Mask, Position};
 
-use super::Position;
-use super::envelope::{Envelope, Site};
-use crate::Transform;
 use crate::kernel::{ends_of_row, gaps_from_edge};
+use crate::outside::{Envelope, Site};
+use crate::transform::Transform;
 
 /// A chunk's outermost hazards, as rows and columns of the whole raster, with −1 for none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,9 +21,8 @@ pub struct Extremes {
 impl Extremes {
     pub fn of(hazards: &Mask, top_left: Position) -> Result<Self, Error> {
         let (rows, cols) = (hazards.shape().rows(), hazards.shape().cols());
-        let in_whole = |first: u64, at: Option<usize>| {
-            at.map_or(-1, |at| first.saturating_add(at as u64) as i64)
-        };
+        let in_whole =
+            |first: i64, at: Option<usize>| at.map_or(-1, |at| first.saturating_add(at as i64));
         let mut extremes =
             Self { first_rows: vec![], last_rows: vec![], first_cols: vec![], last_cols: vec![] };
         let (from_top, from_bottom) =
@@ -45,8 +43,8 @@ impl Extremes {
 /// The outermost row or column of some chunks that lie side by side across the raster.
 #[derive(Clone, Copy, Debug)]
 pub enum Line {
-    Row(u64),
-    Col(u64),
+    Row(i64),
+    Col(i64),
 }
 
 impl Transform<'_> {
@@ -61,17 +59,15 @@ impl Transform<'_> {
         nearest: &[i64],
         starts: &[u64],
     ) -> Result<Vec<Vec<Position>>, Error> {
-        let (mut lengths, len) = (self.chunk_lengths()?, nearest.len() as u64);
+        let (mut lengths, len) = (self.lengths(), nearest.len() as u64);
         let ascend =
             starts.is_sorted_by(|a, b| a < b) && starts.last().is_some_and(|&last| last < len);
         require(ascend, "starts", "must ascend, and lie within the raster")?;
         if let Line::Col(_) = line {
-            lengths.cell_size =
-                CellSize::new(lengths.cell_size.height(), lengths.cell_size.width())?;
+            lengths = lengths.transposed()?;
         }
         let mut envelope = Envelope::new(lengths, 0.0..=(len - 1) as f64);
-        for (along, &across) in (0..).zip(nearest) {
-            let Ok(across) = u64::try_from(across) else { continue };
+        for (along, &across) in (0..).zip(nearest).filter(|(_, across)| **across >= 0) {
             let (hazard, gap) = match line {
                 Line::Row(row) => (Position { row: across, col: along }, across.abs_diff(row)),
                 Line::Col(col) => (Position { row: along, col: across }, across.abs_diff(col)),

@@ -1,10 +1,10 @@
 //! One transform as plain data, which is all that a kernel sees of it.
 
 use grid_core::internal::{Meter, PARALLEL_CELLS};
-use grid_core::{Border, CellSize, Ground, Mask, Monitor, Shape, Stage};
+use grid_core::{Border, CellSize, Ground, Mask, Monitor, Position, Shape, Stage};
 
 use crate::level::{Level, LevelType, WORD};
-use crate::metric::{Distance, Norm};
+use crate::metric::{Distance, Lengths, Norm};
 
 /// One transform, with its options checked.
 #[derive(Clone, Copy)]
@@ -18,6 +18,10 @@ pub(crate) struct Job<'a> {
     /// If there is one, the norm is Euclidean and the cell size is not used.
     pub(crate) ground: Option<Ground>,
     pub(crate) border: Border,
+    /// The hazards beyond the edge. Only the kernels for walls and for the ground read them.
+    pub(crate) outside: &'a [Position],
+    /// The rows and columns of a rectangle that holds the map and those.
+    pub(crate) extent: [u64; 2],
     pub(crate) level_type: LevelType,
     pub(crate) sizes: PartSizes,
     pub(crate) monitor: &'a Monitor,
@@ -58,6 +62,10 @@ impl<'a> Job<'a> {
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape {
         self.hazards.shape()
+    }
+
+    pub(crate) fn lengths(self) -> Lengths {
+        Lengths::of_levels(self.norm, self.cell_size)
     }
 
     pub(crate) fn meter(self) -> Meter<'a> {

@@ -21,7 +21,7 @@ fn cuts(dice: &mut Dice, len: usize) -> Vec<Range<usize>> {
 }
 
 fn position(row: usize, col: usize) -> Position {
-    Position { row: row as u64, col: col as u64 }
+    Position { row: row as i64, col: col as i64 }
 }
 
 fn part(mask: &Mask, rows: &Range<usize>, cols: &Range<usize>) -> Mask {
@@ -44,7 +44,7 @@ fn outside(transform: &Transform, hazards: &Mask, cuts: &Cuts) -> Grid<Vec<Posit
         let starts = Vec::from_iter(along.iter().map(|span| span.start as u64));
         let mut nearest = vec![-1; along.last().unwrap().end];
         for index in (0..lines.len()).map(|at| if forward { at } else { lines.len() - 1 - at }) {
-            let at = if forward { lines[index].start } else { lines[index].end - 1 } as u64;
+            let at = if forward { lines[index].start } else { lines[index].end - 1 } as i64;
             let winners =
                 transform.seam([Line::Row(at), Line::Col(at)][axis], &nearest, &starts).unwrap();
             for (other, (span, winners)) in along.iter().zip(winners).enumerate() {
@@ -101,7 +101,7 @@ proptest! {
         let mut dice = Dice(seed);
         let shape = dice.shape(130);
         let case = Case { metric: dice.pick(&STRAIGHT), ..case(&mut dice, shape) };
-        let plain = Transform::new(case.metric).cell_size(case.cell_size).border(case.border);
+        let plain = Transform::new(case.metric).cell_size(case.cell_size).border(case.border).outside(&case.outside);
         let transform = plain.clone().squared(case.metric == Metric::Euclidean && dice.chance(0.3)).signed(dice.chance(0.3));
         let (hazards, cuts) = (&case.hazards, [shape.rows(), shape.cols()].map(|len| cuts(&mut dice, len)));
 
@@ -115,7 +115,9 @@ proptest! {
             let length = |hazard: Cell| case.length(hazard.row.abs_diff(cell.row), hazard.col.abs_diff(cell.col));
             let found = usize::try_from(indices[cell]).ok().map(|index| shape.cell_at(index));
             prop_assert!(found.is_none_or(|hazard| hazards.contains(hazard)));
-            prop_assert_eq!(found.map(|hazard| length(hazard) as f32), nearest.get(cell).map(|hazard| length(hazard) as f32));
+            // A hazard of the raster may tie with one outside it.
+            let [found, expected] = [found, nearest.get(cell)].map(|hazard| hazard.map_or(case.to_outside(cell, |_| true), length) as f32);
+            prop_assert_eq!(found, expected);
         }
     }
 }

@@ -9,7 +9,8 @@ use super::properties::hazards;
 use crate::kernel::PartSizes;
 use crate::kernel::select::{Kernel, choose};
 use crate::{
-    Border, Cell, CellSize, Ellipsoid, Error, Grid, Ground, Mask, Metric, Shape, Transform,
+    Border, Cell, CellSize, Ellipsoid, Error, Grid, Ground, Mask, Metric, Outside, Position, Shape,
+    Transform,
 };
 
 /// The globe, with or without rows on the poles, or a part of it, in degrees or in Mercator.
@@ -44,7 +45,7 @@ fn transform(dice: &mut Dice, ground: Ground) -> Transform<'static> {
 /// Holds the field and the nearest hazards to the chords between points in space.
 fn check_chords(transform: &Transform, ground: Ground, hazards: &Mask, stride: usize) {
     let points = Grid::from_fn(hazards.shape(), |cell| {
-        let parallel = ground.parallel(cell.row);
+        let parallel = ground.parallel(cell.row as i64);
         let (sin, cos) = (cell.col as f64 * ground.col_width()).sin_cos();
         [parallel.radius * cos, parallel.radius * sin, parallel.height]
     });
@@ -80,6 +81,30 @@ proptest! {
         let ellipsoid = Ellipsoid::new(6.4e6, dice.pick(&[0.0, 1.0 / 298.0, 0.1])).unwrap();
         let (ground, hazards) = (some_ground(&mut dice, ellipsoid, shape), hazards(&mut dice, shape));
         check_chords(&transform(&mut dice, ground), ground, &hazards, 1 + shape.area() * hazards.count() / 500_000);
+    }
+
+    #[test]
+    fn a_part_with_the_hazards_that_were_cut_off_has_the_field_of_the_whole(seed: u64) {
+        let mut dice = Dice(seed);
+        let (shape, span) = (dice.shape(65), dice.pick(&[1.0, 0.3, 1e-4]));
+        let size = CellSize::new(360.0 * span / shape.cols() as f64, 180.0 * span / shape.rows() as f64).unwrap();
+        let below = |rows: usize| Ground::degrees(Ellipsoid::WGS84, 90.0 - rows as f64 * size.height(), size).unwrap();
+        let (hazards, first) = (hazards(&mut dice, shape), dice.cell(shape));
+        let part = Shape::new(1 + dice.below(shape.rows() - first.row), 1 + dice.below(shape.cols() - first.col)).unwrap();
+        let in_whole = |cell: Cell| Cell::new(first.row + cell.row, first.col + cell.col);
+        let own = Mask::from_fn(part, |cell| hazards.contains(in_whole(cell))).unwrap();
+        let mut outside = Outside::default();
+        let positions = hazards.cells().map(|cell| Position::new(cell.row as i64 - first.row as i64, cell.col as i64 - first.col as i64));
+        outside.hazards.extend(positions.filter(|at| !part.contains(Cell::new(at.row as usize, at.col as usize))));
+
+        let (whole, alone) = (transform(&mut dice, below(0)).field(&hazards).unwrap(), transform(&mut dice, below(first.row)));
+        let (within, cropped) = (alone.field(&own).unwrap(), alone.outside(&outside));
+        let (field, nearest) = (cropped.field(&own).unwrap(), cropped.nearest(&own).unwrap());
+        for cell in part.cells() {
+            let [found, expected, within] = [field.get(cell), whole.get(in_whole(cell)), within.get(cell)].map(Option::unwrap);
+            prop_assert!(found == expected || (found - expected).abs() <= 1e-6 + 1e-7 * expected, "{found}, not {expected}");
+            prop_assert!(found <= within && (nearest.get(cell).is_none() || found == within));
+        }
     }
 
     #[test]

@@ -24,7 +24,7 @@ fn check_integers<T: Number>(transform: &Transform, hazards: &Mask, doubles: &[f
     let fits = |&value: &f64| {
         T::from_f64(value.abs()).to_f64() == value.abs() && value >= T::LOWEST.to_f64()
     };
-    let found = strided::<T>(hazards, |target| transform.values_into(hazards, target));
+    let found = strided::<T>(hazards, |target| transform.distances_into(hazards, target));
     assert_eq!(found.as_deref(), doubles.iter().all(fits).then_some(doubles), "{}", T::NAME);
 }
 
@@ -41,7 +41,7 @@ proptest! {
             .signed(case.metric != Metric::Walking && dice.chance(0.3));
         let hazards = &case.hazards;
 
-        let doubles = on_every_backend(|| strided::<f64>(hazards, |target| transform.values_into(hazards, target))).unwrap();
+        let doubles = on_every_backend(|| strided::<f64>(hazards, |target| transform.distances_into(hazards, target))).unwrap();
         for (&double, &single) in doubles.iter().zip(transform.distances(hazards).unwrap().as_slice()) {
             prop_assert!(double as f32 == single || (f64::from(single) / double - 1.0).abs() < 1e-7);
         }
@@ -66,7 +66,7 @@ fn a_double_is_rounded_only_once() {
     let hazards = mask(60, 60, &[(0, 0)]);
     let mut found = Grid::<f64>::zeros(hazards.shape()).unwrap();
     let transform = Transform::new(Metric::Euclidean).cell_size(CellSize::square(3.0).unwrap());
-    transform.values_into(&hazards, &mut found).unwrap();
+    transform.distances_into(&hazards, &mut found).unwrap();
     let exact = |cell: crate::Cell| (9.0 * (cell.row.pow(2) + cell.col.pow(2)) as f64).sqrt();
     assert_eq!(Ok(found), Grid::from_fn(hazards.shape(), exact));
 }

@@ -38,7 +38,7 @@ fn walls_and_targets_must_have_the_shape_of_the_hazards() {
     let (hazards, walls) = (mask(2, 3, &[]), mask(3, 2, &[]));
     let mismatch = Error::ShapeMismatch { expected: hazards.shape(), found: walls.shape() };
     let transform = Transform::new(Metric::Walking);
-    let mut target = Grid::zeros(Shape::new(3, 2).unwrap()).unwrap();
+    let mut target = Grid::<f32>::zeros(Shape::new(3, 2).unwrap()).unwrap();
     assert_eq!(transform.distances_into(&hazards, &mut target), Err(mismatch.clone()));
     assert_eq!(transform.walls(&walls).field(&hazards), Err(mismatch));
 }

@@ -7,7 +7,8 @@ use super::STRAIGHT;
 use super::reference::{Case, neighbours};
 use crate::kernel::PartSizes;
 use crate::kernel::select::{Choice, Kernel, choose};
-use crate::{Border, Cell, CellSize, Grid, GridViewMut, Mask, Metric, Shape};
+use crate::outside::{is_inside, size_of_grid};
+use crate::{Border, Cell, CellSize, Grid, GridViewMut, Mask, Metric, Outside, Position, Shape};
 
 /// Noise of some density, a few discs, or a few straight walls.
 pub(super) fn hazards(dice: &mut Dice, shape: Shape) -> Mask {
@@ -35,6 +36,14 @@ pub(super) fn hazards(dice: &mut Dice, shape: Shape) -> Mask {
     .unwrap()
 }
 
+/// Up to so `many` positions beyond a grid, near it or far.
+pub(super) fn beyond(dice: &mut Dice, shape: Shape, many: usize) -> Vec<Position> {
+    let margin = dice.pick(&[2, 20, 300, 100_000]);
+    let mut around = |len: usize| dice.below(len + 2 * margin) as i64 - margin as i64;
+    let positions = (0..many).map(|_| Position::new(around(shape.rows()), around(shape.cols())));
+    positions.filter(|&at| !is_inside(at, size_of_grid(shape))).collect()
+}
+
 pub(super) fn case(dice: &mut Dice, shape: Shape) -> Case {
     let metric = if dice.chance(0.15) { Metric::Walking } else { dice.pick(&STRAIGHT) };
     let sizes = [
@@ -49,9 +58,12 @@ pub(super) fn case(dice: &mut Dice, shape: Shape) -> Case {
     ];
     let (width, height) = dice.pick(&sizes[..if metric == Metric::Walking { 3 } else { 8 }]);
     let wall_share = dice.pick(&[0.0, 0.01, 0.2, 0.4]);
+    let (mut outside, many) = (Outside::default(), dice.pick(&[0, 0, 0, 0, 2, 40]));
+    (outside.hazards, outside.open) = (beyond(dice, shape, many), beyond(dice, shape, many));
     Case {
         hazards: hazards(dice, shape),
         walls: dice.mask(shape, wall_share),
+        outside,
         metric,
         cell_size: CellSize::new(width, height).unwrap(),
         border: dice.pick(&[Border::Open, Border::Open, Border::Hazard]),
@@ -85,10 +97,18 @@ fn check_field(case: &Case) {
 
 fn check_nearest(case: &Case) {
     let nearest = on_every_backend(|| case.transform().nearest(&case.hazards).unwrap());
-    let (all, unfenced) =
-        (case.distances(), Case { border: Border::Open, ..case.clone() }.distances());
+    let (all, unfenced) = (
+        case.distances(),
+        Case { border: Border::Open, outside: Outside::default(), ..case.clone() }.distances(),
+    );
     for cell in all.shape().cells() {
         let holds = match nearest.get(cell) {
+            // On oblong cells, rounding decides a tie with what lies outside.
+            None if !case.cell_size.is_square() => is_close(
+                case.to_border(cell).min(case.to_outside(cell, |_| true)),
+                all[cell],
+                1e-13,
+            ),
             None => all[cell].is_infinite() || all[cell] < unfenced[cell],
             Some(hazard) if !case.hazards.contains(hazard) => false,
             Some(hazard) if case.metric == Metric::Walking && hazard != cell => neighbours(cell)
@@ -141,7 +161,9 @@ proptest! {
         let transform = case.transform().squared(squared).signed(signed);
 
         let hazards = case.hazards.clone().complement().unwrap();
-        let (outside, inside) = (case.distances(), Case { hazards, border: Border::Open, ..case.clone() }.distances());
+        let mut open = Outside::default();
+        open.hazards.clone_from(&case.outside.open);
+        let (outside, inside) = (case.distances(), Case { hazards, border: Border::Open, outside: open, ..case.clone() }.distances());
         let expected = Grid::from_fn(shape, |cell| {
             let distance = outside[cell] - if signed { inside[cell] } else { 0.0 };
             if squared { distance * distance.abs() } else { distance }
@@ -160,7 +182,7 @@ proptest! {
         let whole = case.cell_size == CellSize::UNIT
             && (case.metric != Metric::Euclidean || squared)
             && expected.as_slice().iter().all(|distance| distance.is_finite());
-        prop_assert_eq!(values.type_name(), if whole { "i16" } else { "f32" });
+        prop_assert_eq!(values.type_name().starts_with('i'), whole);
         assert_close(|cell| values.get(cell).unwrap(), &expected, 1e-7, &case);
     }
 }

@@ -1,11 +1,11 @@
 //! The plain transforms that the kernels are held to.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 
 use grid_core::internal::MetricKind;
 
 use crate::kernel::PartSizes;
-use crate::{Border, Cell, CellSize, Grid, Mask, Metric, Transform};
+use crate::{Border, Cell, CellSize, Grid, Mask, Metric, Outside, Position, Transform};
 
 /// A map and the options that decide its distances.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub(super) struct Case {
     pub(super) metric: Metric,
     pub(super) cell_size: CellSize,
     pub(super) border: Border,
+    pub(super) outside: Outside,
     pub(super) sizes: PartSizes,
 }
 
@@ -27,6 +28,7 @@ impl Case {
             metric,
             cell_size: CellSize::UNIT,
             border: Border::Open,
+            outside: Outside::default(),
             sizes: PartSizes::default(),
         }
     }
@@ -34,7 +36,11 @@ impl Case {
     pub(super) fn transform(&self) -> Transform<'_> {
         let mut transform = Transform::new(self.metric);
         transform.sizes = self.sizes;
-        transform.cell_size(self.cell_size).border(self.border).walls(&self.walls)
+        transform
+            .cell_size(self.cell_size)
+            .border(self.border)
+            .walls(&self.walls)
+            .outside(&self.outside)
     }
 
     pub(super) fn distances(&self) -> Grid<f64> {
@@ -51,11 +57,19 @@ impl Case {
         }
     }
 
-    fn to_border(&self, Cell { row, col, .. }: Cell) -> f64 {
+    pub(super) fn to_border(&self, Cell { row, col, .. }: Cell) -> f64 {
         let (rows, cols) = (self.hazards.shape().rows(), self.hazards.shape().cols());
         let vertical = self.length((row + 1).min(rows - row), 0);
         let nearer = vertical.min(self.length(0, (col + 1).min(cols - col)));
         if self.border == Border::Hazard { nearer } else { f64::INFINITY }
+    }
+
+    /// The distance to the nearest of the outside hazards that pass `test`.
+    pub(super) fn to_outside(&self, cell: Cell, test: impl Fn(&Position) -> bool) -> f64 {
+        let apart = |one: i64, other: usize| one.abs_diff(other as i64) as usize;
+        let lengths = (self.outside.hazards.iter().filter(|at| test(at)))
+            .map(|at| self.length(apart(at.row, cell.row), apart(at.col, cell.col)));
+        lengths.fold(f64::INFINITY, f64::min)
     }
 
     /// Looks outward from each cell, column by column, until no column can be nearer.
@@ -65,7 +79,7 @@ impl Case {
         self.hazards.cells().for_each(|cell| columns[cell.col].push(cell.row));
         let used: Vec<_> = (0..shape.cols()).filter(|&col| !columns[col].is_empty()).collect();
         let distance = |cell: Cell| {
-            let mut best = self.to_border(cell);
+            let mut best = self.to_border(cell).min(self.to_outside(cell, |_| true));
             let (left, right) = used.split_at(used.partition_point(|&col| col < cell.col));
             for side in [&mut left.iter().rev() as &mut dyn Iterator<Item = _>, &mut right.iter()] {
                 for &col in side {
@@ -88,15 +102,25 @@ impl Case {
         let (shape, side) = (self.hazards.shape(), self.cell_size.width());
         let is_open = |cell| shape.contains(cell) && !self.walls.contains(cell);
         let rim = shape.cells().filter(|&cell| is_open(cell) && self.to_border(cell) < 1.5 * side);
-        let mut queue: VecDeque<_> = self.hazards.cells().map(|cell| (cell, 0.0)).collect();
-        queue.extend(rim.map(|cell| (cell, 1.0)));
+        let mut queue = BTreeSet::from_iter(self.hazards.cells().map(|cell| (0, cell)));
+        queue.extend(rim.map(|cell| (1, cell)));
+        let last = shape.bottom_right();
+        for cell in shape.cells().filter(|&cell| is_open(cell)) {
+            let faces = |at: i64, own: usize, last: usize| {
+                own == 0 && at < 0 || own == last && at > last as i64
+            };
+            let length = self.to_outside(cell, |at| {
+                faces(at.row, cell.row, last.row) || faces(at.col, cell.col, last.col)
+            });
+            queue.extend(length.is_finite().then(|| ((length / side).round() as u64, cell)));
+        }
         let mut distances = Grid::from_fn(shape, |_| f64::INFINITY).unwrap();
-        while let Some((cell, steps)) = queue.pop_front() {
+        while let Some((steps, cell)) = queue.pop_first() {
             if distances[cell].is_infinite() {
-                distances[cell] = steps * side;
-                queue.extend(
-                    neighbours(cell).filter(|&next| is_open(next)).map(|next| (next, steps + 1.0)),
-                );
+                distances[cell] = steps as f64 * side;
+                let onward =
+                    neighbours(cell).filter(|&next| is_open(next) && distances[next].is_infinite());
+                queue.extend(onward.map(|next| (steps + 1, next)));
             }
         }
         distances

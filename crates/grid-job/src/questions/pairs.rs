@@ -52,7 +52,8 @@ pub(super) fn solve(
     }
     let (starts, goals) = (Side::new(starts)?, Side::new(goals)?);
     if (starts.is_blocked(plan) || goals.is_blocked(plan))
-        && let Err(reason) = plan.planner.link(&starts.places, &goals.places)?
+        && let Err(reason) =
+            plan.planner.route(grid_paths::Ends::new(&starts.places, &goals.places))?
     {
         return Ok(job.no_route(reason));
     }
@@ -76,7 +77,9 @@ pub(super) fn solve(
 fn warn_below_floor(plan: &Plan, list: EndList<'_>, warnings: &mut Warnings<'_>) -> Result<()> {
     for position in (0..list.len()).filter(|&position| !list.cells(position).is_empty()) {
         let cells = list.cells(position);
-        if let Err(NoRoute::TooNarrow { .. }) = plan.planner.route_between(cells, cells)? {
+        if let Err(NoRoute::TooNarrow { .. }) =
+            plan.planner.route(grid_paths::Ends::new(cells, cells))?
+        {
             let name = list.name(position);
             warnings.add(Message::new(format!(
                 "the place {name} is too near a hazard, and is left out"

@@ -1,7 +1,7 @@
 //! `route` and `cheapest`: the cheapest route, and the cost surfaces.
 
 use grid_core::{Cell, Grid, Values};
-use grid_paths::{Direction, Link, Outcome, Places, Surface};
+use grid_paths::{Direction, Ends, Outcome, Places, Route, Surface};
 
 use super::pairs;
 use super::plan::{Plan, fields_of};
@@ -34,10 +34,13 @@ pub(super) fn solve(job: &Job, plan: &Plan, warnings: &mut Warnings<'_>) -> Resu
     }
     let (starts, goals) = (starts.to_places(&job.options.start_costs)?, goals.to_places(&[])?);
     match job.rasters.is_empty() {
-        true if job.options.or_nearest => {
-            conclude(job, plan, planner.link_or_nearest(&starts, &goals)?)
-        }
-        true => conclude(job, plan, planner.link(&starts, &goals)?),
+        true if job.options.or_nearest => conclude(
+            job,
+            plan,
+            [&starts, &goals],
+            planner.route_or_nearest(Ends::new(&starts, &goals))?,
+        ),
+        true => conclude(job, plan, [&starts, &goals], planner.route(Ends::new(&starts, &goals))?),
         false => with_surface(job, plan, &starts, &goals, warnings),
     }
 }
@@ -56,9 +59,16 @@ fn with_ids(job: &Job, answer: Answer, from: usize, to: usize) -> Answer {
     }
 }
 
-fn conclude(job: &Job, plan: &Plan, outcome: Outcome<Link>) -> Result<Solution> {
+fn conclude(
+    job: &Job,
+    plan: &Plan,
+    [starts, goals]: [&Places; 2],
+    outcome: Outcome<Route>,
+) -> Result<Solution> {
     let outcome = match outcome {
-        Ok(Link { from, to, route, .. }) => {
+        Ok(route) => {
+            let from = starts.position_of(route.cells[0]).unwrap_or(0);
+            let to = goals.position_of(route.cells[route.cells.len() - 1]).unwrap_or(0);
             let answer = Answer { route: fields_of(job, route)?, ..job.terms.clone().found() };
             Ok(with_ids(job, answer, from, to))
         }
@@ -78,7 +88,7 @@ fn with_surface(
         true => (Direction::Inbound, "to"),
         false => (Direction::Outbound, "from"),
     };
-    let surface = match plan.planner.place_surface(starts, direction)? {
+    let surface = match plan.planner.surface(starts, direction)? {
         Ok(surface) => surface,
         Err(reason) => return Ok(job.no_route(reason)),
     };
@@ -90,9 +100,14 @@ fn with_surface(
         let noun = if job.context.start_places.is_some() { "place" } else { "start" };
         job.solution(job.terms.clone(), format!("Least costs {way} {}", counted(list.len(), noun)))
     } else if job.options.or_nearest {
-        conclude(job, plan, plan.planner.link_or_nearest(starts, goals)?)?
+        conclude(
+            job,
+            plan,
+            [starts, goals],
+            plan.planner.route_or_nearest(Ends::new(starts, goals))?,
+        )?
     } else {
-        conclude(job, plan, surface.link_to(goals)?)?
+        conclude(job, plan, [starts, goals], surface.route_to(goals)?)?
     };
     if job.wants(Raster::Allocation) {
         solution.answer.from_ids = job.context.start_places.is_some().then(|| list.ids());

@@ -27,10 +27,8 @@ impl<C: StepCost> GridGraph<'_, C> {
     /// # Ok::<(), grid_paths::Error>(())
     /// ```
     pub fn to_graph(&self) -> Result<Graph<Cell, C::Weight>, Error> {
-        let too_large = |_| Error::BadOption {
-            option: "graph",
-            problem: "must have fewer than 2^32 - 1 nodes, and as few edges".into(),
-        };
+        let too_large =
+            |_| Error::bad_option("graph", "must have fewer than 2^32 - 1 nodes, and as few edges");
         let mut graph = Graph::with_capacity(self.node_count(), 0);
         for cell in self.node_identifiers() {
             graph.try_add_node(cell).map_err(too_large)?;

@@ -2,24 +2,48 @@
 
 use grid_core::{Cell, Error, Shape};
 
+use super::places::PlacesView;
 use super::sources::{KeptSources, Sources};
 
 /// The two ends of a route. Both are part of it.
+///
+/// For the [cheapest route](crate::Planner::route), each may also be several cells, or
+/// [`Places`](crate::Places): whatever makes a [`PlacesView`](crate::PlacesView).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
-pub struct Ends {
+pub struct Ends<S = Cell, G = Cell> {
     /// The first cell.
-    pub start: Cell,
+    pub start: S,
     /// The last cell.
-    pub goal: Cell,
+    pub goal: G,
 }
 
-impl Ends {
+impl<S, G> Ends<S, G> {
     /// From `start` to `goal`.
-    pub const fn new(start: Cell, goal: Cell) -> Self {
+    pub const fn new(start: S, goal: G) -> Self {
         Self { start, goal }
     }
 
+    pub(crate) fn into_views<'a>(self) -> Ends<PlacesView<'a>, PlacesView<'a>>
+    where
+        S: Into<PlacesView<'a>>,
+        G: Into<PlacesView<'a>>,
+    {
+        Ends::new(self.start.into(), self.goal.into())
+    }
+}
+
+impl Ends<PlacesView<'_>, PlacesView<'_>> {
+    /// Only starts may have starting costs.
+    pub(crate) fn to_sets(&self) -> Result<EndSets<'_>, Error> {
+        Ok(EndSets {
+            starts: self.start.sources(),
+            goals: self.goal.sources().without_costs("goals")?,
+        })
+    }
+}
+
+impl Ends {
     /// From the top left to the bottom right, as puzzles ask.
     pub const fn corners(shape: Shape) -> Self {
         Self::new(shape.top_left(), shape.bottom_right())

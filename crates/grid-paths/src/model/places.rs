@@ -3,7 +3,7 @@
 use grid_core::internal::push;
 use grid_core::{Cell, Error};
 
-use super::sources::{Source, Sources};
+use super::sources::Sources;
 
 /// With the limits on rates, this keeps every total finite.
 const MAX_COST: f64 = 1e100;
@@ -12,7 +12,7 @@ const MAX_COST: f64 = 1e100;
 /// by its position in the list.
 ///
 /// ```
-/// use grid_paths::{Cell, Places, Planner, Shape, Start, Terrain};
+/// use grid_paths::{Cell, Ends, Places, Planner, Shape, Start, Terrain};
 ///
 /// let mut depots = Places::new();
 /// depots.push([Cell::new(0, 0), Cell::new(1, 0)])?;
@@ -20,8 +20,8 @@ const MAX_COST: f64 = 1e100;
 /// depots.push([Start::new(Cell::new(0, 8), 6.0)])?;
 ///
 /// let planner = Planner::new(Terrain::open(Shape::new(2, 9)?));
-/// let link = planner.link(&depots, &Places::from_cells(&[Cell::new(1, 6)])?)??;
-/// assert_eq!((link.from, link.route.cost), (0, 6.0));
+/// let route = planner.route(Ends::new(&depots, Cell::new(1, 6)))??;
+/// assert_eq!((depots.position_of(route.cells[0]), route.cost), (Some(0), 6.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -100,7 +100,7 @@ impl Places {
             if !(-MAX_COST..=MAX_COST).contains(&cost) {
                 let problem =
                     format!("must have costs from -1e100 to 1e100, and {cell} has {cost}");
-                return Err(Error::BadOption { option: "starts", problem });
+                return Err(Error::bad_option("starts", problem));
             }
             push(&mut self.cells, cell)?;
             push(&mut self.costs, cost)?;
@@ -131,6 +131,12 @@ impl Places {
         self.place(position).cells
     }
 
+    /// The position of the place that holds `cell`. Of several, it is the one whose starting cost there
+    /// is least, and then the first: the one that a route from `cell` starts in.
+    pub fn position_of(&self, cell: Cell) -> Option<usize> {
+        self.sources().cheapest_at(cell).map(|source| source.label as usize)
+    }
+
     /// Every cell, labelled with its place's position.
     pub(crate) fn sources(&self) -> Sources<'_> {
         Sources { cells: &self.cells, costs: &self.costs, labels: &self.labels }
@@ -145,15 +151,50 @@ impl Places {
             labels: &self.labels[first..end],
         }
     }
+}
 
-    /// As [`Self::sources`], where starting costs would mean nothing, and are an error of `option`.
-    pub(crate) fn without_costs(&self, option: &'static str) -> Result<Sources<'_>, Error> {
-        match self.sources().iter().find(|source| source.cost != 0.0) {
-            Some(Source { cell, cost, .. }) => {
-                let problem = format!("cannot have starting costs here, and {cell} has {cost}");
-                Err(Error::BadOption { option, problem })
-            }
-            None => Ok(self.sources()),
+/// Where a route may start or end, borrowed: a [`Cell`], some cells that are each a place, or [`Places`].
+#[derive(Clone, Copy, Debug)]
+pub struct PlacesView<'a>(Given<'a>);
+
+#[derive(Clone, Copy, Debug)]
+enum Given<'a> {
+    Cell(Cell),
+    Cells(&'a [Cell]),
+    Places(&'a Places),
+}
+
+impl PlacesView<'_> {
+    pub(crate) fn sources(&self) -> Sources<'_> {
+        match &self.0 {
+            Given::Cell(cell) => Sources::at(std::slice::from_ref(cell)),
+            Given::Cells(cells) => Sources::at(cells),
+            Given::Places(places) => places.sources(),
         }
+    }
+
+    pub(crate) fn to_places(self) -> Result<Places, Error> {
+        match self.0 {
+            Given::Places(places) => Ok(places.clone()),
+            Given::Cell(_) | Given::Cells(_) => Places::from_cells(self.sources().cells),
+        }
+    }
+}
+
+impl From<Cell> for PlacesView<'_> {
+    fn from(cell: Cell) -> Self {
+        Self(Given::Cell(cell))
+    }
+}
+
+impl<'a, C: AsRef<[Cell]> + ?Sized> From<&'a C> for PlacesView<'a> {
+    fn from(cells: &'a C) -> Self {
+        Self(Given::Cells(cells.as_ref()))
+    }
+}
+
+impl<'a> From<&'a Places> for PlacesView<'a> {
+    fn from(places: &'a Places) -> Self {
+        Self(Given::Places(places))
     }
 }

@@ -100,7 +100,7 @@ impl SlopeCost {
         } else {
             return Ok(Self::new(Kind::Table(rows.into())));
         };
-        Err(Error::BadOption { option: "slope_cost", problem })
+        Err(Error::bad_option("slope_cost", problem))
     }
 
     /// *r* · *L* · `factor(grade)`. `None` forbids the step, as does a factor that is not from 0 to 10¹⁰⁰.

@@ -47,6 +47,17 @@ impl<'a> Sources<'a> {
         require(!self.cells.is_empty(), option, "must hold at least one cell")
     }
 
+    /// Fails, with an error of `option`, if there are starting costs where they would mean nothing.
+    pub(crate) fn without_costs(self, option: &'static str) -> Result<Self, Error> {
+        match self.iter().find(|source| source.cost != 0.0) {
+            Some(Source { cell, cost, .. }) => {
+                let problem = format!("cannot have starting costs here, and {cell} has {cost}");
+                Err(Error::bad_option(option, problem))
+            }
+            None => Ok(self),
+        }
+    }
+
     pub(crate) fn check_inside(self, shape: Shape) -> Result<(), Error> {
         self.cells.iter().try_for_each(|&cell| shape.index_of(cell).map(drop))
     }

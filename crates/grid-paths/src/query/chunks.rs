@@ -2,7 +2,7 @@
 //!
 //! | Question | On a chunk |
 //! |---|---|
-//! | Least costs | [`Planner::place_surface`](crate::Planner::place_surface), from its border's costs |
+//! | Least costs | [`Planner::surface`](crate::Planner::surface), from its border's costs |
 //! | Least damage, fewest changes | `totals_from` of [`Walk`](crate::Walk) and [`Arrows`](crate::Arrows) |
 //! | Bottleneck | `reduced_forest` of [`Bottleneck`](crate::Bottleneck), to merge by [`reduce`] |
 

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::model::{Rules, assert_near, obstacles};
 use crate::search::select::Engine;
 use crate::search::select::testing::engines_of;
-use crate::{Charge, Ends, NoRoute, Planner};
+use crate::{Charge, Direction, Ends, NoRoute, Planner};
 
 proptest! {
     #![proptest_config(config(20))]
@@ -23,7 +23,7 @@ proptest! {
             .moves(rules.moves).corners(rules.corners).charge(dice.pick(&[Charge::Enter, Charge::Mean]));
 
         let start = Cell::new(10 + dice.below(280), 10 + dice.below(310));
-        let Ok(surface) = planner.surface(&[start]).unwrap() else { return Ok(()) };
+        let Ok(surface) = planner.surface(start, Direction::Outbound).unwrap() else { return Ok(()) };
         let engines = engines_of(|| {
             for _ in 0..20 {
                 let goal = Cell::new(start.row + dice.below(13) - 6, start.col + dice.below(13) - 6);

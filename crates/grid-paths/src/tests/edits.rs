@@ -13,8 +13,8 @@ use super::scene::{Scene, some_planner};
 use crate::search::select::Engine;
 use crate::search::select::testing::engines_of;
 use crate::{
-    Cell, Direction, Ends, Error, FlowField, Grid, Mask, Metric, Monitor, Moves, Outcome, Places,
-    Planner, Shape, SlopeCost, Start, Terrain, window_at,
+    Cell, Direction, Ends, Error, FlowField, Grid, Mask, Metric, Monitor, Moves, Outcome, Outside,
+    Places, Planner, Position, Shape, SlopeCost, Start, Terrain, window_at,
 };
 
 /// Sums that cross 0 lose their relative precision.
@@ -50,7 +50,7 @@ fn edit(dice: &mut Dice, planner: &mut Planner, earlier: &mut Vec<Cell>) {
 fn ask(dice: &mut Dice, planner: &Planner, flow: &mut FlowField, goals: &Places) {
     let (fresh, shape) = (planner.clone(), planner.terrain().shape());
     let ends = Ends::new(dice.cell(shape), dice.cell(shape));
-    let costs = |places: &Places, direction| match fresh.place_surface(places, direction).unwrap() {
+    let costs = |places: &Places, direction| match fresh.surface(places, direction).unwrap() {
         Ok(surface) => surface.into_costs(),
         Err(_) => Grid::from_fn(shape, |_| f64::INFINITY).unwrap(),
     };
@@ -99,7 +99,7 @@ fn ask(dice: &mut Dice, planner: &Planner, flow: &mut FlowField, goals: &Places)
             );
             assert_near(flow.cost(planner, ends.start).unwrap(), expected);
             assert_near(route.as_ref().map_or(f64::INFINITY, |route| route.cost), expected);
-            let plain = fresh.route_between(&[ends.start], goals.cells(0)).unwrap();
+            let plain = fresh.route(Ends::new(&[ends.start], goals.cells(0))).unwrap();
             assert_eq!(reason(&route), reason(&plain));
             let cells = route.map_or(Vec::new(), |route| route.cells);
             assert_eq!(flow.next(planner, ends.start), Ok(cells.get(1).or(cells.first()).copied()));
@@ -224,7 +224,7 @@ fn a_near_change_is_repaired_and_a_sweeping_one_is_searched_afresh() {
     };
     planner.set_wall(ahead, true).unwrap();
     assert_eq!(engines(&planner), [Engine::Lpa]);
-    planner.set_rate(goal, 50.0).unwrap();
+    planner.set_rates([(goal, 50.0)]).unwrap();
     assert_eq!(engines(&planner), [Engine::DeltaStepping]);
 }
 
@@ -239,7 +239,7 @@ fn a_flow_that_is_always_cancelled_still_gets_there() {
     assert!(flow.poll_next(&planner, start).unwrap().is_ready());
 
     planner.set_monitor(Monitor::default());
-    planner.set_rate(goal, 50.0).unwrap();
+    planner.set_rates([(goal, 50.0)]).unwrap();
     assert_eq!(flow.poll_next(&planner, start), Ok(Poll::Pending));
     assert_eq!(engines_of(|| drop(flow.cost(&planner, start))), [Engine::DeltaStepping]);
 }
@@ -258,7 +258,7 @@ fn the_nearest_cell_is_found_by_whichever_set_is_cheapest_to_know() {
         (short_by, engines.contains(&Engine::RasterScan))
     };
     assert_eq!([60, 190].map(|col| ask(&planner, col)), [(Some(3.0), false), (Some(101.0), true)]);
-    planner.set_max_cost(10.0);
+    planner = planner.max_cost(10.0);
     assert_eq!(ask(&planner, 60), (Some(30.0), false));
 }
 
@@ -269,7 +269,7 @@ fn a_flow_starts_afresh_with_another_planner_and_follows_the_limit() {
     let cost = flow.cost(&large, cell).unwrap();
     let mut other = small.moves(Moves::Four);
     assert!(flow.cost(&other, cell).unwrap() > cost);
-    other.set_max_cost(3.0);
+    other = other.max_cost(3.0);
     assert_eq!(flow.next(&other, cell), Ok(None));
     assert_eq!(reason(&flow.route(&other, cell).unwrap()), "over budget");
     assert!(flow.costs(&other).unwrap()[cell].is_infinite());
@@ -293,8 +293,8 @@ fn an_edit_that_is_undone_brings_back_the_fast_engines() {
     };
     let cell = Cell::new(20, 20);
     for (rate, flag) in [(2.0, true), (1.0, false)] {
-        planner.set_rate(Cell::new(3, 3), rate).unwrap();
-        planner.set_wall(cell, flag).and(planner.set_hazard(cell, flag)).unwrap();
+        planner.set_rates([(Cell::new(3, 3), rate)]).unwrap();
+        planner.set_wall(cell, flag).and(planner.set_hazards([(cell, flag)])).unwrap();
         assert_eq!(engines(&planner) == [Engine::SubgoalGraph, Engine::MergeTree], !flag);
     }
 }
@@ -318,7 +318,7 @@ fn a_first_rate_leaves_the_other_cells_without_friction() {
     let mut planner = Planner::new(terrain).slope_cost(SlopeCost::grass());
     let refused = planner.clone().comfort(2.0).route(ends);
     assert!(matches!(refused, Err(Error::BadOption { option: "comfort", .. })));
-    planner.set_rate(ends.goal, 1.0).unwrap();
+    planner.set_rates([(ends.goal, 1.0)]).unwrap();
     assert_near(planner.least_cost(ends).unwrap().unwrap(), 3.0 * 0.72 + 1.0);
 }
 
@@ -332,4 +332,36 @@ fn a_sample_is_bilinear_and_its_gradient_is_per_unit_of_length() {
     assert_eq!(at(0.5, 0.5), Ok((3.0, [2.0 / 3.0, 0.75])));
     assert_eq!(at(1.0, 1.0), Ok((5.0, [1.0 / 3.0, 0.5])));
     assert!([at(1.01, 0.0), at(0.0, -0.01), at(f64::NAN, 0.0)].iter().all(Result::is_err));
+}
+
+#[test]
+fn a_disc_keeps_clear_of_what_lies_outside_after_edits() {
+    let (shape, mut outside) = (Shape::new(300, 300).unwrap(), Outside::default());
+    outside.hazards.push(Position::new(-3, 10));
+    outside.walls.push(Position::new(0, -2));
+    let posts = Mask::from_fn(shape, |cell| cell.row % 20 == 9 && cell.col % 20 == 9).unwrap();
+    let terrain = Terrain::open(shape).with_obstacles(posts).unwrap().with_outside(outside);
+    let at = |planner: &Planner, col| planner.field().unwrap().get(Cell::new(0, col)).unwrap();
+    assert_eq!(at(&Planner::new(terrain.clone()), 0), 13.0);
+
+    let mut planner = Planner::new(terrain).radius(1.0);
+    assert_eq!([0, 10].map(|col| at(&planner, col)), [2.0, 3.0]);
+    planner.set_moving([Cell::new(1, 10)]).unwrap();
+    assert_eq!(at(&planner, 10), 1.0);
+    planner.set_moving([]).and(planner.set_wall(Cell::new(9, 9), false)).unwrap();
+    assert_eq!(at(&planner, 10), 3.0);
+    assert!(planner.field() == planner.clone().field());
+}
+
+#[test]
+fn a_wall_that_would_be_an_obstacle_narrows_the_way() {
+    let shape = Shape::new(3, 9).unwrap();
+    let (ends, post) = (Ends::new(Cell::new(1, 0), Cell::new(1, 8)), [Cell::new(0, 4)]);
+    let rooms = Terrain::open(shape).with_obstacles(Mask::empty(shape)).unwrap();
+    for metric in [Metric::Manhattan, Metric::Euclidean] {
+        let passes = |terrain| {
+            Planner::new(terrain).metric(metric).min_clearance(2.5).connected(ends, &post)
+        };
+        assert_eq!([passes(Terrain::open(shape)), passes(rooms.clone())], [Ok(true), Ok(false)]);
+    }
 }

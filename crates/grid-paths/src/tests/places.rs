@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use super::model::{Rules, assert_near, total};
 use super::scene::{Scene, some_planner};
-use crate::{Direction, Link, Places, Planner, Start};
+use crate::{Direction, Ends, Link, Places, Planner, Start};
 
 /// Up to five places of up to three cells each, some of which may be blocked or shared.
 fn some_places(dice: &mut Dice, shape: Shape, costs: &[f64]) -> (Places, Vec<Vec<Start>>) {
@@ -62,7 +62,7 @@ proptest! {
         let within = |cost: f64| if cost <= budget { cost + 20.0 } else { f64::INFINITY };
         let planner = scene.planner().max_cost(budget);
         for direction in [Direction::Inbound, Direction::Outbound] {
-            let Ok(surface) = planner.place_surface(&starts, direction).unwrap() else { return Ok(()) };
+            let Ok(surface) = planner.surface(&starts, direction).unwrap() else { return Ok(()) };
             let each = Vec::from_iter(lists.iter().map(|place| surface_of(&scene, place, direction)));
             let least = Vec::from_iter((0..each[0].len()).map(|index| each.iter().map(|costs| costs[index]).fold(f64::INFINITY, f64::min)));
             for (index, &owner) in surface.allocation().unwrap().as_slice().iter().enumerate() {
@@ -73,9 +73,12 @@ proptest! {
                 continue;
             }
             let best = within(least_at(&scene, &least, &goal_lists.concat()));
-            for link in [surface.link_to(&goals).unwrap(), planner.link(&starts, &goals).unwrap()] {
-                assert_near(link.as_ref().map_or(f64::INFINITY, |link| link.route.cost + 20.0), best);
-                link.iter().for_each(|link| assert_near(least_at(&scene, &each[link.from], &goal_lists[link.to]) + 20.0, best));
+            for route in [surface.route_to(&goals).unwrap(), planner.route(Ends::new(&starts, &goals)).unwrap()] {
+                assert_near(route.as_ref().map_or(f64::INFINITY, |route| route.cost + 20.0), best);
+                if let Ok(route) = route {
+                    let (from, to) = (starts.position_of(route.cells[0]), goals.position_of(route.cells[route.cells.len() - 1]));
+                    assert_near(least_at(&scene, &each[from.unwrap()], &goal_lists[to.unwrap()]) + 20.0, best);
+                }
             }
             let back = surface_of(&scene, &goal_lists[0], Direction::Inbound);
             let corridor = surface.corridor(goals.cells(0)).unwrap();
@@ -90,7 +93,7 @@ proptest! {
         let planner = some_planner(&mut dice, 24);
         let (shape, size) = (planner.terrain().shape(), planner.terrain().cell_size());
         let (places, _) = some_places(&mut dice, shape, &[0.0]);
-        let surfaces = Vec::from_iter((0..places.len()).map(|place| planner.surface(places.cells(place)).unwrap().ok()));
+        let surfaces = Vec::from_iter((0..places.len()).map(|place| planner.surface(places.cells(place), Direction::Outbound).unwrap().ok()));
         let cost_at = |from: usize, cell| surfaces[from].as_ref().map_or(f64::INFINITY, |surface| surface.costs()[cell]);
         let cost = |from, to| places.cells(to).iter().map(|&cell| cost_at(from, cell)).fold(f64::INFINITY, f64::min);
 
@@ -105,7 +108,7 @@ proptest! {
         }
 
         let goal = dice.cell(shape);
-        let nearest = planner.link_or_nearest(&places, &Places::from_cells(&[goal]).unwrap());
+        let nearest = planner.route_or_nearest(Ends::new(&places, goal));
         if planner.terrain().ground().is_some() {
             let is_refused = matches!(nearest, Err(Error::BadOption { option: "or_nearest", .. }));
             prop_assert!(is_refused);
@@ -116,11 +119,11 @@ proptest! {
         let least_gap = shape.cells().filter(|&cell| least(cell).is_finite()).map(gap).reduce(f64::min);
         let nearest = nearest.unwrap().ok();
         prop_assert_eq!(nearest.is_some(), least_gap.is_some());
-        if let Some((Link { from, route, .. }, least_gap)) = nearest.zip(least_gap) {
+        if let Some((route, least_gap)) = nearest.zip(least_gap) {
             let last = route.cells[route.cells.len() - 1];
             assert_near(route.short_by.unwrap(), least_gap);
             assert_near(route.cost, least(last));
-            assert_near(route.cost, cost_at(from, last));
+            assert_near(route.cost, cost_at(places.position_of(route.cells[0]).unwrap(), last));
         }
     }
 
@@ -172,7 +175,7 @@ fn a_matrix_over_many_tiles_is_that_of_surfaces_on_every_backend() {
     let places = Places::from_cells(&cells).unwrap();
     let matrix = on_every_backend(|| planner.cost_matrix(&places, &places)).unwrap();
     for (costs, &start) in matrix.view().rows().zip(&cells) {
-        let surface = planner.surface(&[start]).unwrap().unwrap();
+        let surface = planner.surface(start, Direction::Outbound).unwrap().unwrap();
         costs
             .iter()
             .zip(&cells)
@@ -196,11 +199,11 @@ fn a_shared_cell_goes_to_the_cheaper_place_and_then_the_earlier() {
     for cost in [3.0, 2.0, 2.0] {
         places.push([Start::new(cell, cost)]).unwrap();
     }
-    let surface = planner.place_surface(&places, Direction::Outbound).unwrap().unwrap();
+    let surface = planner.surface(&places, Direction::Outbound).unwrap().unwrap();
     assert_eq!(surface.allocation().unwrap().as_slice(), [1; 4]);
-    assert_eq!(surface.link_to(&Places::from_cells(&[cell]).unwrap()).unwrap().unwrap().from, 1);
+    assert_eq!(places.position_of(cell), Some(1));
     assert!(matches!(
-        planner.link(&places, &places),
+        planner.route(Ends::new(&places, &places)),
         Err(Error::BadOption { option: "goals", .. })
     ));
     assert!(matches!(

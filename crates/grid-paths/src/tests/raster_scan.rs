@@ -28,7 +28,7 @@ fn check(dice: &mut Dice, shape: Shape) -> impl Fn() -> Vec<f64> + use<> {
     let (goal, mut found) = (dice.cell(shape), Vec::new());
     for engine in [Engine::RasterScan, Engine::AStar] {
         assert!(preferring(engine, || found
-            .push(planner.place_surface(&starts, Direction::Outbound).unwrap().unwrap())));
+            .push(planner.surface(&starts, Direction::Outbound).unwrap().unwrap())));
     }
     let allocation = found[0].allocation().unwrap();
     for cell in shape.cells() {
@@ -37,14 +37,7 @@ fn check(dice: &mut Dice, shape: Shape) -> impl Fn() -> Vec<f64> + use<> {
     }
     let cost = found[0].route_to(&[goal]).unwrap().map_or(f64::INFINITY, |route| route.cost);
     assert_near(cost + 8.0 * width, found[1].costs()[goal] + 8.0 * width);
-    move || {
-        planner
-            .place_surface(&starts, Direction::Outbound)
-            .unwrap()
-            .unwrap()
-            .into_costs()
-            .into_vec()
-    }
+    move || planner.surface(&starts, Direction::Outbound).unwrap().unwrap().into_costs().into_vec()
 }
 
 proptest! {
@@ -75,6 +68,9 @@ fn narrow_corridors_are_handed_on() {
         Mask::from_fn(shape, |cell| cell.col % 2 == 1 && cell.row != [399, 0][cell.col / 2 % 2])
             .unwrap();
     let planner = Planner::new(Terrain::open(shape).with_walls(walls).unwrap());
-    let cost = || planner.surface(&[Cell::new(0, 0)]).unwrap().unwrap().costs()[Cell::new(0, 300)];
+    let cost = || {
+        planner.surface(Cell::new(0, 0), Direction::Outbound).unwrap().unwrap().costs()
+            [Cell::new(0, 300)]
+    };
     assert_eq!(engines_of(|| assert_eq!(cost(), 150.0 * 401.0)), [Engine::DeltaStepping]);
 }

@@ -4,7 +4,7 @@ use grid_core::{Cell, CellSize, Corners, Grid, Moves, Shape, Terrain};
 
 use crate::search::select::Engine::{self, *};
 use crate::search::select::testing::engines_of;
-use crate::{Arrows, Codes, Ends, Planner, Walk};
+use crate::{Arrows, Codes, Direction, Ends, Planner, Walk};
 
 fn rates(shape: Shape) -> Grid<u8> {
     Grid::from_fn(shape, |cell| 1 + (cell.row * 7 + cell.col * 3) as u8 % 4).unwrap()
@@ -38,7 +38,7 @@ fn a_route_takes_the_engine_for_its_moves_and_rates() {
 fn the_other_questions_take_their_engines() {
     let shape = Shape::new(40, 50).unwrap();
     let (planner, ends) = (Planner::new(Terrain::open(shape)), Ends::corners(shape));
-    assert_eq!(engines_of(|| drop(planner.surface(&[ends.start]))), [RasterScan]);
+    assert_eq!(engines_of(|| drop(planner.surface(ends.start, Direction::Outbound))), [RasterScan]);
     assert_eq!(engines_of(|| drop(planner.safest(ends))), [WidestPath, ZeroOneBfs]);
     planner.prepare_safest().unwrap();
     assert_eq!(engines_of(|| drop(planner.best_clearance(ends))), [MergeTree]);
@@ -60,7 +60,7 @@ fn a_single_row_or_column_needs_no_search() {
         let planner = Planner::new(Terrain::open(shape).with_rates(values.clone()).unwrap());
         let engines = engines_of(|| {
             planner.safest(ends).unwrap().unwrap();
-            planner.surface(&[ends.goal]).unwrap().unwrap();
+            planner.surface(ends.goal, Direction::Outbound).unwrap().unwrap();
             Walk::new(&values).route(ends).unwrap().unwrap();
             Arrows::new(&values).route(ends).unwrap().unwrap();
         });

@@ -4,7 +4,7 @@ use grid_core::{
     Cell, CellSize, Corners, Error, Grid, Mask, Metric, Monitor, Moves, Shape, Terrain,
 };
 
-use crate::{Arrows, Bottleneck, Ends, Limit, NoRoute, Planner, Walk};
+use crate::{Arrows, Bottleneck, Direction, Ends, Limit, NoRoute, Planner, Walk};
 
 /// A corridor five cells of 0.05 wide, between walls that are hazards.
 fn corridor() -> (Planner, Ends) {
@@ -64,7 +64,7 @@ fn a_bad_setting_is_named() {
     assert_eq!(named(planner.clone().radius(0.1).metric(Metric::Manhattan)), "radius");
     assert_eq!(named(planner.clone().radius(0.1).corners(Corners::Cut)), "radius");
     assert!(matches!(
-        planner.route_between(&[], &[ends.goal]),
+        planner.route(Ends::new(&[], &[ends.goal])),
         Err(Error::BadOption { option: "starts", .. })
     ));
     assert!(matches!(
@@ -86,7 +86,10 @@ fn every_search_can_be_cancelled() {
             let planner = Planner::new(terrain.clone()).moves(moves).monitor(late());
             assert_eq!(planner.route(ends), Err(Error::Cancelled));
             assert_eq!(planner.safest(ends), Err(Error::Cancelled));
-            assert!(matches!(planner.surface(&[ends.start]), Err(Error::Cancelled)));
+            assert!(matches!(
+                planner.surface(ends.start, Direction::Outbound),
+                Err(Error::Cancelled)
+            ));
             assert!(planner.monitor(Monitor::default()).route(ends).unwrap().is_ok());
         }
     }

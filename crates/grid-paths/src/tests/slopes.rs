@@ -79,7 +79,7 @@ proptest! {
             assert_near(slopes.steepest, grades.fold(0.0, f64::max));
         }
         let goal = Places::from_cells(&[ends.goal]).unwrap();
-        if let Ok(surface) = planner.place_surface(&goal, Direction::Inbound).unwrap() {
+        if let Ok(surface) = planner.surface(&goal, Direction::Inbound).unwrap() {
             let expected = rules.costs(open, &[ends.goal], |from, to| step_cost(to, from));
             surface.costs().as_slice().iter().zip(&expected).for_each(|(&found, &expected)| assert_near(found, expected));
             let reached = surface.allocation().unwrap().as_slice().iter().filter(|&&place| place == 0).count();

@@ -46,7 +46,7 @@ fn the_answers_of_a_planner_keep_their_forms() {
     );
     let [from, to] = [ends.start, ends.goal].map(|cell| Places::from_cells(&[cell]).unwrap());
     assert_stored_as::<Link>(
-        planner.link(&from, &to).unwrap().unwrap(),
+        planner.links(&from, &to).unwrap().remove(0),
         r#"{"from":0,"to":0,"route":{CELLS,"cost":1.0}}"#,
     );
     assert_stored_as::<Reached>(

@@ -16,7 +16,7 @@ proptest! {
         let (starts, goals): (Vec<_>, Vec<_>) = pairs.iter().map(|&Ends { start, goal }| (start, goal)).unzip();
         let budget = dice.pick(&[f64::INFINITY, f64::INFINITY, 12.3 * scene.rules.size.width()]);
         let (planner, rules) = (scene.planner().max_cost(budget), scene.rules);
-        let Ok(surface) = planner.surface(&starts).unwrap() else {
+        let Ok(surface) = planner.surface(&starts, crate::Direction::Outbound).unwrap() else {
             prop_assert!(starts.iter().all(|&start| !scene.is_open(start)));
             return Ok(());
         };
@@ -35,7 +35,7 @@ proptest! {
         }
 
         let best = goals.iter().map(|&goal| surface.costs()[goal]).fold(f64::INFINITY, f64::min);
-        let (traced, searched) = (surface.route_to(&goals).unwrap(), planner.route_between(&starts, &goals).unwrap());
+        let (traced, searched) = (surface.route_to(&goals).unwrap(), planner.route(Ends::new(&starts, &goals)).unwrap());
         prop_assert_eq!((reason(&traced), traced.is_ok()), (reason(&searched), best.is_finite()));
         for route in traced.into_iter().chain(searched) {
             let ends = Ends::new(route.cells[0], route.cells[route.cells.len() - 1]);

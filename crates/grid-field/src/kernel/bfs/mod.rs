@@ -27,7 +27,9 @@ use self::sweeps::{lowered, onward, sweep};
 use super::Job;
 use super::bits::ones;
 use crate::level::WORD;
+use crate::outside::{facing, size_of_grid};
 use crate::sink::RowSink;
+use crate::window::Side;
 
 /// The cells of a front that are left between two checks for room and for progress.
 const BATCH: usize = 1024;
@@ -83,7 +85,7 @@ pub(super) fn measure(
     let mut all =
         Band { job, walls, meter: &meter, rows: 0..shape.rows(), stride, steps, sources: &mut [] };
     all.search(Origins { hazards: true, border: job.border == Border::Hazard, sweeps })?;
-
+    all.enter_from_outside()?;
     let height = band_rows(job);
     for_each(shape.area(), sink.bands(height).enumerate(), |(band, mut sink)| {
         let mut levels = Buffer::<u32>::zeroed(shape.cols())?;
@@ -114,6 +116,7 @@ pub(super) fn locate(job: Job, walls: &Mask, mut sink: RowSink) -> Result<(), Er
     if job.border == Border::Hazard {
         all.search(Origins { hazards: false, border: true, sweeps: false })?;
     }
+    all.enter_from_outside()?;
     sources.chunks(stride).enumerate().try_for_each(|(row, sources)| sink.put(row, sources))?;
     meter.advance(shape.area())
 }
@@ -182,6 +185,27 @@ impl Band<'_> {
             band.cross_seams(height / 2, height)
         })?;
         self.cross_seams(height / 2, height)
+    }
+
+    /// Searches the band of all rows from the hazards beyond the edge. Each offers its Manhattan
+    /// distance to the cells of the sides that face it.
+    fn enter_from_outside(&mut self) -> Result<(), Error> {
+        let (size, mut offers) = (size_of_grid(self.job.shape()), Vec::new());
+        for side in Side::ALL {
+            for (site, run) in facing(self.job.lengths(), size, side, self.job.outside)?.runs() {
+                for along in run.start().ceil() as u32..=*run.end() as u32 {
+                    let place = match side {
+                        Side::Top => [0, along],
+                        Side::Bottom => [size.row as u32 - 1, along],
+                        Side::Left => [along, 0],
+                        Side::Right => [along, size.col as u32 - 1],
+                    };
+                    let steps = (site.gap + (site.along - f64::from(along)).abs()) as u32;
+                    push(&mut offers, Offer { steps, place, source: u32::MAX })?;
+                }
+            }
+        }
+        self.take_offers(offers)
     }
 
     /// Bands of `height` rows, from `first` on.
@@ -257,6 +281,10 @@ impl Band<'_> {
                 Ok::<_, Error>(())
             })?;
         }
+        self.take_offers(offers)
+    }
+
+    fn take_offers(&mut self, mut offers: Vec<Offer>) -> Result<(), Error> {
         offers.sort_unstable_by_key(|offer| (offer.steps, offer.place));
         self.spread(&mut Front::new(), &offers)
     }

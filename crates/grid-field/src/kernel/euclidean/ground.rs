@@ -10,6 +10,7 @@ use grid_core::{Cell, Error, Ground, Mask};
 use super::Row;
 use super::longitudes::Longitudes;
 use super::meridians::Meridians;
+use super::outlying::Outlying;
 use crate::kernel::bands::{self, BandShape};
 use crate::kernel::column_gaps::{ColumnGaps, Gaps};
 use crate::kernel::{Job, transpose};
@@ -22,18 +23,30 @@ struct Meridian<'a> {
     /// Which column of the raster it is.
     col: usize,
     gaps: &'a [u32],
-    levels: &'a [f64],
+    levels: &'a mut [f64],
+    outlying: &'a Outlying,
     geometry: &'a Meridians,
     longitudes: &'a Longitudes,
 }
 
 pub(in crate::kernel) fn measure(job: Job, ground: Ground, sink: RowSink) -> Result<(), Error> {
-    run(job, ground, sink, &|meridian, _, mut column| column.put(0, meridian.levels))
+    run(job, ground, sink, &|Meridian { col, levels, outlying, geometry, .. }, _, mut column| {
+        outlying.measure(geometry, col, levels.len(), |row, level| {
+            levels[row] = levels[row].min(level)
+        })?;
+        column.put(0, levels)
+    })
 }
 
 pub(in crate::kernel) fn locate(job: Job, ground: Ground, sink: RowSink) -> Result<(), Error> {
     run(job, ground, sink, &|meridian, indices, mut column| {
         meridian.locate(job.hazards, indices);
+        let Meridian { col, levels, outlying, geometry, .. } = meridian;
+        outlying.measure(geometry, col, levels.len(), |row, level| {
+            if level < levels[row] {
+                indices[row] = u32::MAX;
+            }
+        })?;
         column.put(0, indices)
     })
 }
@@ -52,6 +65,7 @@ struct Worker<'a> {
 fn run(job: Job, ground: Ground, sink: RowSink, answer: &Answer) -> Result<(), Error> {
     let (shape, longitudes) = (job.shape(), &Longitudes::new(ground, job.hazards)?);
     let geometry = &Meridians::new(ground, shape.rows(), longitudes)?;
+    let outlying = &Outlying::new(ground, job.outside)?;
     let (job, encoding) = (Job { hazards: &transpose::mask(job.hazards)?, ..job }, sink.encoding());
     let new = |band_shape: BandShape| {
         Ok(Worker {
@@ -73,7 +87,8 @@ fn run(job: Job, ground: Ground, sink: RowSink, answer: &Answer) -> Result<(), E
                 longitudes.shortest(col, worker.within.next().row(), &mut worker.gaps[WORD..]);
                 let gaps = Gaps::new(&worker.gaps);
                 let levels = worker.row.next(gaps);
-                let meridian = Meridian { col, gaps: gaps.row(), levels, geometry, longitudes };
+                let meridian =
+                    Meridian { col, gaps: gaps.row(), levels, outlying, geometry, longitudes };
                 answer(meridian, &mut worker.indices, worker.columns.column(at))?;
                 band.count(shape.rows())?;
             }
@@ -90,7 +105,7 @@ impl Meridian<'_> {
         if self.levels[0].is_infinite() {
             return indices.fill(u32::MAX);
         }
-        for (row, (index, level)) in indices.iter_mut().zip(self.levels).enumerate() {
+        for (row, (index, level)) in indices.iter_mut().zip(&*self.levels).enumerate() {
             // The allowance keeps rounding from passing over a site that later cells need.
             let wins = |&site: &usize| {
                 self.geometry.level(row, site, self.gaps[site]) <= level * (1.0 + 1e-12)

@@ -39,7 +39,7 @@ impl Longitudes {
                  the map has {}° and {rows}; crop it",
                 (rows as f64 * ground.col_width()).to_degrees() as f32,
             );
-            return Err(Error::BadOption { option: "ground", problem });
+            return Err(Error::bad_option("ground", problem));
         }
         let turn = ((turn + 1e-6) as usize).clamp(rows - 1, 2 * rows);
         let infinite = || filled(cols.next_multiple_of(WORD), u32::MAX);

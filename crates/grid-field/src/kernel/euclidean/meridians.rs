@@ -50,7 +50,7 @@ struct Bounds {
 }
 
 #[inline(always)]
-fn squared_chord<T>(cell: Point<T>, site: Point<T>, weight: T) -> T
+pub(super) fn squared_chord<T>(cell: Point<T>, site: Point<T>, weight: T) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
 {
@@ -78,7 +78,7 @@ impl Meridians {
         let padded = count.next_multiple_of(WORD) + 2 * FLOAT_MARGIN;
         let (mut heights, mut radii) = (Buffer::aligned(padded)?, Buffer::aligned(padded)?);
         for (at, (height, radius)) in heights.iter_mut().zip(&mut *radii).enumerate() {
-            let parallel = ground.parallel(at.saturating_sub(FLOAT_MARGIN).min(count - 1));
+            let parallel = ground.parallel(at.saturating_sub(FLOAT_MARGIN).min(count - 1) as i64);
             (*height, *radius) = (parallel.height, parallel.radius);
         }
         let mut spreads = Buffer::zeroed(longitudes.gap_count())?;

@@ -75,7 +75,7 @@ impl Georeference {
                 let middle = f64::midpoint(south, north);
                 if middle.abs() >= 90.0 {
                     let problem = format!("is in degrees, but y is {}: no latitude", tidy(middle));
-                    return Err(Error::BadOption { option: "crs", problem });
+                    return Err(Error::bad_option("crs", problem));
                 }
                 [col_step, row_step].map(|step| degrees::metres(this.ellipsoid(), step, middle))
             }
@@ -231,5 +231,5 @@ fn checked(transform: Affine, option: &'static str) -> Result<Affine, Error> {
     } else {
         return Ok(transform);
     };
-    Err(Error::BadOption { option, problem: problem.into() })
+    Err(Error::bad_option(option, problem))
 }

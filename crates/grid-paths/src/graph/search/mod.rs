@@ -104,10 +104,9 @@ impl GraphSearch {
         let path =
             self.path(graph, Origin::at(start), goal, Order { extend, rank, ties: Ties::Oldest })?;
         match invalid {
-            Some(cost) => Err(Error::BadOption {
-                option: "cost",
-                problem: format!("must be 0 or more, and gave {cost}"),
-            }),
+            Some(cost) => {
+                Err(Error::bad_option("cost", format!("must be 0 or more, and gave {cost}")))
+            }
             None => Ok(path),
         }
     }
@@ -172,10 +171,7 @@ impl GraphSearch {
     ) -> Result<Outcome<Path<G::NodeId, f64>>, Error> {
         for (option, node) in [("start", start.node), ("goal", goal)] {
             if graph.to_index(node) >= graph.node_bound() {
-                return Err(Error::BadOption {
-                    option,
-                    problem: "is not a node of the graph".into(),
-                });
+                return Err(Error::bad_option(option, "is not a node of the graph"));
             }
         }
         self.explore(
@@ -222,10 +218,7 @@ impl GraphSearch {
     ) -> Result<(), Error> {
         let Self { labels, queue, monitor } = self;
         if u32::try_from(graph.node_bound()).is_err() {
-            return Err(Error::BadOption {
-                option: "graph",
-                problem: "must have fewer than 2^32 nodes".into(),
-            });
+            return Err(Error::bad_option("graph", "must have fewer than 2^32 nodes"));
         }
         labels.reset(graph.node_bound())?;
         queue.reset(ties);

@@ -1,13 +1,13 @@
 //! The cheapest route that touches no hazard.
 
-use grid_core::{Cell, Error};
+use grid_core::Error;
 
 use super::route::Route;
 use super::state::Planner;
 use crate::model::ends::{EndSets, Ends, KeptEnds};
 use crate::model::outcome::{NoRoute, Outcome, found};
+use crate::model::places::PlacesView;
 use crate::model::problem::Problem;
-use crate::model::sources::Sources;
 use crate::query::check_ends::Forbidden;
 use crate::solve::least_cost;
 use crate::solve::scratch::Scratch;
@@ -17,22 +17,31 @@ impl Planner {
     /// The cheapest route with no wall or hazard in its footprint. With no rates it is the shortest,
     /// and where every rate is 0 it takes the fewest steps.
     ///
+    /// With several cells or [places](crate::Places) at an end, it joins whichever start and goal are
+    /// cheapest, and leaves out those that are [blocked](Self::is_blocked). Only starts may have starting costs.
+    ///
     /// It takes about O(cells) time and up to 13 bytes per cell, but only for the cells that it reaches.
-    pub fn route(&self, ends: Ends) -> Result<Outcome<Route>, Error> {
-        self.route_between(&[ends.start], &[ends.goal])
+    pub fn route<'a>(
+        &self,
+        ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
+    ) -> Result<Outcome<Route>, Error> {
+        self.route_between(ends.into_views().to_sets()?)
     }
 
     /// The cost of [`Self::route`].
-    pub fn least_cost(&self, ends: Ends) -> Result<Outcome<f64>, Error> {
-        let kept = found!(self.check_ends(ends.as_sets())?);
+    pub fn least_cost<'a>(
+        &self,
+        ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
+    ) -> Result<Outcome<f64>, Error> {
+        let ends = ends.into_views();
+        let kept = found!(self.check_ends(ends.to_sets()?)?);
         Ok(self.cheapest(kept.as_sets())?.map(|route| route.cost))
     }
 
-    /// As [`Self::route`], from whichever start to whichever goal is cheapest. Ends that are
-    /// [blocked](Self::is_blocked) are left out.
-    pub fn route_between(&self, starts: &[Cell], goals: &[Cell]) -> Result<Outcome<Route>, Error> {
-        let ends = EndSets { starts: Sources::at(starts), goals: Sources::at(goals) };
-        Ok(self.link_between(ends)?.map(|link| link.route))
+    pub(super) fn route_between(&self, ends: EndSets<'_>) -> Result<Outcome<Route>, Error> {
+        let kept = found!(self.check_ends(ends)?);
+        let route = found!(self.cheapest(kept.as_sets())?);
+        self.with_clearance(route, kept.as_sets()).map(Ok)
     }
 
     /// Prepares for many calls of [`Self::route`].

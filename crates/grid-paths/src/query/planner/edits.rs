@@ -1,7 +1,7 @@
 //! Changes to the terrain between queries.
 
 use grid_core::internal::push;
-use grid_core::{Cell, Error, GridView, Number, Shape, with_view};
+use grid_core::{Cell, Error, GridView, Number, Shape, Terrain, with_view};
 
 use super::state::Planner;
 use crate::index::journal::Layer;
@@ -42,25 +42,14 @@ pub fn window_at<'a, T: Copy + 'a>(
 /// back if it is undone. After edits, ask one question before sharing the planner among threads, or all
 /// but one of them may work the map out afresh.
 impl Planner {
-    /// Builds or removes one wall.
+    /// [`Self::set_walls`], for one cell.
     pub fn set_wall(&mut self, cell: Cell, wall: bool) -> Result<(), Error> {
         self.set_walls([(cell, wall)])
     }
 
-    /// Adds or removes one hazard.
-    pub fn set_hazard(&mut self, cell: Cell, hazard: bool) -> Result<(), Error> {
-        self.set_hazards([(cell, hazard)])
-    }
-
-    /// Changes one rate. The first call on a terrain with no rates makes a grid of them, and so does
-    /// one with a rate that their type cannot hold. The other cells keep the rate that they had, which
-    /// under [`SlopeCost::grass`](crate::SlopeCost::grass) is 0.
-    pub fn set_rate(&mut self, cell: Cell, rate: f64) -> Result<(), Error> {
-        self.set_rates([(cell, rate)])
-    }
-
     /// Builds or removes walls, from a list or a [window](window_at). If one cell is outside the map, or
-    /// has no valid rate or height to be opened with, none is changed.
+    /// has no rate or height to be opened with, none is changed. An
+    /// [obstacle](crate::Terrain::with_obstacles) is a hazard for as long as it is a wall.
     ///
     /// ```
     /// use grid_paths::{Cell, Planner, Shape, Terrain};
@@ -75,32 +64,69 @@ impl Planner {
         walls: impl IntoIterator<Item = (Cell, bool)>,
     ) -> Result<(), Error> {
         for (cell, wall) in checked(walls, |cell, wall| self.terrain.check_wall(cell, wall))? {
-            if self.terrain.walls().contains(cell) != wall {
-                self.terrain.set_wall(cell, wall)?;
-                self.note_edit(cell, Layer::Wall);
-            }
+            self.edit_marks(cell, |terrain| terrain.set_wall(cell, wall))?;
         }
         Ok(())
     }
 
-    /// Adds or removes hazards, from a list or a [window](window_at). If one cell is outside the map,
-    /// none is changed.
+    /// Adds or removes fixed hazards, from a list or a [window](window_at). Obstacles and moving hazards
+    /// stay. If one cell is outside the map, none is changed.
     pub fn set_hazards(
         &mut self,
         hazards: impl IntoIterator<Item = (Cell, bool)>,
     ) -> Result<(), Error> {
         let shape = self.terrain.shape();
         for (cell, hazard) in checked(hazards, |cell, _| shape.index_of(cell).map(drop))? {
-            if self.terrain.hazards().contains(cell) != hazard {
-                self.terrain.set_hazard(cell, hazard)?;
-                self.note_edit(cell, Layer::Hazard);
-            }
+            self.edit_marks(cell, |terrain| terrain.set_hazard(cell, hazard))?;
         }
         Ok(())
     }
 
-    /// As [`Self::set_rate`], from a list or a [window](window_at). If one cell is outside the map or
-    /// one rate is not valid, none is changed.
+    /// Replaces the moving hazards, such as people or the points of a scan. They add to the map's own,
+    /// and never erase them. If one cell is outside the map, nothing is changed.
+    ///
+    /// ```
+    /// use grid_paths::{Cell, Grid, Planner, Terrain};
+    ///
+    /// let mut planner = Planner::new(Terrain::from_hazards(&Grid::from_rows([[1, 0, 0]])?)?);
+    /// planner.set_moving([Cell::new(0, 0), Cell::new(0, 1)])?;
+    /// planner.set_moving([Cell::new(0, 2)])?;
+    /// assert!(planner.terrain().hazards().cells().eq([Cell::new(0, 0), Cell::new(0, 2)]));
+    /// # Ok::<(), grid_paths::Error>(())
+    /// ```
+    pub fn set_moving(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
+        for cell in self.terrain.set_moving(cells)? {
+            self.note_edit(cell, Layer::Hazard);
+        }
+        Ok(())
+    }
+
+    /// Makes an `edit` to `cell`, and notes whether that flipped its wall, its hazard or both.
+    fn edit_marks(
+        &mut self,
+        cell: Cell,
+        edit: impl FnOnce(&mut Terrain) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let marks =
+            |terrain: &Terrain| [terrain.walls().contains(cell), terrain.hazards().contains(cell)];
+        let before = marks(&self.terrain);
+        let result = edit(&mut self.terrain);
+        for ((layer, was), is) in
+            [Layer::Wall, Layer::Hazard].into_iter().zip(before).zip(marks(&self.terrain))
+        {
+            if was != is {
+                self.note_edit(cell, layer);
+            }
+        }
+        result
+    }
+
+    /// Changes rates, from a list or a [window](window_at). If one cell is outside the map or one rate
+    /// is not valid, none is changed.
+    ///
+    /// The first call on a terrain with no rates makes a grid of them, and so does one with a rate that
+    /// their type cannot hold. The other cells keep the rate that they had, which under
+    /// [`SlopeCost::grass`](crate::SlopeCost::grass) is 0.
     pub fn set_rates<T: Into<f64>>(
         &mut self,
         rates: impl IntoIterator<Item = (Cell, T)>,

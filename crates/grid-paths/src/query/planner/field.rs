@@ -1,6 +1,6 @@
 //! A planner's distance field, and its value between the cells' centres.
 
-use grid_core::{Cell, Error, Mask};
+use grid_core::{Cell, Error, Mask, Outside, Position};
 use grid_field::{Field, Transform};
 
 use super::state::Planner;
@@ -52,7 +52,7 @@ impl Planner {
         let (Some(rows), Some(cols)) = (Between::new(row, last.row), Between::new(col, last.col))
         else {
             let problem = format!("must lie from (0, 0) to {last}, and is ({row}, {col})");
-            return Err(Error::BadOption { option: "point", problem });
+            return Err(Error::bad_option("point", problem));
         };
         let field = self.field()?;
         let along = |row| cols.lines.map(|col| field.get(Cell::new(row, col)).unwrap_or(0.0));
@@ -87,7 +87,18 @@ impl Planner {
             .border(self.terrain.border())
             .walls(self.terrain.walls())
             .monitor(self.options.monitor.clone());
-        Ok(self.terrain.ground().into_iter().fold(transform, Transform::ground))
+        let transform = self.terrain.ground().into_iter().fold(transform, Transform::ground);
+        let outside = self.caches.outside.get_or_make(|| {
+            let (given, shape) = (self.terrain.outside(), self.terrain.shape());
+            let size = Position::new(shape.rows() as i64, shape.cols() as i64);
+            let mut kept = Outside::default();
+            kept.hazards = transform.prune(size, &given.hazards)?;
+            if self.options.radius.is_some() {
+                kept.hazards.extend(transform.prune(size, &given.walls)?);
+            }
+            Ok(kept)
+        })?;
+        Ok(transform.outside(outside))
     }
 
     /// The cells that clearance is measured from.

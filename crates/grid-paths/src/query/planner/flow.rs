@@ -85,7 +85,7 @@ impl Planner {
         goals.into_iter().try_for_each(|goal| push(&mut sorted, goal.into()))?;
         sorted.sort_unstable_by(|a, b| a.cell.cmp(&b.cell).then(a.cost.total_cmp(&b.cost)));
         place.push(sorted).map_err(|error| match error {
-            Error::BadOption { problem, .. } => Error::BadOption { option: "goals", problem },
+            Error::BadOption { problem, .. } => Error::bad_option("goals", problem),
             other => other,
         })?;
         self.check_flow(&place)?;

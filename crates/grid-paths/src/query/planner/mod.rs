@@ -6,7 +6,7 @@ mod comfort;
 mod edits;
 mod field;
 mod flow;
-mod link;
+
 mod nearest;
 mod network;
 mod options;
@@ -24,7 +24,7 @@ mod waypoints;
 pub use self::edits::window_at;
 pub use self::field::Sample;
 pub use self::flow::FlowField;
-pub use self::link::Link;
+pub use self::network::Link;
 pub use self::route::{Route, RouteSlopes};
 pub use self::safest::SafestRoute;
 pub use self::state::Planner;

@@ -11,13 +11,12 @@
 use grid_core::internal::{TOLERANCE, push};
 use grid_core::{Cell, CellSize, Error};
 
-use super::link::Link;
 use super::route::Route;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::ends::{EndSets, Ends};
 use crate::model::outcome::{NoRoute, Outcome, found};
-use crate::model::places::Places;
+use crate::model::places::PlacesView;
 use crate::model::problem::Problem;
 use crate::model::sources::Sources;
 use crate::solve::least_cost;
@@ -68,7 +67,7 @@ impl Nearest {
 impl Planner {
     /// As [`Self::route`], but if the goal is blocked or out of reach, the route goes to the cell in
     /// reach that is nearest to it in a straight line. Of several, it goes to the cheapest.
-    /// [`Route::short_by`] says how near that is.
+    /// [`Route::short_by`] says how near that is. There may be several starts, but only one goal.
     ///
     /// A cell past the [limit](Self::max_cost) is out of reach, so this also gives as much of the way
     /// as one turn allows. On the [ground](crate::Terrain::with_ground) it is [`Error::BadOption`].
@@ -82,18 +81,14 @@ impl Planner {
     /// assert_eq!((route.cells.len(), route.short_by), (2, Some(2.0)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn route_or_nearest(&self, ends: Ends) -> Result<Outcome<Route>, Error> {
-        let route = found!(self.nearest_route(ends.as_sets())?);
-        self.with_clearance(route, ends.as_sets()).map(Ok)
-    }
-
-    /// As [`Self::route_or_nearest`], from the cheapest of `starts`. The `goals` must hold one cell.
-    #[doc(hidden)]
-    pub fn link_or_nearest(&self, starts: &Places, goals: &Places) -> Result<Outcome<Link>, Error> {
-        let ends = EndSets { starts: starts.sources(), goals: goals.without_costs("goals")? };
+    pub fn route_or_nearest<'a>(
+        &self,
+        ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
+    ) -> Result<Outcome<Route>, Error> {
+        let ends = ends.into_views();
+        let ends = ends.to_sets()?;
         let route = found!(self.nearest_route(ends)?);
-        let to = ends.goals.labels[0] as usize;
-        Ok(Ok(Link { to, ..self.link_of(route, ends)? }))
+        self.with_clearance(route, ends).map(Ok)
     }
 
     /// Of the cells in reach that are nearest to the one goal, the route to the cheapest.
@@ -101,7 +96,7 @@ impl Planner {
         self.options.check_flat("or_nearest")?;
         let &[goal] = ends.goals.cells else {
             let problem = format!("needs one goal cell, and there are {}", ends.goals.cells.len());
-            return Err(Error::BadOption { option: "or_nearest", problem });
+            return Err(Error::bad_option("or_nearest", problem));
         };
         self.terrain.shape().index_of(goal)?;
         let stay = found!(self.check_ends(EndSets { goals: ends.starts, ..ends })?);

@@ -7,7 +7,7 @@ use grid_core::internal::{for_each, push, require, reserve};
 use grid_core::{Error, Grid, Shape};
 use petgraph::unionfind::UnionFind;
 
-use super::link::Link;
+use super::route::Route;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::ends::EndSets;
@@ -21,6 +21,19 @@ use crate::solve::scratch::Scratch;
 
 /// Searches run side by side only while their cells add up to fewer than this, which is about 2 GiB.
 const CELLS_AT_ONCE: usize = 1 << 28;
+
+/// A route from one of some [`Places`] to another.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Link {
+    /// The position of the place that it starts in.
+    pub from: usize,
+    /// The position of the place that it ends in.
+    pub to: usize,
+    /// The cheapest between them.
+    pub route: Route,
+}
 
 /// Many pairs of places. No place may have starting costs, and these refuse a floor with
 /// [grace](Self::grace), which would give each pair a map of its own.
@@ -53,13 +66,15 @@ impl Planner {
         let rows = self.for_each_start(starts, goals, |problem, costs, reached| {
             let mut links = Vec::new();
             for goal in reached {
-                let ends =
-                    EndSets { starts: problem.sources, goals: goals.place(goal.label as usize) };
-                let link = match costs.route_to(problem, goal.cell)? {
-                    Ok(cells) => Ok(self.link_of(self.measure(problem, cells), ends)?),
-                    Err(Fallback) => self.link_between(ends)?,
+                let (from, to) = (problem.sources.labels[0] as usize, goal.label as usize);
+                let ends = EndSets { starts: problem.sources, goals: goals.place(to) };
+                let route = match costs.route_to(problem, goal.cell)? {
+                    Ok(cells) => Ok(self.with_clearance(self.measure(problem, cells), ends)?),
+                    Err(Fallback) => self.route_between(ends)?,
                 };
-                link.into_iter().try_for_each(|link| push(&mut links, link))?;
+                route
+                    .into_iter()
+                    .try_for_each(|route| push(&mut links, Link { from, to, route }))?;
             }
             Ok(links)
         })?;
@@ -78,10 +93,10 @@ impl Planner {
         });
         let (mut joined, mut links) = (UnionFind::new(places.len()), Vec::new());
         for pair in pairs.into_iter().filter(|pair| joined.union(pair.row, pair.col)) {
-            links.extend(self.link_between(EndSets {
-                starts: places.place(pair.row),
-                goals: places.place(pair.col),
-            })?);
+            let (from, to) = (pair.row, pair.col);
+            let route = self
+                .route_between(EndSets { starts: places.place(from), goals: places.place(to) })?;
+            links.extend(route.map(|route| Link { from, to, route }));
         }
         Ok(links)
     }
@@ -111,8 +126,8 @@ impl Planner {
     fn obstacles_for_pairs(&self, starts: &Places, goals: &Places) -> Result<&ObstacleMap, Error> {
         self.options.check()?;
         let ends = EndSets {
-            starts: starts.without_costs("starts")?,
-            goals: goals.without_costs("goals")?,
+            starts: starts.sources().without_costs("starts")?,
+            goals: goals.sources().without_costs("goals")?,
         };
         ends.check_inside(self.terrain.shape())?;
         require(!starts.is_empty(), "starts", "must hold at least one place")?;

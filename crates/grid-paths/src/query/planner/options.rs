@@ -1,7 +1,7 @@
 //! A planner's options, and their checks.
 
-use grid_core::internal::{MetricKind, TOLERANCE, require};
-use grid_core::{Charge, Corners, Error, Metric, Monitor, Moves, Terrain};
+use grid_core::internal::{MetricKind, TOLERANCE, require, require_setting, setting};
+use grid_core::{Charge, Corners, Error, Metric, Monitor, Moves, Terrain, message};
 
 use crate::index::journal::Layer;
 use crate::model::neighbourhood::Neighbourhood;
@@ -49,7 +49,7 @@ pub(super) fn check_range(
         }
         _ => return Ok(()),
     };
-    Err(Error::BadOption { option, problem })
+    Err(Error::bad_option(option, problem))
 }
 
 impl Options {
@@ -87,17 +87,19 @@ impl Options {
         self.grace.map_or(Ok(()), |_| {
             let problem =
                 format!("lies around the two ends of a route, so it cannot serve {question}");
-            Err(Error::BadOption { option: "grace", problem })
+            Err(Error::bad_option("grace", problem))
         })
     }
 
     /// Fails on the ground, where `option` cannot be honoured.
     pub(super) fn check_flat(&self, option: &'static str) -> Result<(), Error> {
-        require(
-            !self.is_on_ground,
-            option,
-            "needs a flat map, and this one is measured on the ground",
-        )
+        if self.is_on_ground {
+            return Err(Error::bad_option(
+                option,
+                message!["needs a flat map, and cannot be used with ", setting("ground")],
+            ));
+        }
+        Ok(())
     }
 
     /// Fails for the first option that cannot be honoured with the others.
@@ -105,20 +107,20 @@ impl Options {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
         let is_euclidean = self.metric() == Metric::Euclidean;
         if self.radius.is_some() {
-            require(is_euclidean, "radius", "needs the Euclidean metric, as a robot is a disc")?;
-            require(
-                corners != Corners::Cut,
-                "radius",
-                "cannot be kept by a route that cuts corners",
-            )?;
+            require_setting(is_euclidean, "radius", || setting("metric").to_text("euclidean"))?;
+            if corners == Corners::Cut {
+                return Err(Error::bad_option(
+                    "radius",
+                    message!["cannot be kept with ", setting("cut_corners")],
+                ));
+            }
             self.check_flat("radius")?;
         }
         if self.comfort_weight.is_some() {
-            let problem = "has no effect without a comfort distance";
-            require(self.comfort.is_some(), "comfort_weight", problem)?;
+            require_setting(self.comfort.is_some(), "comfort_weight", || setting("comfort"))?;
         }
         if self.equal_steps {
-            require(moves == Moves::Eight, "equal_steps", "needs eight moves")?;
+            require_setting(moves == Moves::Eight, "equal_steps", || setting("moves").to(8))?;
             self.check_flat("equal_steps")?;
             require(
                 self.neighbourhood.cell_size().is_square(),

@@ -35,7 +35,7 @@ impl Planner {
             true if self.options.comfort.is_some() => {
                 let problem =
                     "multiplies the friction of this slope cost, which is 0 with no rates";
-                return Err(Error::BadOption { option: "comfort", problem: problem.into() });
+                return Err(Error::bad_option("comfort", problem));
             }
             true => {
                 CostModel::new(None, RateRange { lowest: 0.0, highest: 0.0 }, self.options.charge)
@@ -74,9 +74,6 @@ impl Planner {
     pub(super) fn check_no_step_is_forbidden(&self) -> Result<(), Error> {
         let Some(slopes) = self.slopes().filter(Slopes::may_forbid) else { return Ok(()) };
         let option = if slopes.max_grade.is_finite() { "max_grade" } else { "slope_cost" };
-        Err(Error::BadOption {
-            option,
-            problem: "can forbid steps, which only the cheapest route allows for".into(),
-        })
+        Err(Error::bad_option(option, "can forbid steps, which only the cheapest route allows for"))
     }
 }

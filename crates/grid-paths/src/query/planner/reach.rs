@@ -1,7 +1,7 @@
 //! Where a traveller can get to: within a budget, or if some walls were built.
 
 use grid_core::internal::TOLERANCE;
-use grid_core::{Cell, Error, Mask};
+use grid_core::{Cell, Error, Mask, Metric};
 
 use super::clearance::reaches;
 use super::options::check_range;
@@ -51,7 +51,7 @@ impl Planner {
     /// there. Nothing is changed.
     ///
     /// It is usually a flood fill of a copy of the obstacles, 256 cells at a time. With a cost limit,
-    /// grace, slopes that forbid steps, or a floor by the walking metric, it is a search on a copy of
+    /// grace, slopes that forbid steps, or a floor that is not Euclidean, it is a search on a copy of
     /// the planner.
     ///
     /// ```
@@ -111,12 +111,15 @@ impl Planner {
             && !self.has_graced_floor()
             && !self.slopes().is_some_and(|slopes| slopes.may_forbid())
             && (!options.measures_around_walls() || options.floor() == 0.0)
+            && (self.wall_reach() == 0.0
+                || options.metric() == Metric::Euclidean && self.terrain.ground().is_none())
             && marks <= self.terrain.shape().area() as f64
     }
 
-    /// A wall blocks the cells that are nearer to it than this, and its own.
+    /// A wall blocks the cells that are nearer to it than this at most, and its own.
     fn wall_reach(&self) -> f64 {
-        self.options.radius.map_or(0.0, |_| self.options.floor())
+        let may_be_hazard = self.options.radius.is_some() || self.terrain.plain_walls().is_some();
+        if may_be_hazard { self.options.floor() } else { 0.0 }
     }
 
     fn with_walls_built(&self, blocked: &Mask, walls: &[Cell]) -> Result<Mask, Error> {
@@ -129,6 +132,10 @@ impl Planner {
         };
         for &wall in walls {
             blocked.set(wall, true)?;
+            let is_plain = self.terrain.plain_walls().is_none_or(|plain| plain.contains(wall));
+            if is_plain && self.options.radius.is_none() {
+                continue;
+            }
             for row in around(wall.row, size.height(), last.row) {
                 for col in around(wall.col, size.width(), last.col) {
                     let (rows, cols) = (row.abs_diff(wall.row), col.abs_diff(wall.col));

@@ -178,6 +178,7 @@ impl Planner {
             || (self.options.metric() == Metric::Euclidean
                 && self.terrain.ground().is_none()
                 && self.options.neighbourhood.corners == Corners::Avoid
+                && self.terrain.outside().walls.is_empty()
                 && self.terrain.walls().is_subset(self.terrain.hazards()))
     }
 }

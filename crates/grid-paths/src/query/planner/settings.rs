@@ -120,16 +120,11 @@ impl Planner {
         self
     }
 
-    /// Gives up on routes that cost more than `cost`.
+    /// Gives up on routes that cost more than `cost`. Infinity lifts the limit.
     #[must_use]
     pub fn max_cost(mut self, cost: f64) -> Self {
-        self.set_max_cost(cost);
-        self
-    }
-
-    /// As [`Self::max_cost`], for a planner that is kept. Infinity lifts the limit.
-    pub fn set_max_cost(&mut self, cost: f64) {
         self.options.max_cost = Some(cost);
+        self
     }
 
     /// Reports progress to `monitor`, which can cancel a query.

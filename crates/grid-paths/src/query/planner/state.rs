@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use grid_core::{Cell, Error, Grid, Mask, Shape, Terrain};
+use grid_core::{Cell, Error, Grid, Mask, Outside, Shape, Terrain};
 use grid_field::Field;
 
 use super::options::Options;
@@ -47,6 +47,8 @@ pub(super) struct Caches {
     pub(super) field: Repairable<Field>,
     /// What the field of a robot with a radius is measured from.
     pub(super) walls_and_hazards: Repairable<Mask>,
+    /// The hazards beyond the edge that the field needs.
+    pub(super) outside: Lazy<Outside>,
     /// The rates with comfort's factor in them.
     pub(super) comfort: Repairable<Grid<f64>>,
     pub(super) row_lengths: Lazy<RowLengths>,
@@ -63,6 +65,7 @@ impl Caches {
             journal: Journal::new(shape),
             field: Repairable::default(),
             walls_and_hazards: Repairable::default(),
+            outside: Lazy::default(),
             comfort: Repairable::default(),
             row_lengths: Lazy::default(),
             merge_tree: Revertible::default(),

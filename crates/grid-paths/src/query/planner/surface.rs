@@ -1,15 +1,14 @@
 //! Every cell's least cost.
 
 use grid_core::internal::require;
-use grid_core::{Cell, Error, Grid};
+use grid_core::{Error, Grid};
 
-use super::link::Link;
 use super::route::Route;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::ends::EndSets;
 use crate::model::outcome::{Outcome, found};
-use crate::model::places::Places;
+use crate::model::places::{Places, PlacesView};
 use crate::model::problem::Problem;
 use crate::model::sources::Sources;
 use crate::search::cost_surface::CostSurface;
@@ -18,11 +17,11 @@ use crate::solve::least_cost;
 /// The least cost from some starts to every cell, from [`Planner::surface`].
 ///
 /// ```
-/// use grid_paths::{Cell, Grid, Planner, Terrain};
+/// use grid_paths::{Cell, Direction, Grid, Planner, Terrain};
 ///
 /// let rates = Grid::from_rows([[1, 5, 1, 1]])?;
 /// let planner = Planner::new(Terrain::open(rates.shape()).with_rates(rates)?);
-/// let surface = planner.surface(&[Cell::new(0, 0), Cell::new(0, 3)])??;
+/// let surface = planner.surface(&[Cell::new(0, 0), Cell::new(0, 3)], Direction::Outbound)??;
 /// assert_eq!(surface.costs().as_slice(), [0.0, 5.0, 1.0, 0.0]);
 /// assert_eq!(surface.allocation()?.as_slice(), [0, 0, 1, 1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -59,29 +58,17 @@ impl Direction {
 
 /// Cost surfaces.
 impl Planner {
-    /// Every cell's cost of a [route](Self::route) from any of `starts`, of which those that are
+    /// Every cell's cost of a [route](Self::route) from any of `starts`, or to any. Those that are
     /// [blocked](Self::is_blocked) or below the floor are left out, and have an infinite cost. Any
     /// [grace](Self::grace) lies around the starts.
     ///
     /// It takes about O(cells) time, and 8 to 13 bytes per cell.
-    pub fn surface(&self, starts: &[Cell]) -> Result<Outcome<Surface<'_>>, Error> {
-        self.surface_of(Places::from_cells(starts)?, Direction::Outbound)
-    }
-
-    /// As [`Self::surface`], from or to `places`, whose starting costs count.
-    pub fn place_surface(
+    pub fn surface<'a>(
         &self,
-        places: &Places,
+        starts: impl Into<PlacesView<'a>>,
         direction: Direction,
     ) -> Result<Outcome<Surface<'_>>, Error> {
-        self.surface_of(places.clone(), direction)
-    }
-
-    fn surface_of(
-        &self,
-        starts: Places,
-        direction: Direction,
-    ) -> Result<Outcome<Surface<'_>>, Error> {
+        let starts = starts.into().to_places()?;
         let kept =
             found!(self.check_ends(EndSets { starts: starts.sources(), goals: starts.sources() })?);
         let graced = self.graced_obstacles(kept.as_sets())?;
@@ -132,17 +119,12 @@ impl Surface<'_> {
         )
     }
 
-    /// What [`Planner::route_between`] gives for the starts and `goals`, mostly with no search.
-    pub fn route_to(&self, goals: &[Cell]) -> Result<Outcome<Route>, Error> {
-        Ok(self.link_to(&Places::from_cells(goals)?)?.map(|link| link.route))
-    }
-
-    /// What [`Planner::link`] gives for the starts and `goals`, mostly with no search.
-    pub fn link_to(&self, goals: &Places) -> Result<Outcome<Link>, Error> {
-        let (planner, costs, ends) =
-            (self.planner, self.costs(), self.ends(goals.without_costs("goals")?)?);
+    /// What [`Planner::route`] gives for the starts and `goals`, mostly with no search.
+    pub fn route_to<'a>(&self, goals: impl Into<PlacesView<'a>>) -> Result<Outcome<Route>, Error> {
+        let goals = goals.into();
+        let (planner, costs, ends) = (self.planner, self.costs(), self.ends(&goals)?);
         if planner.has_graced_floor() {
-            return planner.link(&self.starts, goals);
+            return planner.route_between(ends);
         }
         let kept = found!(planner.check_ends(ends)?);
         let reached = ends.goals.cells.iter().copied().filter(|&goal| costs[goal].is_finite());
@@ -153,14 +135,14 @@ impl Surface<'_> {
         };
         let problem = planner.graced_problem(None, kept.as_sets())?;
         let route = planner.measure(&problem, self.searched.route_to(&problem, goal)?);
-        planner.link_of(route, kept.as_sets()).map(Ok)
+        planner.with_clearance(route, kept.as_sets()).map(Ok)
     }
 
     /// For each cell, the cost of the best route through it from a start to one of `goals`: infinite
     /// where there is none within the [limit](Planner::max_cost). This takes a second surface.
-    pub fn corridor(&self, goals: &[Cell]) -> Result<Grid<f64>, Error> {
-        let planner = self.planner;
-        let Ok(kept) = planner.check_ends(self.ends(Sources::at(goals))?)? else {
+    pub fn corridor<'a>(&self, goals: impl Into<PlacesView<'a>>) -> Result<Grid<f64>, Error> {
+        let (planner, goals) = (self.planner, goals.into());
+        let Ok(kept) = planner.check_ends(self.ends(&goals)?)? else {
             return self.costs().view().map(|_| f64::INFINITY);
         };
         let obstacles = planner.graced_obstacles(kept.as_sets())?;
@@ -169,9 +151,12 @@ impl Surface<'_> {
         least_cost::corridor(&problem, &graced.as_ref().unwrap_or(&self.searched).costs)
     }
 
-    fn ends<'a>(&'a self, goals: Sources<'a>) -> Result<EndSets<'a>, Error> {
+    fn ends<'a>(&'a self, goals: &'a PlacesView<'_>) -> Result<EndSets<'a>, Error> {
         let problem = "has the costs of reaching its places, and so takes no goal";
         require(self.direction == Direction::Outbound, "inbound", problem)?;
-        Ok(EndSets { starts: self.starts.sources(), goals })
+        Ok(EndSets {
+            starts: self.starts.sources(),
+            goals: goals.sources().without_costs("goals")?,
+        })
     }
 }

@@ -2,21 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use grid_core::Error;
 use grid_core::internal::push;
+use grid_core::{Error, Position};
 
-use super::Position;
 use crate::metric::Lengths;
 
 /// A hazard, as one row or column of the raster sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub(super) hazard: Position,
-    pub(super) along: f64,
-    pub(super) gap: f64,
+pub(crate) struct Site {
+    pub(crate) hazard: Position,
+    pub(crate) along: f64,
+    pub(crate) gap: f64,
 }
 
-pub(super) struct Envelope {
+pub(crate) struct Envelope {
     lengths: Lengths,
     span: RangeInclusive<f64>,
     /// Each site that is the nearest somewhere, and from where.
@@ -25,16 +24,16 @@ pub(super) struct Envelope {
 
 impl Envelope {
     /// The line runs along the rows of `lengths`.
-    pub(super) fn new(lengths: Lengths, span: RangeInclusive<f64>) -> Self {
+    pub(crate) fn new(lengths: Lengths, span: RangeInclusive<f64>) -> Self {
         Self { lengths, span, runs: Vec::new() }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.runs.clear();
     }
 
     /// Adds a site that lies no earlier along the line than any other.
-    pub(super) fn add(&mut self, site: Site) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, site: Site) -> Result<(), Error> {
         while let Some(&(last, start)) = self.runs.last() {
             let level = |site: Site| self.lengths.between(site.gap, (site.along - start).abs());
             if last.along == site.along {
@@ -56,7 +55,7 @@ impl Envelope {
     }
 
     /// Each site with the part of the line that it is the nearest to, in order.
-    pub(super) fn runs(&self) -> impl Iterator<Item = (Site, RangeInclusive<f64>)> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Site, RangeInclusive<f64>)> {
         let ends = self.runs.iter().skip(1).map(|&(_, start)| start).chain([*self.span.end()]);
         self.runs.iter().zip(ends).map(|(&(site, start), end)| (site, start..=end))
     }
