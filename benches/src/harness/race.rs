@@ -91,11 +91,12 @@ impl<'a> Race<'a> {
     /// Enters a textbook search, once for each thing that our ways so far are held to.
     pub(crate) fn textbook_search<A: Answer>(
         mut self,
-        search: impl Fn(Want) -> A + Copy + Sync + 'a,
+        search: impl Fn(Want) -> A + Clone + Sync + 'a,
     ) -> Self {
         for want in [Want::Value, Want::Route] {
             if self.entries.iter().any(|entry| entry.role == Role::Ours && entry.want == Some(want))
             {
+                let search = search.clone();
                 let (role, runner) =
                     (Role::Peer(Check::EXACT), Runner::new(move || Ok(search(want))));
                 self.entries.push(Entry { name: "textbook", role, want: Some(want), runner });

@@ -1,13 +1,16 @@
 //! The inputs that are worst for the tuned kernels. None may be slower than the textbook.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use grid_core::{Cell, Grid, Mask, Metric, Moves, Shape, Terrain};
 use grid_paths::{Ends, Planner, Walk};
 
-use super::search::{self, mean_rate, walled, weighted};
+use super::search::{self, walled, weighted};
 use super::{field, race_each};
 use crate::harness::{Check, Each, Runner, Suite, Unchecked};
 use crate::textbook::field::breadth_first;
+use crate::textbook::rates::MeanRates;
 use crate::textbook::search::{least_cost, widest, zero_one};
 use crate::textbook::{ALL_WAYS, SIDE_WAYS, around, open};
 use crate::workloads::{Problem, Workload, copy, hazards, maps, square, values};
@@ -81,10 +84,13 @@ fn walled_off(suite: Suite, shape: Shape) -> Result<()> {
     }
     if let Some(race) = suite.race("cheapest", &workload.name) {
         let rates = values::noisy_rates("", shape).generate(seed)?.grid;
+        let means = MeanRates::new(&rates);
         let route = |rates| Ok(weighted(walled(&walls)?, rates)?.route(ends)?);
         race.ours_by("route", Runner::after(|| copy(&rates), route))
             .textbook_search(|want| {
-                least_cost(around(&walls), &ALL_WAYS, ends, want, mean_rate(&rates))
+                least_cost(around(&walls), &ALL_WAYS, ends, want, |from, to| {
+                    means.between(from, to)
+                })
             })
             .run()?;
     }
@@ -213,7 +219,7 @@ fn next_door(suite: Suite) -> Result<()> {
     race_each(suite, "cheapest", &rates, |race, Problem { grid, .. }| {
         let (shape, ends) = (grid.shape(), ends(grid.shape()));
         let planner = move |rates| weighted(Terrain::open(shape), rates);
-        let kept = planner(copy(grid)?)?;
+        let (kept, means) = (planner(copy(grid)?)?, Arc::new(MeanRates::new(grid)));
         Ok(race
             .ours("kept", move || Ok(kept.route(ends)?))
             .ours_by(
@@ -221,7 +227,7 @@ fn next_door(suite: Suite) -> Result<()> {
                 Runner::after(|| copy(grid), move |rates| Ok(planner(rates)?.route(ends)?)),
             )
             .textbook_search(move |want| {
-                least_cost(open(shape), &ALL_WAYS, ends, want, mean_rate(grid))
+                least_cost(open(shape), &ALL_WAYS, ends, want, |from, to| means.between(from, to))
             }))
     })
 }

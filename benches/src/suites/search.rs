@@ -1,13 +1,16 @@
 //! One question on a fresh grid: from its values to the answer, masks and fields included.
 
+use std::sync::Arc;
+
 use anyhow::Result;
-use grid_core::{Charge, Grid, Mask, Moves, Terrain, ValuesView};
+use grid_core::{Cell, Charge, Grid, Mask, Moves, Terrain, ValuesView};
 use grid_paths::{Arrows, Bottleneck, Direction, Planner, Walk};
 
 use super::race_each;
 use crate::harness::{Check, Runner, Suite};
 use crate::peers::petgraph;
 use crate::textbook::field::breadth_first;
+use crate::textbook::rates::MeanRates;
 use crate::textbook::search::{self, least_cost, widest, zero_one};
 use crate::textbook::{ALL_WAYS, SIDE_WAYS, around, open};
 use crate::workloads::{Problem, Workload, copy};
@@ -102,22 +105,19 @@ pub(super) fn weighted(terrain: Terrain, rates: Grid<f32>) -> Result<Planner> {
     Ok(Planner::new(terrain.with_rates(rates)?).moves(Moves::Eight).charge(Charge::Mean))
 }
 
-pub(super) fn mean_rate(rates: &Grid<f32>) -> impl Fn(usize, usize) -> f64 {
-    let rates = rates.as_slice();
-    move |from, to| (f64::from(rates[from]) + f64::from(rates[to])) / 2.0
-}
-
 pub(super) fn cheapest(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
     race_each(suite, "cheapest", workloads, |race, &Problem { ref grid, ends }| {
-        let shape = grid.shape();
+        let (shape, means) = (grid.shape(), Arc::new(MeanRates::new(grid)));
         let route = move |rates| Ok(weighted(Terrain::open(shape), rates)?.route(ends)?);
+        let own = Arc::clone(&means);
         race.ours_by("route", Runner::after(|| copy(grid), route))
             .textbook_search(move |want| {
-                least_cost(open(shape), &ALL_WAYS, ends, want, mean_rate(grid))
+                least_cost(open(shape), &ALL_WAYS, ends, want, |from, to| own.between(from, to))
             })
-            .petgraph(|| {
-                petgraph::dijkstra(Mask::empty(shape), Moves::Eight, ends, 0.0, |step| {
-                    step.length * (f64::from(grid[step.from]) + f64::from(grid[step.to])) / 2.0
+            .petgraph(move || {
+                petgraph::dijkstra(Mask::empty(shape), Moves::Eight, ends, 0.0, move |step| {
+                    let index = |cell: Cell| cell.row * shape.cols() + cell.col;
+                    step.length * means.between(index(step.from), index(step.to))
                 })
             })
             .python("dijkstra3d", Check::OtherJob, "dijkstra3d_field", grid)
@@ -126,7 +126,7 @@ pub(super) fn cheapest(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> 
 
 pub(super) fn surface(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
     race_each(suite, "cheapest surface", workloads, |race, &Problem { ref grid, ends }| {
-        let shape = grid.shape();
+        let (shape, means) = (grid.shape(), MeanRates::new(grid));
         let [lowest, highest] =
             ValuesView::from(grid).range(&Mask::empty(shape))?.unwrap_or_default();
         let surface = move |rates| {
@@ -136,7 +136,9 @@ pub(super) fn surface(suite: Suite, workloads: &[Workload<f32>]) -> Result<()> {
         };
         race.ours_by("", Runner::after(|| copy(grid), surface))
             .textbook(Check::EXACT, move || {
-                search::surface(open(shape), ends.start, lowest..=highest, mean_rate(grid))
+                search::surface(open(shape), ends.start, lowest..=highest, |from, to| {
+                    means.between(from, to)
+                })
             })
             .python("dijkstra3d", Check::OtherJob, "dijkstra3d_field", grid)
     })

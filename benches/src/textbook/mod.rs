@@ -1,6 +1,7 @@
 //! What a careful programmer writes first: flat arrays, and a queue, a deque or a binary heap.
 
 pub(crate) mod field;
+pub(crate) mod rates;
 pub(crate) mod search;
 
 use grid_core::{Cell, Grid, Shape};

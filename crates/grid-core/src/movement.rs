@@ -42,6 +42,8 @@ pub enum Charge {
     /// The rate of the cell entered.
     #[default]
     Enter,
-    /// The mean over the step's ends, and the two cells that a knight's step crosses.
+    /// The mean over the step's ends, and the two cells that a knight's step crosses. Unless corners
+    /// are [cut](Corners::Cut), no diagonal step then passes a *crack*: a corner at which a barrier that
+    /// is over twice as dear as what lies around it is joined only diagonally.
     Mean,
 }

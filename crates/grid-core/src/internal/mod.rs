@@ -26,7 +26,7 @@ pub use unbounded::Unbounded;
 
 pub use crate::ellipsoid::Parallel;
 pub use crate::error::{require, require_setting};
-pub use crate::mask::{low_bits, pack_word, transpose_block};
+pub use crate::mask::{low_bits, ones, pack_word, transpose_block};
 pub use crate::message::setting;
 pub use crate::rates::RateRange;
 

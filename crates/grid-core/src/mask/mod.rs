@@ -36,6 +36,16 @@ pub fn low_bits(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
 
+/// The positions of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
+
 /// Swaps the rows and columns of 64×64 bits.
 pub fn transpose_block(block: &mut [u64; 64]) {
     #[inline(always)]

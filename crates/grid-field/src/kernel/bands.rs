@@ -9,11 +9,11 @@ use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, simd};
+use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, ones, simd};
 use grid_core::{Error, Mask, Shape};
 
 use super::Job;
-use super::bits::{nonzero, ones, read_row, stamp};
+use super::bits::{nonzero, read_row, stamp};
 use crate::level::{Gap, Level, WORD};
 use crate::memory::{HUGE_PAGE, filled};
 use crate::sink::RowSink;

@@ -25,16 +25,6 @@ pub(super) fn store<S: Simd, G: Gap>(parts: Parts<S, G>, cells: &mut [G; WORD]) 
     }
 }
 
-/// The positions of the set bits of `word`, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Copies the bits of `row` so that they start on a word, with zeros after the last column.
 #[inline(always)]
 pub(super) fn read_row(mask: &Mask, row: usize, words: &mut [u64]) {

@@ -10,11 +10,11 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::internal::{Buffer, simd};
+use grid_core::internal::{Buffer, ones, simd};
 use grid_core::{Error, Mask};
 
 use super::bands::{Band, BandShape};
-use super::bits::{nonzero, ones, read_row, stamp};
+use super::bits::{nonzero, read_row, stamp};
 use crate::level::{Gap, LANES, WORD};
 use crate::memory::{filled, scratch};
 

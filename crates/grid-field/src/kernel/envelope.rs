@@ -9,9 +9,8 @@ use std::ops::Range;
 
 use fearless_simd::dispatch;
 use grid_core::Error;
-use grid_core::internal::{Element, pack_word, push, simd};
+use grid_core::internal::{Element, ones, pack_word, push, simd};
 
-use super::bits::ones;
 use crate::level::{Gap, LANES, WORD};
 use crate::metric::{Separator, Site};
 

@@ -1,9 +1,8 @@
 //! Gives a kernel the columns of a grid as its rows.
 
-use grid_core::internal::{Buffer, for_each, transpose_block};
+use grid_core::internal::{Buffer, for_each, ones, transpose_block};
 use grid_core::{Error, Mask};
 
-use super::bits::ones;
 use crate::level::WORD;
 
 /// With fewer columns, a block of bits would be mostly padding.

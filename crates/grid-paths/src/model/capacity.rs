@@ -1,6 +1,6 @@
 //! Vertex capacities: how good each cell is to pass through, as integers in the order of its values.
 
-use grid_core::internal::Element;
+use grid_core::internal::{Element, ones};
 use grid_core::{Cell, Error, GridView, Mask, Number, ValuesView, with_view};
 
 use super::grace::Grace;
@@ -145,15 +145,11 @@ impl<'a> Capacities<'a> {
             Mask::matching(view, move |&value| (value < least) | (value > most))?
         }, else Mask::empty(shape));
         if let Some(grace) = self.grace {
-            let words = below.words_mut()?;
             for row in (0..shape.rows()).filter(|&row| grace.reaches(row)) {
                 for word in 0..shape.cols().div_ceil(64) {
-                    let first = row * shape.cols() + 64 * word;
-                    let graced = u128::from(grace.row_word(row, word)) << (first % 64);
-                    words[first / 64] &= !(graced as u64);
-                    if graced >> 64 != 0 {
-                        words[first / 64 + 1] &= !((graced >> 64) as u64);
-                    }
+                    let graced = grace.among(Cell::new(row, 64 * word), below.row_word(row, word));
+                    ones(graced)
+                        .try_for_each(|bit| below.set(Cell::new(row, 64 * word + bit), false))?;
                 }
             }
         }

@@ -4,6 +4,7 @@
 use grid_core::internal::{ChargeKind, Element, RateRange};
 use grid_core::{Cell, Charge, GridView, Terrain, ValuesView, with_view};
 
+use super::cracks::Cracks;
 use super::lanes::Lanes;
 use super::neighbourhood::Neighbourhood;
 use super::offset::Offset;
@@ -44,7 +45,7 @@ impl Shares {
     }
 }
 
-/// What steps cost: the rates and how they are charged, the lengths, and the slopes.
+/// What steps cost: the rates and how they are charged, the lengths, the slopes and the cracks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CostModel<'a> {
     /// With none, every rate is `range.lowest`. A blocked cell may hold anything, NaN included.
@@ -54,6 +55,7 @@ pub(crate) struct CostModel<'a> {
     /// With none, steps have the lengths that the neighbourhood gives them.
     pub(crate) row_lengths: Option<&'a RowLengths>,
     pub(crate) slopes: Option<Slopes<'a>>,
+    pub(crate) cracks: Option<Cracks<'a>>,
 }
 
 impl<'a> CostModel<'a> {
@@ -64,6 +66,7 @@ impl<'a> CostModel<'a> {
         shares: Shares::ENTER,
         row_lengths: None,
         slopes: None,
+        cracks: None,
     };
 
     pub(crate) fn new(rates: Option<ValuesView<'a>>, range: RateRange, charge: Charge) -> Self {
@@ -106,7 +109,7 @@ impl<'a> CostModel<'a> {
         self.rates.is_none() && self.row_lengths.is_none() && self.slopes.is_none()
     }
 
-    /// Whether some legal step may have an infinite cost.
+    /// Whether steps of infinite cost may part two cells that legal steps join.
     pub(crate) fn may_forbid(&self) -> bool {
         self.slopes.is_some_and(|slopes| slopes.may_forbid())
     }
@@ -123,15 +126,24 @@ impl<'a> CostModel<'a> {
             .map_or_else(|| neighbourhood.length(step), |lengths| lengths.get(row, step))
     }
 
-    /// The cost of a legal step, which is infinite if its slope forbids it.
+    /// The cost of a legal step, which is infinite if its slope or a crack forbids it.
     #[inline]
     pub(crate) fn step_cost(&self, from: Cell, to: Cell, length: f64) -> f64 {
+        let step = Offset::between(from, to);
+        if let Some(cracks) = &self.cracks
+            && step.is_diagonal()
+            && cracks.lie_between(from, to)
+        {
+            return f64::INFINITY;
+        }
         let level_cost = match self.rates {
             Some(rates) => with_view!(rates, rates => self.level_cost(rates, from, to, length)),
             None => self.range.lowest * length,
         };
         match &self.slopes {
-            Some(slopes) => slopes.step_cost(level_cost, slopes.rise_between(from, to), length),
+            Some(slopes) => {
+                slopes.step_cost(level_cost, slopes.profile(step, slopes.around(from)), length)
+            }
             None => level_cost,
         }
     }

@@ -3,6 +3,7 @@
 pub(crate) mod canonical;
 pub(crate) mod capacity;
 pub(crate) mod cost;
+pub(crate) mod cracks;
 pub(crate) mod ends;
 pub(crate) mod grace;
 pub(crate) mod lanes;

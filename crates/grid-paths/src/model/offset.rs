@@ -51,6 +51,11 @@ impl Offset {
         Cell::new(cell.row.wrapping_add_signed(self.rows), cell.col.wrapping_add_signed(self.cols))
     }
 
+    #[inline(always)]
+    pub(crate) const fn is_diagonal(self) -> bool {
+        self.rows.abs() == self.cols.abs()
+    }
+
     /// The two cells that a knight's step passes through. Other steps have none.
     #[inline(always)]
     pub(crate) const fn knight_crossing(self) -> Option<[Self; 2]> {

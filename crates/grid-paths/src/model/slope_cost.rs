@@ -16,6 +16,10 @@ pub(crate) const MAX_FACTOR: f64 = 1e100;
 /// A step has a length *L*, a rise Δ and a rate *r*. Its *grade* is Δ / *L*, which is negative
 /// downhill. Grades that are passed in or out are in percent.
 ///
+/// Unless [corners are cut](crate::Corners::Cut), a diagonal or a knight's step is two halves, each with
+/// its own rise, so that it cannot pass through a thin ridge. They meet at the mean height of the four
+/// cells at the corner, or of the two crossed.
+///
 /// ```
 /// use grid_paths::{Ends, Grid, Planner, SlopeCost, Terrain};
 ///

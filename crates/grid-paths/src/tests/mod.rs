@@ -1,6 +1,7 @@
 //! Every question against its definition, computed the slow and obvious way.
 
 mod arrows;
+mod barriers;
 mod bottleneck;
 mod chunks;
 mod cliffs;

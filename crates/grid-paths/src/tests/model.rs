@@ -108,7 +108,7 @@ impl Rules {
         }
     }
 
-    fn bounding_box(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    pub(super) fn bounding_box(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
         let cols = from.col.min(to.col)..=from.col.max(to.col);
         (from.row.min(to.row)..=from.row.max(to.row))
             .flat_map(move |row| cols.clone().map(move |col| Cell::new(row, col)))

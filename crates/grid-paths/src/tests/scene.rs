@@ -133,8 +133,13 @@ impl Scene {
     /// With grace around `ends`.
     pub(super) fn clearance(&self, cell: Cell, ends: &[Cell]) -> f64 {
         let is_graced = |grace: f64| {
-            self.is_open(cell)
-                && ends.iter().any(|&end| self.rules.length(end, cell) <= grace * (1.0 + 1e-9))
+            let room =
+                self.field.get(cell).unwrap() * (1.0 + 1e-9) + self.rules.size.span(0.5, 0.5);
+            let graces = |&end: &Cell| {
+                self.rules.length(end, cell) <= grace * (1.0 + 1e-9)
+                    && room >= self.field.get(end).unwrap()
+            };
+            self.is_open(cell) && ends.iter().any(graces)
         };
         if self.grace.is_some_and(is_graced) {
             f64::INFINITY
@@ -147,7 +152,35 @@ impl Scene {
         self.is_open(cell) && self.clearance(cell, ends) >= floor * (1.0 - 1e-9)
     }
 
+    pub(super) fn passes_a_crack(&self, from: Cell, to: Cell) -> bool {
+        let is_diagonal = from.row.abs_diff(to.row) == from.col.abs_diff(to.col);
+        if !is_diagonal || self.charge == Charge::Enter || self.rules.corners == Corners::Cut {
+            return false;
+        }
+        let rate = |cell| self.terrain.rate(cell).unwrap();
+        let diagonals = [[from, to], [Cell::new(from.row, to.col), Cell::new(to.row, from.col)]];
+        let (top, left) = (from.row.min(to.row), from.col.min(to.col));
+        let block = Rules::bounding_box(
+            Cell::new(top.saturating_sub(1), left.saturating_sub(1)),
+            Cell::new(top + 2, left + 2),
+        );
+        let around = Vec::from_iter(block.filter(|&cell| {
+            self.rules.shape.contains(cell)
+                && self.is_no_wall(cell)
+                && !diagonals.as_flattened().contains(&cell)
+        }));
+        [0, 1].into_iter().any(|dear| {
+            let is_cheap =
+                |&cell: &Cell| diagonals[dear].iter().all(|&dear| rate(dear) > 2.0 * rate(cell));
+            diagonals[1 - dear].iter().all(is_cheap)
+                && 2 * around.iter().filter(|cell| is_cheap(cell)).count() >= around.len()
+        })
+    }
+
     pub(super) fn step_cost(&self, from: Cell, to: Cell) -> f64 {
+        if self.passes_a_crack(from, to) {
+            return f64::INFINITY;
+        }
         let crowding = |cell| {
             self.comfort
                 .map_or(0.0, |comfort| (1.0 - self.field.get(cell).unwrap() / comfort).max(0.0))

@@ -1,7 +1,7 @@
 //! Slopes, equal steps and lengths on the ground.
 
 use grid_core::internal::testing::{Dice, config};
-use grid_core::{Cell, CellSize, Ellipsoid, Error, Grid, Ground, Moves, Shape, Terrain};
+use grid_core::{Cell, CellSize, Corners, Ellipsoid, Error, Grid, Ground, Moves, Shape, Terrain};
 use proptest::prelude::*;
 
 use super::model::{Rules, assert_near, reason, total};
@@ -59,11 +59,19 @@ proptest! {
             .slope_cost(cost).height_scale(0.5).max_grade(max_grade);
 
         let length = |from, to| ground.map_or(rules.length(from, to), |ground| ground.distance(from, to));
-        let rise = |from: Cell, to: Cell| 0.5 * (heights[to] - heights[from]);
+        let rises = |from: Cell, to: Cell| {
+            let crossed = Vec::from_iter(Rules::crossed(from, to).filter(|&cell| cell != from && cell != to));
+            let around = if crossed.is_empty() { Vec::from_iter(Rules::bounding_box(from, to)) } else { crossed };
+            let middle = around.iter().map(|&cell| heights[cell]).sum::<f64>() / around.len() as f64;
+            let is_whole = rules.corners == Corners::Cut || from.row == to.row || from.col == to.col;
+            let rises = if is_whole { vec![heights[to] - heights[from]] } else { vec![middle - heights[from], heights[to] - middle] };
+            let run = length(from, to) / rises.len() as f64;
+            rises.into_iter().map(move |rise| (0.5 * rise, run))
+        };
         let step_cost = |from, to| {
             let rate = if has_friction_of_zero { 0.0 } else { scene.step_cost(from, to) / rules.length(from, to) };
-            let grade = rise(from, to) / length(from, to);
-            if 100.0 * grade.abs() <= max_grade { length(from, to) * unit_cost(rate, grade) } else { f64::INFINITY }
+            let part = |(rise, run): (f64, f64)| if 100.0 * rise.abs() / run <= max_grade { run * unit_cost(rate, rise / run) } else { f64::INFINITY };
+            rises(from, to).map(part).sum::<f64>()
         };
         let (open, outcome) = (|cell| scene.is_open(cell), planner.route(ends).unwrap());
         let (least, blocked) = (rules.least_cost(open, ends, step_cost), rules.expected_reason(open, ends));
@@ -73,9 +81,9 @@ proptest! {
             assert_near(route.cost, least);
             assert_near(total(cells, step_cost), least);
             assert_near(route.length, total(cells, length));
-            assert_near(slopes.climb, total(cells, |from, to| rise(from, to).max(0.0)));
-            assert_near(slopes.descent, total(cells, |from, to| rise(to, from).max(0.0)));
-            let grades = cells.windows(2).map(|step| 100.0 * rise(step[0], step[1]).abs() / length(step[0], step[1]));
+            assert_near(slopes.climb, total(cells, |from, to| rises(from, to).map(|(rise, _)| rise.max(0.0)).sum()));
+            assert_near(slopes.descent, total(cells, |from, to| rises(to, from).map(|(rise, _)| rise.max(0.0)).sum()));
+            let grades = cells.windows(2).flat_map(|step| rises(step[0], step[1])).map(|(rise, run)| 100.0 * rise.abs() / run);
             assert_near(slopes.steepest, grades.fold(0.0, f64::max));
         }
         let goal = Places::from_cells(&[ends.goal]).unwrap();

@@ -19,13 +19,12 @@ mod sweeps;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, push, reserve, simd};
+use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, ones, push, reserve, simd};
 use grid_core::{Border, Cell, Error, Mask};
 
 use self::first_steps::{beside, hazard_beside, rim};
 use self::sweeps::{lowered, onward, sweep};
 use super::Job;
-use super::bits::ones;
 use crate::level::WORD;
 use crate::outside::{facing, size_of_grid};
 use crate::sink::RowSink;

@@ -9,10 +9,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
-use grid_core::internal::{CELLS_PER_REPORT, Meter, simd};
+use grid_core::internal::{CELLS_PER_REPORT, Meter, ones, simd};
 use grid_core::{Error, Shape};
 
-use crate::kernel::bits::ones;
 use crate::level::{LANES, WORD};
 
 /// What a step from a cell of this `label` offers. Walls and hazards are 0, and offer nothing.

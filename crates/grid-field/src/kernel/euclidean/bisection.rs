@@ -14,10 +14,9 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::Error;
-use grid_core::internal::{Buffer, Element, simd};
+use grid_core::internal::{Buffer, Element, ones, simd};
 
 use super::geometry::{Geometry, Point, Vector};
-use crate::kernel::bits::ones;
 use crate::kernel::column_gaps::Gaps;
 use crate::level::{Gap, LANES, Level, Square, WORD};
 

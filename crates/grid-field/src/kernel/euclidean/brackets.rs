@@ -9,10 +9,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use grid_core::Error;
-use grid_core::internal::low_bits;
+use grid_core::internal::{low_bits, ones};
 
 use super::squares::{LIMIT, MARGIN, SquaredGaps, Word};
-use crate::kernel::bits::ones;
 use crate::level::{Gap, WORD};
 
 /// The squares of the offsets from −[`MARGIN`] on, as far as 16 bits hold them.

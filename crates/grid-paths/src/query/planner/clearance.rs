@@ -69,9 +69,13 @@ impl Planner {
         ends: Option<EndSets<'a>>,
     ) -> Result<Clearance<'a>, Error> {
         let (field, terrain) = (self.field()?, &self.terrain);
-        let grace = ends
-            .zip(self.options.grace)
-            .map(|(ends, radius)| Grace::new(ends, radius, terrain.cell_size(), terrain.hazards()));
+        let grace = ends.zip(self.options.grace).map(|(ends, radius)| Grace {
+            ends,
+            radius,
+            cell_size: terrain.cell_size(),
+            hazards: terrain.hazards(),
+            field,
+        });
         let is_lipschitz = terrain.ground().is_none() && !self.options.measures_around_walls();
         Ok(Clearance {
             field,

@@ -9,6 +9,7 @@ use super::route::Route;
 use super::staleness::Dependence;
 use super::state::Planner;
 use crate::index::journal::{Layer, Revision};
+use crate::model::cracks;
 use crate::model::ends::EndSets;
 use crate::model::outcome::{NoRoute, Outcome, found};
 use crate::model::places::{Places, Start};
@@ -226,6 +227,7 @@ impl FlowField {
             layers: &[Layer::Wall, Layer::Hazard, Layer::Rate],
             clearance: options.floor().max(options.comfort.unwrap_or(0.0)),
             margin: match options.neighbourhood.moves.kind() {
+                _ if options.heeds_cracks() && planner.terrain.rates().is_some() => cracks::REACH,
                 MovesKind::Four | MovesKind::Eight => 1,
                 MovesKind::Sixteen => 2,
             },

@@ -160,6 +160,12 @@ impl Options {
         }
     }
 
+    /// Whether there are diagonal steps, and a crack would forbid one.
+    pub(super) fn heeds_cracks(&self) -> bool {
+        let Neighbourhood { moves, corners, .. } = self.neighbourhood;
+        self.charge == Charge::Mean && corners == Corners::Avoid && moves != Moves::Four
+    }
+
     /// The layers that clearance depends on.
     pub(super) fn field_layers(&self) -> &'static [Layer] {
         if self.radius.is_some() || self.measures_around_walls() {

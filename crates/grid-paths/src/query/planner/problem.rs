@@ -7,6 +7,7 @@ use super::options::Options;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::cost::CostModel;
+use crate::model::cracks::Cracks;
 use crate::model::ends::EndSets;
 use crate::model::problem::Problem;
 use crate::model::row_lengths::RowLengths;
@@ -42,7 +43,11 @@ impl Planner {
             }
             false => self.level_cost_model()?,
         };
-        Ok(CostModel { row_lengths: self.row_lengths()?, slopes, ..level })
+        Ok(CostModel { row_lengths: self.row_lengths()?, slopes, cracks: self.cracks(), ..level })
+    }
+
+    fn cracks(&self) -> Option<Cracks<'_>> {
+        Cracks::of(&self.terrain).filter(|_| self.options.heeds_cracks())
     }
 
     /// Whether the slope cost takes rates for friction, and there are none, so that it is 0.
@@ -60,6 +65,7 @@ impl Planner {
                 .max_grade
                 .map_or(f64::INFINITY, |percent| percent / 100.0 * (1.0 + TOLERANCE)),
             cost: self.options.slope_cost.as_ref().unwrap_or(&SURFACE_LENGTH),
+            corners: self.options.neighbourhood.corners,
         })
     }
 

@@ -46,7 +46,8 @@ pub struct Route {
     pub short_by: Option<f64>,
 }
 
-/// The ups and downs of a [`Route`]. Heights are in the unit of its length.
+/// The ups and downs of a [`Route`]. Heights are in the unit of its length. A step of
+/// [two halves](crate::SlopeCost) counts as two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -73,9 +74,14 @@ impl Planner {
         let slopes = cost_model.slopes.map(|slopes| {
             let mut sums = RouteSlopes { climb: 0.0, descent: 0.0, steepest: 0.0 };
             for step in cells.windows(2) {
-                let rise = slopes.rise_between(step[0], step[1]);
-                *(if rise > 0.0 { &mut sums.climb } else { &mut sums.descent }) += rise.abs();
-                sums.steepest = sums.steepest.max(100.0 * rise.abs() / step_length(step));
+                let profile =
+                    slopes.profile(Offset::between(step[0], step[1]), slopes.around(step[0]));
+                let parts = profile.heights().windows(2);
+                let run = step_length(step) / parts.len() as f64;
+                for rise in parts.map(|part| (part[1] - part[0]) * slopes.scale) {
+                    *(if rise > 0.0 { &mut sums.climb } else { &mut sums.descent }) += rise.abs();
+                    sums.steepest = sums.steepest.max(100.0 * rise.abs() / run);
+                }
             }
             sums
         });

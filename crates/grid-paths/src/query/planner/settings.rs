@@ -93,8 +93,9 @@ impl Planner {
         self
     }
 
-    /// Counts the cells within `length` of an end as infinitely clear, other than walls and hazards.
-    /// This lets a robot leave its dock.
+    /// Counts as infinitely clear the cells within `length` of an end that are as clear as it, less half a
+    /// cell's diagonal, and are neither walls nor hazards. This lets a robot leave its dock, but never by
+    /// a gap that is tighter than where it stands.
     #[must_use]
     pub fn grace(self, length: f64) -> Self {
         self.with(|options| options.grace = Some(length))

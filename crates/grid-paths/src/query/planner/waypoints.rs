@@ -125,10 +125,9 @@ impl StringPuller<'_> {
                     span,
                     (0.5 + (one - other) / (2.0 * span)).clamp(0.0, 1.0),
                 );
-                let is_graced =
-                    self.clearance.capacities.grace.is_some_and(|grace| grace.covers([from, to]));
-                if lowest < (if is_graced { needed } else { strictest }).powi(2) * (1.0 - TOLERANCE)
-                {
+                let grace = self.clearance.capacities.grace;
+                let graced = grace.map_or(f64::INFINITY, |grace| grace.least_between([from, to]));
+                if lowest < needed.max(self.floor.min(graced)).powi(2) * (1.0 - TOLERANCE) {
                     return false;
                 }
             }

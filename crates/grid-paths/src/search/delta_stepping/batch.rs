@@ -27,6 +27,8 @@ pub(super) struct Batch {
     pub(super) scanned: [[f64; LANES]; CELLS],
     /// By way and cell. A step that cannot be taken has an infinite cost.
     pub(super) step_costs: [[[f64; LANES]; CELLS]; OFFSETS.len()],
+    /// While one way's costs are worked out, the terms of its second halves.
+    pub(super) second_halves: [[f64; LANES]; CELLS],
     pub(super) rates: Plane,
     pub(super) heights: Plane,
 }

@@ -12,6 +12,7 @@ use crate::collections::out_of_memory;
 use crate::model::cost::CostModel;
 use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
+use crate::model::slopes::{joined, middle_height};
 
 /// No index is this high.
 const NONE: u32 = u32::MAX;
@@ -29,7 +30,7 @@ pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer
             let (mut tile, mut heights) = (Buffer::<Tile>::zeroed(1)?, Buffer::zeroed(1)?);
             for origin in (0..shape.cols()).step_by(SIDE).map(|col| Cell::new(band * SIDE, col)) {
                 tile[0].load(problem, origin, &mut heights);
-                widen(costs.view(), origin, &mut tile[0].costs);
+                widen(costs.into(), origin, &mut tile[0].costs);
                 dispatch!(simd::level(), _ => step_down(problem, &tile[0], &heights[0], origin, parents));
             }
             meter.advance(parents.len())
@@ -52,9 +53,9 @@ fn step_down(
     origin: Cell,
     band: &mut [u32],
 ) {
-    let (shape, CostModel { shares, slopes, rates: _, range: _, row_lengths: _ }) =
+    let (shape, CostModel { shares, slopes, rates: _, range: _, row_lengths: _, cracks: _ }) =
         (problem.shape(), problem.cost_model);
-    let (mut step_costs, mut terms) = ([0.0; SIDE], [0.0; SIDE]);
+    let [mut step_costs, mut terms, mut second_terms] = [[0.0; SIDE]; 3];
     let (rows, cols) = extent(shape, origin);
     for row in 0..rows {
         let (local, index) =
@@ -89,10 +90,24 @@ fn step_down(
                 });
             }
             if let Some(slopes) = slopes {
-                let (left, entered) = (&heights[beside..][..cols], &heights[local..][..cols]);
-                (0..cols)
-                    .for_each(|col| terms[col] = slopes.rise(left[col], entered[col]) / length);
-                slopes.to_terms(terms);
+                let row_at = |step| &heights[local.wrapping_add_signed(shift(step))..][..cols];
+                let (left, entered) = (row_at(step), &heights[local..][..cols]);
+                if let Some(cells) = slopes.middle_cells(step) {
+                    let (around, factor) = (cells.map(row_at), slopes.grade_per_height(2, length));
+                    let second_terms = &mut second_terms[..cols];
+                    for col in 0..cols {
+                        let middle = middle_height(around.map(|heights| heights[col]));
+                        terms[col] = (middle - left[col]) * factor;
+                        second_terms[col] = (entered[col] - middle) * factor;
+                    }
+                    slopes.to_terms(terms);
+                    slopes.to_terms(second_terms);
+                    (0..cols).for_each(|col| terms[col] = joined(terms[col], second_terms[col]));
+                } else {
+                    let factor = slopes.grade_per_height(1, length);
+                    (0..cols).for_each(|col| terms[col] = (entered[col] - left[col]) * factor);
+                    slopes.to_terms(terms);
+                }
                 (0..cols).for_each(|col| {
                     step_costs[col] = slopes.cost.apply(step_costs[col], terms[col], length)
                 });

@@ -24,7 +24,8 @@ pub(super) struct Stencil<'a> {
 
 impl<'a> Stencil<'a> {
     pub(super) fn new(problem: &Problem<'a>) -> Result<Self, Error> {
-        let CostModel { shares, row_lengths, slopes, rates: _, range: _ } = problem.cost_model;
+        let CostModel { shares, row_lengths, slopes, rates: _, range: _, cracks: _ } =
+            problem.cost_model;
         let (rows, mut lengths) = (row_lengths.map_or(1, |_| problem.shape().rows()), Vec::new());
         reserve(&mut lengths, rows)?;
         lengths.extend((0..rows).map(|row| OFFSETS.map(|step| problem.step_length(row, step))));
@@ -90,7 +91,8 @@ impl<'a> TileStencil<'a> {
         };
         match self.slopes {
             Some((slopes, heights)) => {
-                slopes.step_cost(level_cost, slopes.rise(heights[left], heights[entered]), length)
+                let height = |step| heights[left.wrapping_add_signed(shift(step))];
+                slopes.step_cost(level_cost, slopes.profile(OFFSETS[way], height), length)
             }
             None => level_cost,
         }

@@ -3,12 +3,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x4, u64x4};
 
+use grid_core::internal::ones;
+
 use super::batch::{Batch, CELLS, LANES, Plane, SPAN, around, place, place_shift};
 use super::block::{BLOCK, Block};
 use super::layout::{HALO, LocalIndex, STRIDE};
 use super::stencil::TileStencil;
 use super::tile::Tile;
 use crate::model::offset::{OFFSETS, Offset};
+use crate::model::slopes::{joined, middle_height};
+
+/// With no more cells that have an illegal step, those are forbidden one by one.
+const FEW_HINDERED: u32 = 32;
 
 impl Batch {
     /// The `blocks` have been loaded.
@@ -24,8 +30,18 @@ impl Batch {
         for way in 0..stencil.moves {
             self.find_costs_of_way(simd, stencil, way, &stencil.lengths_below(firsts, way));
         }
-        if !blocks.iter().all(|block| tile.is_clear[block.0]) {
-            self.forbid_illegal_steps(simd, stencil.moves, tile, firsts);
+        let hindered = blocks.map(|block| tile.hindered[block.0]);
+        if hindered.iter().map(|cells| cells.count_ones()).sum::<u32>() > FEW_HINDERED {
+            return self.forbid_illegal_steps(simd, stencil.moves, tile, firsts);
+        }
+        let every_step = u32::from(u16::MAX >> (16 - stencil.moves));
+        for (lane, (block, cells)) in blocks.into_iter().zip(hindered).enumerate() {
+            for cell in ones(cells) {
+                let legal = tile.steps[usize::from(block.local(cell as u32))];
+                for way in ones((every_step & !u32::from(legal)).into()) {
+                    self.step_costs[way][cell][lane] = f64::INFINITY;
+                }
+            }
         }
     }
 
@@ -38,7 +54,7 @@ impl Batch {
         way: usize,
         lengths: &[[f64; LANES]; BLOCK],
     ) {
-        let Self { step_costs, rates, heights, .. } = self;
+        let Self { step_costs, second_halves, rates, heights, .. } = self;
         let (step, step_costs, shares) = (OFFSETS[way], &mut step_costs[way], stencil.shares);
         let load = |lanes: &[f64; LANES]| f64x4::from_slice(simd, lanes);
         let (left, entered) = (moved(rates, Offset { rows: 0, cols: 0 }), moved(rates, step));
@@ -65,14 +81,48 @@ impl Batch {
             };
         };
         let (low, high) = (moved(heights, Offset { rows: 0, cols: 0 }), moved(heights, step));
-        update(
-            simd,
-            step_costs,
-            lengths,
+        let middle_cells = slopes.middle_cells(step);
+        let parts = if middle_cells.is_some() { 2 } else { 1 };
+        let factors = lengths.map(
             #[inline(always)]
-            |_, at, length| slopes.rise(load(&low[at]), load(&high[at])) / length,
+            |row| {
+                row.map(
+                    #[inline(always)]
+                    |length| slopes.grade_per_height(parts, length),
+                )
+            },
         );
-        slopes.to_terms(step_costs.as_flattened_mut());
+        if let Some(cells) = middle_cells {
+            let around = cells.map(|step| moved(heights, step));
+            for (row, factor) in factors.iter().enumerate() {
+                for col in 0..BLOCK {
+                    let (cell, at) = (row * BLOCK + col, row * SPAN + col);
+                    let middle = middle_height(around.map(
+                        #[inline(always)]
+                        |heights| load(&heights[at]),
+                    ));
+                    ((middle - load(&low[at])) * load(factor)).store_slice(&mut step_costs[cell]);
+                    ((load(&high[at]) - middle) * load(factor))
+                        .store_slice(&mut second_halves[cell]);
+                }
+            }
+        } else {
+            update(
+                simd,
+                step_costs,
+                &factors,
+                #[inline(always)]
+                |_, at, factor| (load(&high[at]) - load(&low[at])) * factor,
+            );
+        }
+        for terms in [&mut *step_costs, second_halves].into_iter().take(parts) {
+            slopes.to_terms(terms.as_flattened_mut());
+        }
+        if parts == 2 {
+            for (first, second) in step_costs.iter_mut().zip(&*second_halves) {
+                joined(load(first), load(second)).store_slice(first);
+            }
+        }
         let never = f64x4::splat(simd, f64::INFINITY);
         update(
             simd,

@@ -16,6 +16,7 @@ use super::tile_cache::TileCache;
 use crate::graph::GraphSearch;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::cost::CostModel;
+use crate::model::cracks::Cracks;
 use crate::model::neighbourhood::Neighbourhood;
 use crate::model::problem::{Problem, StopAt};
 use crate::model::row_lengths::RowLengths;
@@ -74,7 +75,7 @@ impl Case {
             neighbourhood,
             rates,
             range: RateRange { lowest, highest },
-            charge: dice.pick(&[Charge::Enter, Charge::Enter, Charge::Mean]),
+            charge: dice.pick(&[Charge::Enter, Charge::Mean]),
             is_reversed: dice.chance(0.5),
             heights: dice.chance(0.3).then(|| {
                 Grid::from_fn(shape, |_| (dice.unit() * 0.6 * width) as f32).unwrap().into()
@@ -113,7 +114,15 @@ impl Case {
                 scale: 1.0,
                 max_grade: 0.5,
                 cost: &self.slope_cost,
+                corners: self.neighbourhood.corners,
             }),
+            cracks: self
+                .rates
+                .as_ref()
+                .filter(|_| {
+                    self.charge == Charge::Mean && self.neighbourhood.corners == Corners::Avoid
+                })
+                .map(|rates| Cracks { rates: rates.view(), walls: self.obstacles.blocked() }),
             ..CostModel::new(self.rates.as_ref().map(Values::view), self.range, self.charge)
         };
         Problem {

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use fearless_simd::{Simd, dispatch};
-use grid_core::internal::{Element, simd};
-use grid_core::{Cell, GridView, Shape, with_view};
+use grid_core::internal::{Element, low_bits, ones, pack_word, simd};
+use grid_core::{Cell, Shape, ValuesView, with_view};
 
 use super::block::{BLOCK, BLOCKS, Block};
 use super::layout::{HALO, LEN, LocalIndex, SIDE, STRIDE, extent};
 use crate::collections::prefetch::prefetch;
+use crate::model::cost::CostModel;
+use crate::model::cracks::{Cracks, has_contrast, is_crack};
 use crate::model::problem::Problem;
 
 /// The heights of a tile and its halo. They lie apart from it, as most problems have none.
@@ -23,10 +25,10 @@ pub(super) struct Tile {
     pub(super) costs: [f64; LEN],
     /// Anything, where no legal step leads.
     pub(super) rates: [f64; LEN],
-    /// Which steps, by way, are legal from each cell. The halo and blocked cells have none.
+    /// Which steps, by way, are legal from each cell. The halo and blocked cells have none. None passes a crack.
     pub(super) steps: [u16; LEN],
-    /// Whether a block has no step that is illegal.
-    pub(super) is_clear: [bool; BLOCKS],
+    /// For each block, the cells from which some step is illegal.
+    pub(super) hindered: [u64; BLOCKS],
 }
 
 impl Tile {
@@ -34,17 +36,20 @@ impl Tile {
     pub(super) fn load(&mut self, problem: &Problem<'_>, origin: Cell, heights: &mut [Heights]) {
         let shape = problem.shape();
         let used = (extent(shape, origin).0.next_multiple_of(BLOCK) + 2 * HALO) * STRIDE;
-        dispatch!(simd::level(), _ => {
-            self.find_steps(problem, origin, used);
-            self.costs[..used].fill(f64::INFINITY);
-            match problem.cost_model.rates {
-                Some(rates) => with_view!(rates, rates => widen(rates, origin, &mut self.rates)),
-                None => self.rates[..used].fill(problem.cost_model.range.lowest),
-            }
-            if let (Some(slopes), [heights]) = (problem.cost_model.slopes, heights) {
-                with_view!(slopes.heights, source => widen(source, origin, heights));
-            }
-        });
+        let CostModel { rates, range, slopes, cracks, .. } = problem.cost_model;
+        dispatch!(simd::level(), _ => self.find_steps(problem, origin, used));
+        self.costs[..used].fill(f64::INFINITY);
+        if let Some(cracks) = cracks {
+            self.close_cracks(cracks, origin);
+        }
+        match rates {
+            Some(rates) => widen(rates, origin, &mut self.rates),
+            None => self.rates[..used].fill(range.lowest),
+        }
+        if let (Some(slopes), [heights]) = (slopes, heights) {
+            widen(slopes.heights, origin, heights);
+        }
+        dispatch!(simd::level(), simd => self.find_hindered(simd, problem.neighbourhood.moves.count(), used));
     }
 
     #[inline(always)]
@@ -87,13 +92,66 @@ impl Tile {
                     .for_each(|(steps, legal)| *steps |= legal as i8 as u16 & 1 << way);
             }
         }
-        let every_step = [u16::MAX >> (16 - problem.neighbourhood.moves.count()); BLOCK];
+    }
+
+    #[inline(always)]
+    fn find_hindered<S: Simd>(&mut self, simd: S, moves: usize, used: usize) {
+        let every_step = u16::MAX >> (16 - moves);
         for block in
             Block::own().take_while(|block| usize::from(block.local(0)) + HALO * STRIDE < used)
         {
-            let rows = self.steps[usize::from(block.local(0))..].chunks(STRIDE).take(BLOCK);
-            self.is_clear[block.0] = rows.fold(true, |all, row| all & (row[..BLOCK] == every_step));
+            let mut steps = [[0; BLOCK]; BLOCK];
+            for (steps, row) in
+                steps.iter_mut().zip(self.steps[usize::from(block.local(0))..].chunks(STRIDE))
+            {
+                steps.copy_from_slice(&row[..BLOCK]);
+            }
+            self.hindered[block.0] =
+                pack_word(simd, steps.as_flattened(), |&steps| steps != every_step);
         }
+    }
+
+    /// Makes illegal the steps that pass a crack. It uses the rates as working memory.
+    fn close_cracks(&mut self, Cracks { rates, walls }: Cracks<'_>, origin: Cell) {
+        let (shape, Self { rates: plain, steps, .. }) = (walls.shape(), self);
+        let (rows, cols) = extent(shape, origin);
+        if origin.row.min(origin.col) == 0
+            || origin.row + SIDE + HALO > shape.rows()
+            || origin.col + SIDE + HALO > shape.cols()
+        {
+            plain[..(rows + 2 * HALO) * STRIDE].fill(f64::NAN);
+        }
+        widen(rates, origin, plain);
+        for (row, cols, first) in covered_rows(shape, origin).filter(|_| !walls.words().is_empty())
+        {
+            for start in (0..cols.len()).step_by(64) {
+                let bits = walls.bits(row * shape.cols() + cols.start + start)
+                    & low_bits(cols.len() - start);
+                ones(bits).for_each(|bit| plain[first + start + bit] = f64::NAN);
+            }
+        }
+        // Corners go by the cell above them and to their left.
+        let (first, last) =
+            ((HALO - 1) * STRIDE + HALO - 1, (rows + HALO - 1) * STRIDE + cols + HALO - 1);
+        dispatch!(simd::level(), simd => {
+            for start in (first..=last).step_by(64) {
+                let [above, below] = [start, start + STRIDE].map(|at| &plain[at..][..65]);
+                let mut contrasts = [false; 64];
+                for (at, contrast) in contrasts.iter_mut().enumerate() {
+                    *contrast = has_contrast([[above[at], above[at + 1]], [below[at], below[at + 1]]]);
+                }
+                let corners = pack_word(simd, &contrasts, |&contrast| contrast) & low_bits(last + 1 - start);
+                for corner in ones(corners).map(|bit| start + bit) {
+                    let around = &plain[corner - STRIDE - 1..][..3 * STRIDE + 4];
+                    let window = std::array::from_fn(|row| std::array::from_fn(|col| around[row * STRIDE + col]));
+                    let closed = u16::from(is_crack(&window));
+                    // The ways are those of `OFFSETS`.
+                    for (cell, way) in [(0, 4), (STRIDE + 1, 5), (1, 6), (STRIDE, 7)] {
+                        steps[corner + cell] &= !(closed << way);
+                    }
+                }
+            }
+        });
     }
 
     /// Asks for all that the sweeps of `block` will read.
@@ -133,13 +191,16 @@ fn covered_rows(shape: Shape, origin: Cell) -> impl Iterator<Item = (usize, Rang
 }
 
 /// Copies what the tile at `origin` and its halo cover of `source`.
-#[inline(always)]
-pub(super) fn widen<T: Element>(source: GridView<'_, T>, origin: Cell, wide: &mut [f64; LEN]) {
-    for (row, cols, first) in covered_rows(source.shape(), origin) {
-        for (wide, value) in wide[first..].iter_mut().zip(&source.row(row)[cols]) {
-            *wide = value.to_f64();
-        }
+pub(super) fn widen(source: ValuesView<'_>, origin: Cell, wide: &mut [f64; LEN]) {
+    #[inline(always)]
+    fn widen_row<T: Element>(source: &[T], wide: &mut [f64]) {
+        wide.iter_mut().zip(source).for_each(|(wide, value)| *wide = value.to_f64());
     }
+    dispatch!(simd::level(), _ => {
+        for (row, cols, first) in covered_rows(source.shape(), origin) {
+            with_view!(source, source => widen_row(&source.row(row)[cols], &mut wide[first..]));
+        }
+    });
 }
 
 /// Turns each bit into a byte of zeros or ones.

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8, mask64x8};
-use grid_core::internal::{Buffer, CELLS_PER_REPORT, PARALLEL_CELLS, for_each, simd};
+use grid_core::internal::{Buffer, CELLS_PER_REPORT, PARALLEL_CELLS, for_each, ones, simd};
 use grid_core::{Corners, Error, Grid, Stage};
 
 use super::pending::{CHUNK, Heading, Lowered, Pending, Span};
@@ -133,7 +133,7 @@ impl<'a> Scan<'a> {
         let before = if self.heading == Heading::Down { row.wrapping_sub(1) } else { row + 1 };
         let (mut lowered, never) = (Lowered::default(), f64x8::splat(simd, f64::INFINITY));
         let cuts_corners = self.problem.neighbourhood.corners == Corners::Cut;
-        for chunk in set_bits(chunks) {
+        for chunk in ones(chunks) {
             let col = (span.first_chunk + chunk) * CHUNK;
             let (here, from) = (row * self.rows.cols + col, before * self.rows.cols + col);
             // The rows ahead lie too far away for the CPU to foresee.
@@ -175,7 +175,7 @@ impl<'a> Scan<'a> {
     #[inline(always)]
     fn pass_on<S: Simd>(&mut self, simd: S, span: Span, mut lowered: Lowered) -> Result<(), Error> {
         let (row, mut leftwards) = (span.row, 0u64);
-        for chunk in set_bits(lowered.chunks) {
+        for chunk in ones(lowered.chunks) {
             let col = (span.first_chunk + chunk) * CHUNK;
             let (here, open) = (row * self.rows.cols + col, self.rows.open_around(row, col));
             let costs = self.rows.load(simd, here);
@@ -193,11 +193,11 @@ impl<'a> Scan<'a> {
             if left | right != 0 {
                 lowered.include(1 << chunk);
                 leftwards |= u64::from(left != 0) << chunk;
-                set_bits(right).try_for_each(|cell| self.lower_along_row(row, col + cell, 1))?;
+                ones(right).try_for_each(|cell| self.lower_along_row(row, col + cell, 1))?;
             }
         }
         // From the right, so that no cell is passed twice.
-        for chunk in set_bits(leftwards.reverse_bits()).map(|reversed| 63 - reversed) {
+        for chunk in ones(leftwards.reverse_bits()).map(|reversed| 63 - reversed) {
             let first = (span.first_chunk + chunk) * CHUNK;
             (first..self.rows.cols.min(first + CHUNK))
                 .rev()
@@ -245,14 +245,4 @@ impl<'a> Scan<'a> {
         self.least_deferred = self.least_deferred.min(cost);
         self.pending.defer(self.heading, row, chunk)
     }
-}
-
-/// The positions of the bits that are set, from the lowest.
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(position)
-    })
 }

@@ -86,8 +86,9 @@ impl<'a> Threshold<'a> {
             let (inside, outside) = board.split_at_mut(BLOCK.min(shape.rows() - first.row));
             outside.fill(0);
             for (row, cells) in (first.row..).zip(inside) {
-                let graced = grace.map_or(0, |grace| grace.row_word(row, col / 64) >> (col % 64));
                 let open = !walls.bits(row * shape.cols() + col) & low_bits(shape.cols() - col);
+                let below = open & u64::from(!*cells);
+                let graced = grace.map_or(0, |grace| grace.among(Cell::new(row, col), below));
                 *cells = (*cells | graced as u16) & open as u16;
             }
         }
