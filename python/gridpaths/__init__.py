@@ -10,8 +10,9 @@ replacements for functions of SciPy and scikit-image.
 
 from . import _native
 from ._answer import Answer, Edit, Link, NoRoute, Route
+from ._flow import FlowField
 from ._map import Map, read
-from ._planner import FlowField, Planner
+from ._planner import Planner
 from ._rasters import allocation, corridor, field, nearest, surface
 from ._routes import arrows, bottleneck, cheapest, route, safest, tradeoff, walk
 from ._warnings import GridWarning

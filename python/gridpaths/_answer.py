@@ -4,9 +4,9 @@ import json
 import math
 import tempfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Self, TypeVar, overload
+from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,8 @@ from ._types import Cell, FilePath
 from ._warnings import warn
 
 T = TypeVar("T")
+Draw: TypeAlias = Callable[[_native.Solution, Path], list[str]]
+"""Writes a picture of a solution over its map, and gives the warnings."""
 
 
 class _Field(Generic[T]):
@@ -148,24 +150,22 @@ class Answer(Route):
     warnings = _Field(lambda it: list(map(str, it)), "The warnings that were given.")
 
     def __init__(
-        self,
-        solution: _native.Solution,
-        load: Callable[[], _native.Job] | None = None,
-        lock: AbstractContextManager[object] | None = None,
+        self, solution: _native.Solution | Callable[[], _native.Solution], draw: Draw | None = None
     ) -> None:
-        """`load` gives the map for a picture, and `lock` keeps edits off it meanwhile."""
-        direct: dict[str, Any] = {name: solution.line(name) for name in ("cells", "points")}
+        """A `solution` that is a function is called when the answer is first read."""
+        self._source, self._draw = solution, draw
+
+    @cached_property
+    def _solution(self) -> _native.Solution:
+        return self._source() if callable(self._source) else self._source
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:  # type: ignore[override]
+        solution = self._solution
+        direct: dict[str, Any] = {it: solution.array(it) for it in ("cells", "points", "costs")}
         direct["bottleneck"] = solution.bottleneck
         present = {name: value for name, value in direct.items() if value is not None}
-        super().__init__(json.loads(solution.summary) | present)
-        self._solution, self._load, self._lock = solution, load, lock
-        self._stored: str | None = None
-
-    @classmethod
-    def _restored(cls, state: str) -> Self:
-        answer = cls.__new__(cls)
-        answer.__setstate__(state)
-        return answer
+        return {**json.loads(solution.summary()), **present}
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON, in which infinity is None."""
@@ -184,20 +184,16 @@ class Answer(Route):
         warn(self._save(Path(path)))
 
     def _save(self, path: Path) -> list[str]:
-        suffix = path.suffix.lower()
-        if self._stored and suffix == ".png":
-            return _native.Solution.restore(coarsened(self._stored)).save(path, None)
-        if self._stored and suffix == ".svg" and self.climb is not None:
-            raise ValueError("a profile needs the heights, which no pickled or Dask answer has")
-        if not self._load or suffix not in (".png", ".svg"):
-            return self._solution.save(path, None)
-        with self._lock or nullcontext():
-            return self._solution.save(path, self._load())
+        if path.suffix.lower() != ".png":
+            return self._solution.save(path)
+        if self._draw:
+            return self._draw(self._solution, path)
+        return _native.Solution.restore(coarsened(self.__getstate__())).save(path)
 
     def _encoded(self, suffix: str) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "answer" + suffix)
-            self._save(path)
+            warn(it.removeprefix(f"{path}: ") for it in self._save(path))
             return path.read_bytes()
 
     def _repr_png_(self) -> bytes:
@@ -220,7 +216,7 @@ class Answer(Route):
         return f"<{self._solution.headline}; {steps} from {start} to {goal}>"
 
     def __getstate__(self) -> str:
-        return self._stored or self._solution.stored()
+        return getattr(self, "_stored", None) or self._solution.stored()
 
     def __setstate__(self, state: str) -> None:
         Answer.__init__(self, _native.Solution.restore(state))
@@ -252,9 +248,9 @@ class NoRoute(Exception):
         return self.answer._solution.headline
 
 
-def delivered(answer: Answer) -> Answer:
-    """Gives the answer's warnings, and raises if it has no route."""
-    warn(answer.warnings)
-    if answer.status == "no_route":
-        raise NoRoute(answer)
-    return answer
+def delivered(solution: _native.Solution, draw: Draw | None = None) -> Answer:
+    """The answer, once its warnings are given. It is raised if it has no route."""
+    warn(solution.warnings)
+    if solution.lacks_route:
+        raise NoRoute(Answer(solution, draw))
+    return Answer(solution, draw)

@@ -83,7 +83,7 @@ def laid_out(array: NDArray[Any], use: Use) -> NDArray[Any]:
         array = array.astype(np.float32 if dtype.itemsize < 4 else np.float64, order="C")
     elif not _is_native(dtype):
         array = (array if dtype.isnative else array.astype(dtype.type, order="C")).view(dtype.type)
-    serves = has_plain_rows(array) and (array.flags.c_contiguous or Use.SEARCHED not in use)
+    serves = _has_plain_rows(array) and (array.flags.c_contiguous or Use.SEARCHED not in use)
     return array if serves else array.copy(order="C")
 
 
@@ -92,7 +92,7 @@ def _is_native(dtype: np.dtype[Any]) -> bool:
     return dtype.byteorder in "=|"
 
 
-def has_plain_rows(array: NDArray[Any]) -> bool:
+def _has_plain_rows(array: NDArray[Any]) -> bool:
     """Whether each row is contiguous, in native order, and comes after the one above."""
     flags = array.flags
     if not (flags.aligned and _is_native(array.dtype)):
@@ -101,3 +101,8 @@ def has_plain_rows(array: NDArray[Any]) -> bool:
         return True
     (down, across), size = array.strides, array.itemsize
     return across == size and down % size == 0 and down >= size * array.shape[1]
+
+
+def can_be_filled(array: NDArray[Any]) -> bool:
+    """Whether the Rust code can write straight into it."""
+    return array.flags.c_contiguous and _has_plain_rows(array)

@@ -18,4 +18,4 @@ def as_wkt(crs: Any) -> str | None:
     """As well-known text, which a job on one cell looks up."""
     cell = Raster("the map", np.zeros((1, 1)), transform=GeoTransform(0, 1, 0, 0, 0, -1))
     options = {"crs": as_option(crs)}
-    return _native.Job("bottleneck", cell.layer(Use.SEARCHED, None), {}, options, ()).wkt
+    return _native.Job("bottleneck", cell.layer(Use.SEARCHED, None), options, ()).frame.wkt

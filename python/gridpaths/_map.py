@@ -22,7 +22,7 @@ class Map:
     def __init__(self, path: FilePath, options: dict[str, Any]) -> None:
         self._path, self._read_options = path, options
         self._absolute_path = str(Path(path).absolute())
-        self._layer = _native.Layer.read(path, options)
+        self._layer = _native.read(path, options)
         self._options = {name: options[name] for name in _LASTING_OPTIONS if name in options}
 
     @property

@@ -1,180 +1,149 @@
-"""The keywords of each function, with their types and their help.
-
-Their defaults and their checks are `grid-job`'s, and a test holds these lists against its own.
-"""
+"""The keywords of each function. `grid-job`'s tests make this file of its table."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, TypedDict
+from typing import Literal, TypedDict
 
 from ._types import FilePath, MapLike, Numbers, Points, ValueList
 
-
-class ReadOptions(TypedDict, total=False):
-    cell_size: Annotated[
-        float | tuple[float, float],
-        "A cell's side, or its width and height, in place of the map's.",
-    ]
-    nodata: Annotated[
-        float | Literal["none"],
-        'A value that means no data, so that its cells are walls. "none" ignores the map\'s own.',
-    ]
-    crs: Annotated[str | int, 'The coordinate system, as "EPSG:N", in place of the map\'s.']
-    bounds: Annotated[
-        tuple[float, float, float, float], "Take only this part: (xmin, ymin, xmax, ymax)."
-    ]
-    format: Annotated[str, "A file's format, if its content does not tell."]
-    band: Annotated[int, "The band of a GeoTIFF, counted from 1."]
-    skip_rows: Annotated[int, "How many lines of a text file to pass over."]
-    empty: Annotated[float, "What the empty fields of a text file hold."]
-    legend: Annotated[
-        str | Sequence[str], 'What the characters of a text grid mean: "a..z=1..26", "~=wall".'
-    ]
-    invert: Annotated[bool, "Take an image's light pixels as its obstacles."]
-    unknown: Annotated[Literal["obstacle", "free"], "What a ROS map's unexplored cells are."]
-    max_cells: Annotated[int, "The limit on a map's cells."]
-    threads: Annotated[int, "How many threads to use. The answer is the same on any number."]
+LAYERS = ["start_places", "goal_places", "dem", "hazards", "walls", "costs"]
+"""The keywords that take maps."""
 
 
-class _Map(ReadOptions, total=False):
-    walls: Annotated[MapLike, "A map, or several, whose marked cells can never be entered."]
-    wall_values: Annotated[ValueList, 'The map\'s values that are walls: [11, 12], or "2000..".']
+class _0(TypedDict, total=False):
+    start_xy: Points
+    start_lonlat: Points
 
 
-class _Hazards(TypedDict, total=False):
-    hazards: Annotated[MapLike, "A map, or several, whose marked cells are the hazards."]
-    hazard_values: Annotated[
-        ValueList, "The map's values that are hazards. If none are named, those that are not 0."
-    ]
+class _1(TypedDict, total=False):
+    goal_xy: Points
+    goal_lonlat: Points
 
 
-class _Clearance(_Hazards, total=False):
-    metric: Annotated[
-        Literal["manhattan", "chessboard", "euclidean", "walking"],
-        "How the distance to a hazard is measured.",
-    ]
-    border: Annotated[Literal["open", "hazard"], "What lies just outside the map."]
-    ground: Annotated[bool, "Measure on the ellipsoid, for a raster in degrees or in Mercator."]
-    obstacles: Annotated[
-        Literal["hazard", "wall"], "Whether a file's obstacles are hazards too, or only walls."
-    ]
+class _2(TypedDict, total=False):
+    start_costs: Numbers
+    start_places: MapLike
+    start_values: ValueList
 
 
-class StartOptions(TypedDict, total=False):
-    start_xy: Annotated[Points, "The start, as (x, y) in the map's coordinates."]
-    start_lonlat: Annotated[Points, "The start, as a longitude and a latitude on WGS 84."]
+class _3(TypedDict, total=False):
+    or_nearest: bool
 
 
-class _Goal(TypedDict, total=False):
-    goal_xy: Annotated[Points, "The goal, as (x, y) in the map's coordinates."]
-    goal_lonlat: Annotated[Points, "The goal, as a longitude and a latitude on WGS 84."]
+class _4(TypedDict, total=False):
+    goal_places: MapLike
+    goal_values: ValueList
+    pairs: Literal["all", "tree"]
 
 
-class EndOptions(StartOptions, _Goal, total=False):
-    pass
+class _5(TypedDict, total=False):
+    dem: MapLike
+    dem_nodata: float
+    slope_cost: Literal["length", "tobler", "grass"] | FilePath | Sequence[tuple[float, float]]
+    max_grade: float
+    height_scale: float
+    equal_steps: bool
+    max_cost: float
 
 
-class _Steps(TypedDict, total=False):
-    moves: Annotated[Literal[4, 8, 16], "Steps through the sides; also diagonal; also a knight's."]
-    cut_corners: Annotated[bool, "Let a step pass the corner of a wall."]
+class _6(TypedDict, total=False):
+    squared: bool
+    signed: bool
 
 
-class _ValueOnly(TypedDict, total=False):
-    value_only: Annotated[bool, "Give only the optimum and no route, which is much faster."]
+class _7(TypedDict, total=False):
+    health: int
+    shortest: bool
 
 
-class _Rules(_Map, _Clearance, _Steps, total=False):
-    costs: Annotated[MapLike, "A map of rates: what a unit of length costs in each cell."]
-    costs_nodata: Annotated[float, "The value of `costs` that means no data."]
-    cost_table: Annotated[
-        Mapping[float, float | Literal["wall"]] | FilePath,
-        "The rate of each class of `costs`, or else of the map.",
-    ]
-    charge: Annotated[
-        Literal["enter", "mean"], "Whether a step pays the rate of the cell entered, or the mean."
-    ]
-    min_clearance: Annotated[float, "Keep at least this far from every hazard."]
-    radius: Annotated[float, "Fit a disc of this radius past every wall and hazard."]
-    grace: Annotated[float, "Count the open cells within this distance of an end as clear."]
-    comfort: Annotated[float, "Stay about this far from hazards wherever there is room."]
-    comfort_weight: Annotated[float, "How much dearer `comfort` makes the cells by a hazard."]
+class _8(TypedDict, total=False):
+    codes: Literal["puzzle", "esri", "whitebox", "grass", "ldd"]
 
 
-class _Waypoints(TypedDict, total=False):
-    waypoints: Annotated[bool, "Also give the route as a few straight segments."]
+class _9(TypedDict, total=False):
+    minimax: bool
 
 
-class _OrNearest(TypedDict, total=False):
-    or_nearest: Annotated[bool, "If the goal is out of reach, go to the nearest cell that is not."]
+class _10(TypedDict, total=False):
+    spacing: float
 
 
-class NearestOptions(_Map, _Clearance, total=False):
-    pass
+class _11(TypedDict, total=False):
+    min_clearance: float
+    radius: float
+    grace: float
+    comfort: float
+    comfort_weight: float
+    charge: Literal["enter", "mean"]
+    costs: MapLike
+    costs_nodata: float
+    cost_table: Mapping[float, float | Literal["wall"]] | FilePath
 
 
-class FieldOptions(NearestOptions, total=False):
-    squared: Annotated[bool, "Give the squares of Euclidean distances."]
-    signed: Annotated[bool, "Make the distances negative inside hazards."]
+class _12(TypedDict, total=False):
+    slack: float
 
 
-class _StepCosts(TypedDict, total=False):
-    max_cost: Annotated[float, "Search no further than this cost."]
-    equal_steps: Annotated[bool, "Make a diagonal step cost what a side does."]
-    dem: Annotated[MapLike, "A map of heights. Without it, slopes in `route` take the map's own."]
-    dem_nodata: Annotated[float, "The value of `dem` that means no data."]
-    height_scale: Annotated[float, "What to multiply heights by, to have them in the map's unit."]
-    slope_cost: Annotated[
-        Literal["length", "tobler", "grass"] | FilePath | Sequence[tuple[float, float]],
-        "What a slope costs: by a rule, or by a table of grades in percent and their factors.",
-    ]
-    max_grade: Annotated[float, "Forbid steps that are steeper than this, in percent."]
+class _13(TypedDict, total=False):
+    waypoints: bool
 
 
-class _LeastCosts(_Rules, StartOptions, _StepCosts, total=False):
-    start_places: Annotated[MapLike, "The starts: a raster of ids, or a table's or GeoJSON's path."]
-    start_values: Annotated[ValueList, "The map's values whose cells are the starts."]
-    start_costs: Annotated[Numbers, "What each start has already cost."]
+class _14(TypedDict, total=False):
+    metric: Literal["manhattan", "chessboard", "euclidean", "walking"]
+    ground: bool
+    obstacles: Literal["hazard", "wall"]
+    border: Literal["open", "hazard"]
 
 
-class SurfaceOptions(_LeastCosts, total=False):
-    inbound: Annotated[bool, "Take the cost of travelling to a start, and not from it."]
+class _15(TypedDict, total=False):
+    moves: Literal[4, 8, 16]
+    cut_corners: bool
 
 
-class CorridorOptions(_LeastCosts, _Goal, total=False):
-    goal_places: Annotated[MapLike, "The goals: a raster of ids, or a table's or GeoJSON's path."]
-    goal_values: Annotated[ValueList, "The map's values whose cells are the goals."]
-    pairs: Annotated[
-        Literal["all", "tree"],
-        "Join each start to each goal, or the starts by the cheapest network.",
-    ]
+class _16(TypedDict, total=False):
+    inbound: bool
 
 
-class RouteOptions(CorridorOptions, _Waypoints, _OrNearest, _ValueOnly, total=False):
-    pass
+class _17(TypedDict, total=False):
+    hazard_values: ValueList
+    hazards: MapLike | Sequence[MapLike]
 
 
-class PlannerOptions(_Rules, _StepCosts, _Waypoints, _OrNearest, _ValueOnly, total=False):
-    pass
+class _18(TypedDict, total=False):
+    wall_values: ValueList
+    walls: MapLike | Sequence[MapLike]
 
 
-class SafestOptions(_Rules, EndOptions, _Waypoints, _ValueOnly, total=False):
-    slack: Annotated[float, "Give up this much of the clearance for a cheaper route."]
+class _19(TypedDict, total=False):
+    format: Literal["text", "json", "npy", "image", "ros", "movingai", "geotiff", "ascii-grid"]
+    bounds: tuple[float, float, float, float]
+    cell_size: float | tuple[float, float]
+    nodata: float | Literal["none"]
+    band: int
+    crs: str | int
+    skip_rows: int
+    empty: float
+    legend: str | Sequence[str]
+    invert: bool
+    unknown: Literal["obstacle", "free"]
+    max_cells: int
+    threads: int
 
 
-class TradeoffOptions(_Rules, EndOptions, _Waypoints, total=False):
-    spacing: Annotated[float, "Keep only routes that are this far apart in clearance."]
+class _20(TypedDict, total=False):
+    value_only: bool
 
 
-class WalkOptions(_Map, _Hazards, _Steps, EndOptions, _ValueOnly, total=False):
-    health: Annotated[int, "The walker survives if at least 1 of this is left."]
-    shortest: Annotated[bool, "Take the fewest steps that the walker survives."]
-
-
-class ArrowsOptions(_Map, EndOptions, _ValueOnly, total=False):
-    codes: Annotated[
-        Literal["puzzle", "esri", "whitebox", "grass", "ldd"],
-        '"puzzle" is 1 right, 2 left, 3 down and 4 up. The others are D8 flow directions.',
-    ]
-
-
-class BottleneckOptions(_Map, _Steps, EndOptions, _ValueOnly, total=False):
-    minimax: Annotated[bool, "Keep the highest value low instead, as a mountain pass does."]
+class ReadOptions(_19): ...
+class SafestOptions(_0, _1, _11, _12, _13, _14, _15, _17, _18, _19, _20): ...
+class RouteOptions(_0, _1, _2, _3, _4, _5, _11, _13, _14, _15, _17, _18, _19, _20): ...
+class TradeoffOptions(_0, _1, _10, _11, _13, _14, _15, _17, _18, _19): ...
+class WalkOptions(_0, _1, _7, _15, _17, _18, _19, _20): ...
+class ArrowsOptions(_0, _1, _8, _18, _19, _20): ...
+class BottleneckOptions(_0, _1, _9, _15, _18, _19, _20): ...
+class FieldOptions(_6, _14, _17, _18, _19): ...
+class NearestOptions(_14, _17, _18, _19): ...
+class SurfaceOptions(_0, _2, _5, _11, _14, _15, _16, _17, _18, _19): ...
+class CorridorOptions(_0, _1, _2, _4, _5, _11, _14, _15, _17, _18, _19): ...
+class PlannerOptions(_3, _5, _11, _13, _14, _15, _17, _18, _19, _20): ...
+class EndOptions(_0, _1): ...
+class StartOptions(_0): ...

@@ -1,8 +1,8 @@
-"""A map that is kept while it changes, and flow fields that follow it."""
+"""A map that is kept while it changes."""
 
 import dataclasses
-import threading
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -11,11 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._answer import Answer, NoRoute, delivered
 from ._arrays import Raster
+from ._cells import for_each, located, one_located, pairs, table
+from ._flow import FlowField
+from ._kept import KeptMap
 from ._options import EndOptions, PlannerOptions, StartOptions
-from ._request import Request, Source
+from ._request import Request, Source, as_values
 from ._signature import with_options
 from ._template import Template
-from ._types import AnyArray, Cell, Cells, MapLike, Points
+from ._types import AnyArray, Cells, GeoTransform, MapLike, Points
 from ._warnings import warn
 
 
@@ -23,8 +26,10 @@ class Planner:
     """A map and all that has been worked out from it, for many questions and for edits.
 
     Every answer is exact for the map as it is now. An edit only notes its cells, and the next
-    question repairs what it needs around them. Below, `cells` is one (row, col) or any number of
-    them. Calls from several threads take turns.
+    question repairs what it needs around them. An edit that fails changes nothing.
+
+    Below, `cells` is one (row, col) or any number of them, and `xy` gives the map's coordinates in
+    their place. Calls from several threads take turns. A planner can be copied and pickled.
 
     Examples
     --------
@@ -46,92 +51,138 @@ class Planner:
         request = Request.of("route", map, options)
         if request.is_chunked:
             raise ValueError("a Planner holds its map in memory; call `compute()` on Dask arrays")
-        self._job = _owned(request).open()
-        self._native = _native.Planner(self._job)
-        self._lock = threading.Lock()
-        self._template = Template(map, options)
-        warn(self._native.warnings)
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The map's rows and columns."""
-        with self._lock:
-            return self._job.shape
+        request = _owned(request)
+        native = _native.Planner(request.main_layer(), request.keywords())
+        self._map = KeptMap(native, Template(map, options))
+        warn(native.warnings)
 
     def __repr__(self) -> str:
         return "<Planner of {}×{}>".format(*self.shape)
 
-    def set_walls(self, cells: Cells, wall: ArrayLike = True) -> None:
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The map's rows and columns."""
+        return self._map.frame.shape
+
+    @property
+    def walls(self) -> AnyArray:
+        """A copy of the walls as they are now."""
+        with self._map.lock:
+            return self._map.raster("walls", np.asarray(self._map.native.walls()).view(bool))
+
+    @property
+    def hazards(self) -> AnyArray:
+        """A copy of the hazards as they are now, the moving ones included."""
+        with self._map.lock:
+            return self._map.raster("hazards", np.asarray(self._map.native.hazards()).view(bool))
+
+    @property
+    def rates(self) -> AnyArray:
+        """A copy of the rates as they are now. A wall that has none is NaN."""
+        with self._map.lock:
+            return self._map.raster("rates", self._map.native.rates())
+
+    def cells_at(self, points: Points) -> NDArray[np.int64]:
+        """Give the cell that holds each (x, y), as n×2. A point outside the map is an error."""
+        return located(self._map.frame, "points", None, points)
+
+    def points_of(self, cells: Cells) -> NDArray[np.float64]:
+        """Give the (x, y) of each cell's centre, as n×2."""
+        frame = self._map.frame
+        return table(frame.points_of(located(frame, "cells", cells, None)), 2, np.float64)
+
+    def set_walls(
+        self, cells: Cells | None = None, wall: ArrayLike = True, *, xy: Points | None = None
+    ) -> None:
         """Build walls, or remove them. `wall` is one bool, or one for each cell.
 
-        An edit that fails changes nothing.
+        A file's obstacle is a hazard for as long as it is a wall, so this opens and shuts a door.
         """
-        at = _cells("cells", cells)
-        with self._lock:
-            self._native.set_walls(at, _for_each("wall", wall, at, bool).tobytes())
+        at = located(self._map.frame, "cells", cells, xy)
+        with self._map.lock:
+            self._map.native.set_walls(at, for_each("wall", wall, at, bool).tobytes())
 
-    def set_hazards(self, cells: Cells, hazard: ArrayLike = True) -> None:
-        """Add hazards, or remove them. `hazard` is one bool, or one for each cell.
+    def set_hazards(
+        self, cells: Cells | None = None, hazard: ArrayLike = True, *, xy: Points | None = None
+    ) -> None:
+        """Add hazards that stay, or remove them. `hazard` is one bool, or one for each cell."""
+        at = located(self._map.frame, "cells", cells, xy)
+        with self._map.lock:
+            self._map.native.set_hazards(at, for_each("hazard", hazard, at, bool).tobytes())
 
-        An edit that fails changes nothing.
-        """
-        at = _cells("cells", cells)
-        with self._lock:
-            self._native.set_hazards(at, _for_each("hazard", hazard, at, bool).tobytes())
+    def set_moving(self, cells: Cells | None = None, *, xy: Points | None = None) -> None:
+        """Replace the moving hazards, such as people. They never erase the map's own."""
+        at = located(self._map.frame, "cells", cells, xy)
+        with self._map.lock:
+            self._map.native.set_moving(at)
 
-    def set_rates(self, cells: Cells, rates: ArrayLike) -> None:
-        """Change what a unit of length costs. `rates` is one number, or one for each cell.
-
-        An edit that fails changes nothing.
-        """
-        at = _cells("cells", cells)
-        with self._lock:
-            self._native.set_rates(at, _for_each("rates", rates, at, float))
+    def set_rates(
+        self,
+        cells: Cells | None = None,
+        rates: ArrayLike | None = None,
+        *,
+        xy: Points | None = None,
+    ) -> None:
+        """Change what a unit of length costs. `rates` is one number, or one for each cell."""
+        if rates is None:
+            raise TypeError("`set_rates` needs `rates`")
+        at = located(self._map.frame, "cells", cells, xy)
+        with self._map.lock:
+            self._map.native.set_rates(at, for_each("rates", rates, at, float))
 
     @with_options
     def route(
         self, start: Cells | None = None, goal: Cells | None = None, **ends: Unpack[EndOptions]
     ) -> Answer:
         """Find the cheapest route that touches no hazard, as `gridpaths.route` does."""
-        return delivered(self._answer(self._solve("route", dict(ends, start=start, goal=goal))))
+        return delivered(self._solve("route", dict(ends, start=start, goal=goal)), self._map.draw)
 
     @with_options
     def safest(
         self, start: Cells | None = None, goal: Cells | None = None, **ends: Unpack[EndOptions]
     ) -> Answer:
         """Find the route that stays farthest from every hazard, as `gridpaths.safest` does."""
-        return delivered(self._answer(self._solve("safest", dict(ends, start=start, goal=goal))))
+        return delivered(self._solve("safest", dict(ends, start=start, goal=goal)), self._map.draw)
 
-    def routes(self, pairs: ArrayLike) -> list[Answer | NoRoute]:
+    def routes(
+        self, pairs: ArrayLike | None = None, *, xy: ArrayLike | None = None
+    ) -> list[Answer | NoRoute]:
         """Find the route of each (start, goal), in parallel.
 
         `pairs` is n×2×2, or n×4. Where there is no route, the list has a `NoRoute`.
         """
-        given = np.asarray(pairs)
-        if given.size and given.shape[1:] not in ((2, 2), (4,)):
-            raise ValueError(f"`pairs` has the shape {given.shape}; give it n×2×2, or n×4")
-        with self._lock:
-            solutions = self._native.routes(_cells("pairs", given.reshape(-1, 2)))
-        answers = map(self._answer, solutions)
-        return [NoRoute(it) if it.status == "no_route" else it for it in answers]
+        ends = located(self._map.frame, "pairs", _in_turn(pairs), _in_turn(xy))
+        with self._map.lock:
+            routes = self._map.native.routes(ends)
+        solution, draw = self._map.solution_of, self._map.draw
+        found = routes.found()
+        answers = (Answer(partial(solution, routes, at), draw) for at in range(len(found)))
+        return [
+            it if is_found else NoRoute(it) for it, is_found in zip(answers, found, strict=True)
+        ]
 
     def field(self) -> AnyArray:
         """Give each cell's distance to the nearest hazard, as float32.
 
         With a `radius`, walls are hazards too.
         """
-        with self._lock:
-            distances = self._native.field()
-        return self._raster(distances, "distance")
+        with self._map.lock:
+            return self._map.raster("distance", self._map.native.field())
 
     @with_options
     def surface(self, start: Cells | None = None, **ends: Unpack[StartOptions]) -> AnyArray:
         """Find each cell's least cost from any start, which is infinite if it is out of reach."""
         solution = self._solve("route", dict(ends, start=start), surface=True)
-        delivered(self._answer(solution))
-        return self._raster(solution.take_raster("surface"), "surface")
+        delivered(solution, self._map.draw)
+        return self._map.raster("surface", solution.take_raster("surface"))
 
-    def within(self, start: Cells, budget: float) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    def within(
+        self,
+        start: Cells | None = None,
+        budget: float | None = None,
+        *,
+        start_xy: Points | None = None,
+    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Find all that costs at most `budget`, in time that does not grow with the map.
 
         Returns
@@ -149,52 +200,87 @@ class Planner:
         >>> Planner([[0, 0, 0, 0]]).within((0, 0), 1.5)
         (array([[0, 0], [0, 1]]), array([0., 1.]))
         """
-        with self._lock:
-            found = self._native.within(_cell("start", start), budget)
+        if budget is None:
+            raise TypeError("`within` needs a `budget`")
+        at = one_located(self._map.frame, "start", start, start_xy)
+        with self._map.lock:
+            found = self._map.native.within(at, budget)
         if isinstance(found, _native.Solution):
-            raise NoRoute(self._answer(found))
+            raise NoRoute(Answer(found, self._map.draw))
         return np.asarray(found[0]), np.asarray(found[1])[:, 0]
 
-    def connected(self, start: Cells, goal: Cells, *, walls: Cells = ()) -> bool:
-        """Tell whether `route` would reach the goal if `walls` were built. Nothing is changed."""
-        ends, built = (_cell("start", start), _cell("goal", goal)), _cells("walls", walls)
-        with self._lock:
-            return self._native.connected(*ends, built)
+    def connected(
+        self,
+        start: Cells | None = None,
+        goal: Cells | None = None,
+        *,
+        walls: Cells | None = None,
+        start_xy: Points | None = None,
+        goal_xy: Points | None = None,
+        xy: Points | None = None,
+    ) -> bool:
+        """Tell whether `route` would reach the goal if `walls`, or those at `xy`, were built."""
+        frame = self._map.frame
+        ends = [
+            one_located(frame, "start", start, start_xy),
+            one_located(frame, "goal", goal, goal_xy),
+        ]
+        built = located(frame, "walls", () if walls is None and xy is None else walls, xy)
+        with self._map.lock:
+            return self._map.native.connected(np.concatenate(ends), built)
 
-    def sample(self, points: Points) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Give the clearance at fractional (row, col), bilinear between the cells' centres.
+    def sample(
+        self, points: Points | None = None, *, xy: Points | None = None
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Give the clearance at fractional (row, col), or at `xy`, bilinear between the centres.
 
         Returns
         -------
         clearance, gradient : ndarray
-            Of n and of n×2. The gradient is by row and by column, per unit of length. With no
-            hazard, the clearance is infinite and the gradient 0.
+            Of n and of n×2. The gradient is per unit of length: by row and by column, or with `xy`
+            by x and by y. With no hazard, the clearance is infinite and the gradient 0.
 
         Examples
         --------
         >>> Planner([[1, 0, 0]]).sample([(0, 1.25)])
         (array([1.25]), array([[0., 1.]]))
         """
-        at = _pairs("points", points, np.float64)
-        with self._lock:
-            table = self._native.sample(at)
-        samples = np.empty((0, 3)) if table is None else np.asarray(table)
-        return samples[:, 0], samples[:, 1:]
+        if points is not None and xy is None:
+            at = pairs("points", points, np.float64)
+            with self._map.lock:
+                samples = table(self._map.native.sample(at), 3, np.float64)
+            return samples[:, 0], samples[:, 1:]
+        if points is not None or xy is None:
+            raise TypeError("give `points` either as rows and columns or in the map's coordinates")
+        transform = GeoTransform(*self._map.frame.xy_transform())
+        # The arithmetic may put a centre on the map's edge a hair outside.
+        at = np.transpose(transform.position(*pairs("xy", xy, np.float64).T)).round(9) - 0.5
+        clearance, gradient = self.sample(at)
+        return clearance, gradient @ transform.directions()
 
-    def flow_to(self, goals: Cells, *, goal_costs: ArrayLike = 0.0) -> "FlowField":
+    def flow_to(
+        self,
+        goals: Cells | None = None,
+        *,
+        goal_xy: Points | None = None,
+        xy: Points | None = None,
+        goal_costs: ArrayLike = 0.0,
+    ) -> FlowField:
         """Make a flow field: the way from everywhere to the cheapest goal. It follows the edits.
 
         Parameters
         ----------
         goals : (row, col) or a sequence of them
             Each is left out while it is blocked.
+        goal_xy, xy : (x, y) or a sequence of them, optional
+            Either gives the goals in the map's coordinates.
         goal_costs : float or a sequence of them, optional
             What ending at each goal adds to a route's cost. Negative ones make a map to flee by.
         """
-        at = _cells("goals", goals)
-        with self._lock:
-            native = _native.Flow(self._native, at, _for_each("goal_costs", goal_costs, at, float))
-        return FlowField(self, native)
+        at = located(self._map.frame, "goals", goals, xy if goal_xy is None else goal_xy)
+        with self._map.lock:
+            flow = _native.Flow(self._map.native, at, for_each("goal_costs", goal_costs, at, float))
+        return FlowField(self._map, flow)
 
     def _solve(
         self,
@@ -203,122 +289,32 @@ class Planner:
         *,
         surface: bool = False,
     ) -> _native.Solution:
-        given = {name: end for name, end in ends.items() if end is not None}
-        with self._lock:
-            return self._native.solve(question, given, surface)
-
-    def _answer(self, solution: _native.Solution) -> Answer:
-        return Answer(solution, lambda: self._job, self._lock)
-
-    def _raster(self, values: "_native.Owned | None", name: str) -> AnyArray:
-        with self._lock:
-            return self._template.filled(name, np.asarray(values), self._job)
+        with self._map.lock:
+            return self._map.native.solve(question, as_values(ends), surface)
 
 
-class FlowField:
-    """The way from everywhere to the cheapest of some goals, from `Planner.flow_to`.
-
-    The first question searches the whole map. After edits to its planner, a question repairs only
-    as much as it needs.
-
-    Examples
-    --------
-    >>> planner = Planner([[0, 0, 0], [0, 0, 0]])
-    >>> flow = planner.flow_to((0, 2))
-    >>> planner.set_walls((0, 1), True)
-    >>> flow.next([(0, 0), (0, 1), (0, 2)]).tolist()
-    [[1, 0], [-1, -1], [0, 2]]
-    """
-
-    def __init__(self, planner: Planner, native: _native.Flow) -> None:
-        self._planner, self._native = planner, native
-
-    def __repr__(self) -> str:
-        return "<FlowField of {}×{}>".format(*self._planner.shape)
-
-    def next(self, cells: Cells) -> NDArray[np.int64]:
-        """Give the cell to step to from each, as n×2.
-
-        It is the cell itself at a goal, and (-1, -1) with no route. Following it never loops.
-        """
-        at = _cells("cells", cells)
-        with self._planner._lock:
-            steps = self._native.next(at)
-        return np.empty((0, 2), np.int64) if steps is None else np.asarray(steps)
-
-    def costs(self) -> AnyArray:
-        """Give each cell's least cost to a goal, which is infinite if it has no route."""
-        with self._planner._lock:
-            costs = self._native.costs()
-        return self._planner._raster(costs, "cost")
-
-    def route(self, start: Cells) -> Answer:
-        """Give the route that `next` leads along, or raise `NoRoute`."""
-        with self._planner._lock:
-            solution = self._native.route(_cell("start", start))
-        return delivered(self._planner._answer(solution))
-
-    def advance(self, steps: int) -> bool:
-        """Do at most so many steps of the search or the repair, and tell whether all is done.
-
-        This spreads the work over a game's frames. A step takes a fraction of a microsecond.
-        """
-        if steps < 0:
-            raise ValueError(f"`steps` is {steps}; give a number from 0 up")
-        with self._planner._lock:
-            return self._native.advance(steps)
+def _in_turn(pairs: ArrayLike | None) -> NDArray[Any] | None:
+    """Each start followed by its goal."""
+    if pairs is None:
+        return None
+    given = np.asarray(pairs)
+    if given.size and given.shape[1:] not in ((2, 2), (4,)):
+        raise ValueError(f"`pairs` has the shape {given.shape}; give it n×2×2, or n×4")
+    return given.reshape(-1, 2)
 
 
 def _owned(request: Request) -> Request:
     """A planner outlives its call, so it must not read arrays that their owner may change."""
+    copies: dict[int, Any] = {}
 
     def copy(source: Source) -> Source:
-        if isinstance(source, Raster):
-            return dataclasses.replace(source, values=source.values.copy())
-        return source
+        if not isinstance(source, Raster):
+            return source
+        # An array that is given twice stays one array, as that says what its values are for.
+        if id(source.values) not in copies:
+            copies[id(source.values)] = source.values.copy()
+        return dataclasses.replace(source, values=copies[id(source.values)])
 
     # Walls and hazards need no copy, as the job packs them into masks of its own.
     kept = {name: [copy(request.layers[name][0])] for name in {"costs", "dem"} & {*request.layers}}
     return dataclasses.replace(request, map=copy(request.map), layers={**request.layers, **kept})
-
-
-def _pairs(name: str, given: ArrayLike, dtype: type[np.int64 | np.float64]) -> NDArray[Any]:
-    """A copy of one pair or any number of them, as n×2."""
-    pairs, are_whole = np.asarray(given), dtype is np.int64
-    if pairs.size == 0:
-        return np.empty((0, 2), dtype)
-    if pairs.dtype.kind not in ("iu" if are_whole else "iuf"):
-        wanted = "whole numbers, as `np.argwhere(mask)` does" if are_whole else "numbers"
-        raise TypeError(f"`{name}` holds {pairs.dtype}; give {wanted}")
-    if pairs.ndim not in (1, 2) or pairs.shape[-1] != 2:
-        raise ValueError(f"`{name}` has the shape {pairs.shape}; give (row, col), or n×2 of them")
-    return pairs.reshape(-1, 2).astype(dtype, order="C")
-
-
-def _cells(name: str, given: ArrayLike) -> NDArray[np.int64]:
-    cells = _pairs(name, given, np.int64)
-    if cells.size and cells.min() < 0:
-        bad = tuple(cells[cells.min(axis=1).argmin()].tolist())
-        raise ValueError(f"`{name}` has the cell {bad}; rows and columns count from 0")
-    return cells
-
-
-def _cell(name: str, given: ArrayLike) -> Cell:
-    cells = _cells(name, given)
-    if len(cells) != 1:
-        raise ValueError(f"`{name}` has {len(cells)} cells; give one (row, col)")
-    row, col = cells[0].tolist()
-    return row, col
-
-
-def _for_each(name: str, given: ArrayLike, cells: NDArray[np.int64], kind: type) -> NDArray[Any]:
-    """A column with a value for each cell."""
-    values = np.asarray(given)
-    if values.dtype.kind not in "biuf":
-        raise TypeError(f"`{name}` holds {values.dtype}; give real numbers or booleans")
-    if values.shape not in ((), (len(cells),)):
-        wanted = f"give one value, or {len(cells)}: one for each cell"
-        raise ValueError(f"`{name}` has the shape {values.shape}; {wanted}")
-    column: NDArray[Any] = np.empty((len(cells), 1), kind)
-    column[:, 0] = values
-    return column

@@ -1,15 +1,16 @@
 """The questions whose answer is a value for every cell."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._answer import Answer, delivered
-from ._arrays import has_plain_rows
+from ._answer import delivered
+from ._arrays import can_be_filled
 from ._options import CorridorOptions, FieldOptions, NearestOptions, SurfaceOptions
-from ._request import RasterName, Request
+from ._request import RasterName, Request, draw
 from ._signature import with_options
 from ._template import Template
 from ._types import AnyArray, Cells, MapLike
@@ -30,8 +31,8 @@ def field(
     map : array_like, DataArray, Map or path
         Its values that are not 0 are the hazards, unless others are named.
     dtype : dtype, optional
-        ``float32``, which is the default; ``float64``; or an integer type, if every distance is
-        whole and fits.
+        ``float32``, ``float64``, or an integer type if every distance is whole and fits. The
+        default is ``float32``, or with `squared` ``float64``.
     out : ndarray, optional
         An array of the map's shape to fill. Its type is then the `dtype`.
 
@@ -46,7 +47,7 @@ def field(
     array([[0, 1, 4],
            [1, 2, 5]])
     """
-    request, dtype = Request.of("field", map, options), _distance_type(dtype, out)
+    request, dtype = Request.of("field", map, options), _distance_type(dtype, out, options)
     if request.is_chunked:
         from . import _dask
 
@@ -54,21 +55,23 @@ def field(
             raise ValueError("`out` does not work on Dask; give the result to `dask.array.store`")
         return Template(map, options).filled("distance", _dask.distances(request, dtype))
     job = request.open()
-    if out is not None and out.shape != job.shape:
-        raise ValueError(f"`out` has the shape {out.shape}; give it the map's, {job.shape}")
-    delivered(Answer(job.solve()))
-    if out is not None and has_plain_rows(out):
+    if out is not None and out.shape != job.frame.shape:
+        raise ValueError(f"`out` has the shape {out.shape}; give it the map's, {job.frame.shape}")
+    delivered(job.solve())
+    if out is not None and can_be_filled(out):
         job.distances_into(out)
         return out
-    distances = np.empty(job.shape, dtype.newbyteorder("="))
+    distances = np.empty(job.frame.shape, dtype.newbyteorder("="))
     job.distances_into(distances)
     if out is not None:
         out[...] = distances
         return out
-    return Template(map, options).filled("distance", distances.astype(dtype, copy=False), job)
+    return Template(map, options).filled("distance", distances.astype(dtype, copy=False), job.frame)
 
 
-def _distance_type(dtype: DTypeLike | None, out: NDArray[Any] | None) -> np.dtype[Any]:
+def _distance_type(
+    dtype: DTypeLike | None, out: NDArray[Any] | None, options: FieldOptions
+) -> np.dtype[Any]:
     if out is not None:
         if not isinstance(out, np.ndarray):
             raise TypeError(f"`out` is a {type(out).__name__}; give a NumPy array")
@@ -77,7 +80,9 @@ def _distance_type(dtype: DTypeLike | None, out: NDArray[Any] | None) -> np.dtyp
         if dtype is not None and np.dtype(dtype) != out.dtype:
             raise TypeError(f"`out` holds {out.dtype}, not {np.dtype(dtype)}; leave `dtype` out")
         dtype = out.dtype
-    chosen = np.dtype(np.float32 if dtype is None else dtype)
+    # A float32 would round the squares of distances from 4097 up.
+    usual = np.float64 if options.get("squared") else np.float32
+    chosen = np.dtype(usual if dtype is None else dtype)
     if chosen.kind not in "iu" and chosen.name not in ("float32", "float64"):
         raise TypeError(f"distances cannot be {chosen}; choose float32, float64 or an integer type")
     return chosen
@@ -108,10 +113,10 @@ def nearest(map: MapLike, **options: Unpack[NearestOptions]) -> AnyArray:
 
         return Template(map, options).filled("nearest", _dask.nearest(request))
     job = request.open()
-    delivered(Answer(job.solve()))
-    indices = np.empty(job.shape, np.int64)
+    delivered(job.solve())
+    indices = np.empty(job.frame.shape, np.int64)
     job.nearest_into(indices)
-    return Template(map, options).filled("nearest", indices, job)
+    return Template(map, options).filled("nearest", indices, job.frame)
 
 
 @with_options
@@ -220,5 +225,5 @@ def _costs(name: RasterName, rates: MapLike, options: Mapping[str, Any]) -> AnyA
         return Template(rates, options).filled(name, _dask.costs(request, name))
     job = request.open(name)
     solution = job.solve()
-    delivered(Answer(solution, lambda: Request.of("cheapest", rates, options).open()))
-    return Template(rates, options).filled(name, np.asarray(solution.take_raster(name)), job)
+    delivered(solution, partial(draw, "cheapest", rates, options))
+    return Template(rates, options).filled(name, np.asarray(solution.take_raster(name)), job.frame)

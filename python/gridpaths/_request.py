@@ -1,14 +1,17 @@
 """A function's arguments, as a job for the Rust code."""
 
-import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
+import numpy as np
+
 from . import _crs, _native, _xarray
-from ._arrays import Raster, Use, as_array
+from ._arrays import Raster, Use, as_array, laid_out
 from ._map import Map
+from ._options import LAYERS
 from ._types import FilePath, MapLike
 
 Question: TypeAlias = Literal[
@@ -19,8 +22,6 @@ Source: TypeAlias = Raster | Map | FilePath
 
 _MARKING_LAYERS = ("walls", "hazards")
 """The keywords that take any number of layers, of which only the marked cells count."""
-_SINGLE_LAYERS = ("costs", "dem", "start_places", "goal_places")
-"""The keywords that take one layer."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Request:
                 _source(f"`{name}`", _xarray.ordered_as(map, layer))
                 for layer in _several(name, given.pop(name))
             ]
-            for name in _MARKING_LAYERS + _SINGLE_LAYERS
+            for name in LAYERS
             if name in given
         }
         return cls(question, _source("the map", map), layers, given)
@@ -59,20 +60,19 @@ class Request:
         return any(isinstance(it, Raster) and it.is_chunked for it in self.sources())
 
     def open(self, *rasters: RasterName) -> _native.Job:
-        inputs: dict[str, Any] = {}
+        return _native.Job(self.question, self.main_layer(), self.keywords(), rasters)
+
+    def main_layer(self) -> _native.Layer | FilePath:
+        return self._layer(self.map, self._use())
+
+    def keywords(self) -> dict[str, Any]:
+        """The options and the layers, as the Rust code takes them."""
+        keywords = as_values(self.options)
         for name, sources in self.layers.items():
-            if name in _MARKING_LAYERS:
-                inputs[name] = [self._layer(source, Use.COMPARED) for source in sources]
-            else:
-                inputs[name] = self._layer(sources[0], Use.SEARCHED | Use.COUNTED)
-        options = dict(self.options)
-        if "cost_table" in options:
-            inputs["cost_table"] = _cost_table(options.pop("cost_table"))
-        if isinstance(options.get("slope_cost"), os.PathLike):
-            options["slope_cost"] = os.fspath(options["slope_cost"])
-        return _native.Job(
-            self.question, self._layer(self.map, self._use()), inputs, options, rasters
-        )
+            use = Use.COMPARED if name in _MARKING_LAYERS else Use.SEARCHED | Use.COUNTED
+            layers = [self._layer(source, use) for source in sources]
+            keywords[name] = layers if name in _MARKING_LAYERS else layers[0]
+        return keywords
 
     def _layer(self, source: Source, use: Use) -> _native.Layer | FilePath:
         if not isinstance(source, Raster):
@@ -118,11 +118,30 @@ def _source(name: str, given: Any) -> Source:
     return Raster(name, as_array(name, given))
 
 
-def _cost_table(table: Any) -> FilePath | list[tuple[float, float]]:
-    if isinstance(table, str | os.PathLike):
-        return table
-    try:
-        return [(float(k), math.inf if v == "wall" else float(v)) for k, v in table.items()]
-    except (AttributeError, TypeError, ValueError) as error:
-        mend = 'give a dict from each class to its rate or "wall"'
-        raise TypeError(f"`cost_table` cannot be used ({error}); {mend}") from None
+def as_values(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Lays out the options that are dicts or arrays."""
+
+    def as_value(given: Any) -> Any:
+        if isinstance(given, Mapping):
+            return list(given.items())
+        if (
+            isinstance(given, np.ndarray)
+            and given.size
+            and given.dtype.kind in "iuf"
+            and given.ndim in (1, 2)
+        ):
+            return _native.Rows(laid_out(given.reshape(len(given), -1), Use.SEARCHED))
+        return given
+
+    return {name: as_value(given) for name, given in options.items()}
+
+
+def draw(
+    question: Question,
+    map: MapLike,
+    options: Mapping[str, Any],
+    solution: _native.Solution,
+    path: Path,
+) -> list[str]:
+    """Writes a picture over the map as it is now."""
+    return Request.of(question, map, options).open().draw(solution, path)

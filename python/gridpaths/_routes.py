@@ -1,6 +1,7 @@
 """The questions whose answer is a route."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Unpack
 
 from ._answer import Answer, delivered
@@ -12,7 +13,7 @@ from ._options import (
     TradeoffOptions,
     WalkOptions,
 )
-from ._request import Question, Request
+from ._request import Question, Request, draw
 from ._signature import with_options
 from ._types import Cells, MapLike
 
@@ -269,5 +270,4 @@ def _ask(question: Question, map: MapLike, options: Mapping[str, Any]) -> Answer
 
         return delivered(_dask.answer(request))
     # The request may hold copies, so the answer keeps only the arguments.
-    solution = request.open().solve()
-    return delivered(Answer(solution, lambda: Request.of(question, map, options).open()))
+    return delivered(request.open().solve(), partial(draw, question, map, options))

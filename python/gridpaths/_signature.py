@@ -6,8 +6,11 @@ import inspect
 import re
 import textwrap
 import typing
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, ParamSpec, TypeVar
+
+from . import _native
+from ._types import MapLike
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -22,8 +25,8 @@ def with_options(function: Callable[P, R]) -> Callable[P, R]:
     *named, rest = signature.parameters.values()
     (table,) = typing.get_args(rest.annotation)
     keywords, paragraphs = [], ["Other Parameters\n----------------"]
-    for name, annotated in sorted(table.__annotations__.items()):
-        kind, text = typing.get_args(annotated)
+    for name, kind in sorted(table.__annotations__.items()):
+        text = _native.help_of(name)
         keywords.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None))
         paragraphs.append(f"{name} : {_spelled(kind)}, optional\n{textwrap.indent(text, '    ')}")
     known = frozenset(parameter.name for parameter in named + keywords)
@@ -43,8 +46,8 @@ def with_options(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _spelled(kind: Any) -> str:
-    if isinstance(kind, typing.ForwardRef):
-        return "map"
+    if kind in (MapLike, MapLike | Sequence[MapLike]):
+        return "map" if kind == MapLike else "map, or a list of maps"
     text = kind.__name__ if isinstance(kind, type) else str(kind)
     return "array_like" if "ndarray" in text else _MODULE_NAMES.sub("", text)
 

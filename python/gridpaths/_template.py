@@ -14,12 +14,12 @@ class Template:
         self._array: Any = map if _xarray.is_data_array(map) else None
         self._crs = options.get("crs")
 
-    def filled(self, name: str, values: Any, job: _native.Job | None = None) -> AnyArray:
-        """`values` as a DataArray, or else as they are. The `job` may have only part of the map."""
+    def filled(self, name: str, values: Any, frame: _native.Frame | None = None) -> AnyArray:
+        """`values` as a DataArray, or else as they are. The `frame` may be only part of the map."""
         if self._array is None:
             return values
         top, left = 0, 0
-        whole, part = _xarray.raster_of("the map", self._array).transform, job and job.transform
+        whole, part = _xarray.raster_of("the map", self._array).transform, frame and frame.transform
         if whole and part:
             top, left = (round(offset) for offset in whole.position(part[0], part[3]))
         rows, cols = values.shape

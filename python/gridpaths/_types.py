@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-if TYPE_CHECKING:
-    from ._map import Map
 
 Cell: TypeAlias = tuple[int, int]
 Cells: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | NDArray[Any]
@@ -15,7 +13,8 @@ Points: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | NDArray[Any]
 Numbers: TypeAlias = Sequence[float] | NDArray[Any]
 ValueList: TypeAlias = Numbers | float | str
 FilePath: TypeAlias = str | os.PathLike[str]
-MapLike: TypeAlias = "Map | FilePath | ArrayLike"
+MapLike: TypeAlias = FilePath | ArrayLike
+"""A `Map` and a DataArray are array-like too."""
 # A DataArray or a Dask array if the map was one. Their packages may not be installed.
 AnyArray: TypeAlias = NDArray[Any] | Any
 
@@ -37,7 +36,7 @@ class GeoTransform(NamedTuple):
             self.y + col * self.y_per_col + row * self.y_per_row,
         )
 
-    def position(self, x: float, y: float) -> tuple[float, float]:
+    def position(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The inverse of `at`."""
         x, y = x - self.x, y - self.y
         determinant = self.x_per_col * self.y_per_row - self.x_per_row * self.y_per_col
@@ -45,6 +44,11 @@ class GeoTransform(NamedTuple):
             (y * self.x_per_col - x * self.y_per_col) / determinant,
             (x * self.y_per_row - y * self.x_per_row) / determinant,
         )
+
+    def directions(self) -> NDArray[np.float64]:
+        """The unit vectors in x and y along which the row grows, and then the column."""
+        axes = np.array([[self.x_per_row, self.y_per_row], [self.x_per_col, self.y_per_col]])
+        return np.asarray(axes / np.hypot(axes[:, :1], axes[:, 1:]))
 
     def stretched(self, rows: int, cols: int) -> "GeoTransform":
         """The transform of cells that each cover so many of these."""

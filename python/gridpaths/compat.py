@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._answer import Answer
-from ._arrays import Use, has_plain_rows, laid_out
+from ._arrays import Use, can_be_filled, laid_out
 from ._request import Request
 
 __all__ = ["distance_transform_cdt", "distance_transform_edt", "route_through_array"]
@@ -221,7 +221,7 @@ class _Results:
             return False
         rows = laid_out(_rows(image), Use.COMPARED)
         target = direct = None if self.distances is None else _rows(self.distances)
-        if target is not None and not has_plain_rows(target):
+        if target is not None and not can_be_filled(target):
             direct = np.empty(rows.shape, target.dtype.type)
         nearest = None if self.indices is None else np.empty(rows.shape, np.int64)
         if not _native.zero_transform(rows, metric, cell_size, direct, nearest):
@@ -278,7 +278,8 @@ def _cell_size(sampling: Any, ndim: int) -> tuple[float, float]:
 def _chamfer_metric(metric: str | ArrayLike, ndim: int) -> str:
     if isinstance(metric, str):
         if metric not in _CHAMFER_METRICS:
-            raise ValueError(f"invalid metric {metric!r}; use one of {', '.join(_CHAMFER_METRICS)}")
+            names = ", ".join(_CHAMFER_METRICS)
+            raise ValueError(f"invalid metric provided: {metric!r}; use one of {names}")
         return _CHAMFER_METRICS[metric]
     element = np.asarray(metric).astype(bool)
     if element.shape != (3,) * ndim:

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use grid_core::internal::push;
-use grid_core::{GridView, GridViewMut, Number, Shape, Values};
+use grid_core::{Cell, GridView, GridViewMut, Number, Shape, Values};
 use pyo3::buffer::{Element, PyBuffer, PyUntypedBuffer};
 use pyo3::prelude::*;
 
@@ -73,13 +73,16 @@ impl<T: Number + Element> Rows<T> {
         if self.buffer.readonly() {
             return Err(Error::invalid("the array is read-only"));
         }
-        // SAFETY: as in `as_ref`, and the exporter allows writing. Every caller has packed its
-        // input into a mask before this, so no other view is in use even if the arrays overlap.
-        // The slice also spans the gaps between rows, which another thread's array may own. A
-        // `GridViewMut` never reads or writes those.
+        // A slice over gaps between rows would claim memory that the caller may be using.
+        if self.span() != self.shape.area() {
+            return Err(Error::invalid("the array must be contiguous"));
+        }
+        // SAFETY: as in `as_ref`, and the exporter allows writing. The slice holds the array's own
+        // cells and no others. Every caller has packed its input into a mask before this, so no
+        // other view is in use even if the arrays overlap.
         let values =
             unsafe { std::slice::from_raw_parts_mut(self.buffer.buf_ptr().cast(), self.span()) };
-        Ok(GridViewMut::with_stride(self.shape, self.stride, values)?)
+        Ok(GridViewMut::new(self.shape, values)?)
     }
 
     pub(crate) fn into_values(self) -> Result<Values> {
@@ -99,6 +102,15 @@ pub(crate) fn rows_of<T: Number + Element, U, const N: usize>(
         }
     }
     Ok(list)
+}
+
+/// The package has checked that no row or column is negative.
+pub(crate) fn cells_of(array: &Bound<'_, PyAny>) -> Result<Vec<Cell>> {
+    rows_of(array, |[row, col]: [i64; 2]| Cell::new(row as usize, col as usize))
+}
+
+pub(crate) fn numbers_of(column: &Bound<'_, PyAny>) -> Result<Vec<f64>> {
+    rows_of(column, |[number]: [f64; 1]| number)
 }
 
 impl<T: Number + Element> AsRef<[T]> for Rows<T> {

@@ -2,9 +2,11 @@
 
 use std::io;
 
-use grid_job::{ErrorKind, Spelling};
+use grid_job::{ErrorKind, OUT_OF_MEMORY_MEND, Spelling};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyTypeError, PyValueError};
+
+use crate::spare_memory;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -31,12 +33,15 @@ impl From<PyErr> for Error {
 
 impl From<grid_job::Error> for Error {
     fn from(error: grid_job::Error) -> Self {
-        let text = error.message.spelled(Spelling::Keywords);
+        let text = Spelling::Keywords.of(&error.message);
         Self(match error.kind {
             ErrorKind::Invalid => PyValueError::new_err(text),
             ErrorKind::UnknownOption => PyTypeError::new_err(text),
             ErrorKind::Io(kind) => io::Error::new(kind, text).into(),
             ErrorKind::OutOfMemory => PyMemoryError::new_err(text),
+            ErrorKind::Cancelled if spare_memory::is_spent() => {
+                PyMemoryError::new_err(format!("not enough memory; {OUT_OF_MEMORY_MEND}"))
+            }
             ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(text),
         })
     }

@@ -1,11 +1,15 @@
 //! A question with its map loaded.
 
-use grid_job::{Observer, Spelling};
+use std::path::PathBuf;
+
+use grid_job::{Observer, Request, Source, Spelling};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::buffer::{Rows, with_rows};
 use crate::error::Result;
+use crate::frame::Frame;
+use crate::layer::Layer;
 use crate::solution::Solution;
 use crate::{pool, request};
 
@@ -19,8 +23,24 @@ impl Job {
         py: Python<'_>,
         work: impl FnOnce(&grid_job::Job) -> Result<T> + Send,
     ) -> Result<T> {
-        pool::run(py, self.0.options().threads, || work(&self.0))
+        pool::run(py, self.0.setup.options.threads, || work(&self.0))
     }
+}
+
+pub(crate) fn open(
+    question: &str,
+    map: &Bound<'_, PyAny>,
+    keywords: &Bound<'_, PyDict>,
+    rasters: &[String],
+) -> Result<grid_job::Job> {
+    let request = Request {
+        question: request::word(question)?,
+        map: request::source(map)?,
+        options: request::options(keywords)?,
+        rasters: rasters.iter().map(|name| request::word(name)).collect::<Result<_>>()?,
+    };
+    let observer = Observer { monitor: pool::monitor(), spelling: Spelling::Keywords, warn: None };
+    pool::run(map.py(), request.options.threads, || Ok(grid_job::Job::open(request, observer)?))
 }
 
 #[pymethods]
@@ -29,34 +49,20 @@ impl Job {
     fn new(
         question: &str,
         map: &Bound<'_, PyAny>,
-        inputs: &Bound<'_, PyDict>,
         keywords: &Bound<'_, PyDict>,
         rasters: Vec<String>,
     ) -> Result<Self> {
-        let mut request = request::request(question, map, inputs, keywords)?;
-        request.rasters = rasters.iter().map(|name| request::word(name)).collect::<Result<_>>()?;
-        let observer =
-            Observer { monitor: pool::monitor(), spelling: Spelling::Keywords, warn: None };
-        pool::run(map.py(), request.options.threads, || {
-            Ok(Self(grid_job::Job::open(request, observer)?))
-        })
+        open(question, map, keywords, &rasters).map(Self)
     }
 
     #[getter]
-    fn shape(&self) -> (usize, usize) {
-        let shape = self.0.context().shape;
-        (shape.rows(), shape.cols())
+    fn frame(&self) -> Frame {
+        Frame::of(&self.0)
     }
 
-    /// The coordinates of the part of the map that was taken, in GDAL's order.
-    #[getter]
-    fn transform(&self) -> Option<[f64; 6]> {
-        self.0.context().georeference().map(grid_io::Georeference::transform)
-    }
-
-    #[getter]
-    fn wkt(&self) -> Option<&str> {
-        self.0.context().georeference()?.crs()?.wkt()
+    /// Writes a picture of `solution` over the map.
+    fn draw(&self, py: Python<'_>, solution: &Solution, path: PathBuf) -> Result<Vec<String>> {
+        solution.write(py, path, Some(&self.0))
     }
 
     #[getter]
@@ -73,12 +79,12 @@ impl Job {
     /// The cells of the starts, and of the goals.
     #[getter]
     fn ends(&self) -> [Vec<(usize, usize)>; 2] {
-        let context = self.0.context();
-        [&context.starts, &context.goals].map(|it| it.iter().map(|&cell| cell.into()).collect())
+        let context = &self.0.setup.context;
+        [&context.starts, &context.goals].map(|it| it.all_cells().map(|cell| cell.into()).collect())
     }
 
     fn solve(&self, py: Python<'_>) -> Result<Solution> {
-        self.run(py, |job| Solution::of(job.solve()?, job))
+        self.run(py, |job| Ok(Solution::new(job.solve()?)))
     }
 
     fn distances_into(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> Result<()> {
@@ -93,4 +99,13 @@ impl Job {
         let target = rows.view_mut()?;
         self.run(py, |job| Ok(job.transform().nearest_into(job.terrain().hazards(), target)?))
     }
+}
+
+/// Decodes a file, for any number of jobs.
+#[pyfunction]
+pub(crate) fn read(py: Python<'_>, path: PathBuf, keywords: &Bound<'_, PyDict>) -> Result<Layer> {
+    let options = request::options(keywords)?;
+    pool::run(py, options.threads, || {
+        Ok(Layer(grid_job::read_map(Source::File(path), &options, &pool::monitor())?.shared()?))
+    })
 }

@@ -1,17 +1,14 @@
 //! A layer of a map: an array, or a file that was read.
 
-use std::path::PathBuf;
-
 use grid_core::{Mask, Shape};
 use grid_io::{Crs, Georeference};
-use grid_job::{Source, Word};
+use grid_job::Word;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use crate::buffer::{Rows, with_rows};
 use crate::error::{Error, Result};
 use crate::owned::Owned;
-use crate::{pool, request};
+use crate::pool;
 
 /// Its clones share its values.
 #[pyclass(frozen, module = "gridpaths._native")]
@@ -45,14 +42,6 @@ impl Layer {
             layer = layer.with_georeference(coordinates)?;
         }
         Ok(Self(layer))
-    }
-
-    #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, keywords: &Bound<'_, PyDict>) -> Result<Self> {
-        let options = request::options(keywords)?;
-        pool::run(py, options.threads, || {
-            Ok(Self(Source::File(path).read_map(&options, &pool::monitor())?.shared()?))
-        })
     }
 
     #[getter]

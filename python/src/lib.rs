@@ -6,6 +6,8 @@
 mod buffer;
 mod chunks;
 mod error;
+mod flow;
+mod frame;
 mod job;
 mod layer;
 mod owned;
@@ -13,6 +15,7 @@ mod planner;
 mod pool;
 mod request;
 mod solution;
+mod spare_memory;
 mod stored;
 mod transform;
 
@@ -24,10 +27,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         chunks::chunks,
-        job::Job,
+        flow::Flow,
+        frame::Frame,
+        job::{Job, read},
         layer::Layer,
-        planner::{Flow, Planner},
-        request::{check_options, keywords},
+        planner::{Planner, Routes},
+        request::{Rows, check_options, help_of},
         solution::Solution,
         transform::zero_transform,
     };

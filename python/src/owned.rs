@@ -57,8 +57,8 @@ impl Owned {
         Self::new(Grid::from_vec(shape, values)?).map(Some)
     }
 
-    pub(crate) fn cells(cells: &[Cell]) -> Result<Option<Self>> {
-        Self::table(cells.iter().map(|cell| [cell.row as i64, cell.col as i64]))
+    pub(crate) fn cells(cells: impl ExactSizeIterator<Item = Cell>) -> Result<Option<Self>> {
+        Self::table(cells.map(|cell| [cell.row as i64, cell.col as i64]))
     }
 }
 

@@ -1,101 +1,105 @@
-//! A job that is kept while its map changes, and its flow fields.
+//! A job that is kept while its map changes.
 //!
 //! `gridpaths.Planner` holds a lock around every call here, so the job is never borrowed twice.
 
-use grid_core::internal::{Element, push};
+use grid_core::internal::{Element, push, reserve};
 use grid_core::{Cell, Grid, with_view};
-use grid_job::Raster;
-use grid_paths::{Ends, FlowField, Outcome, Route, Start};
+use grid_job::{KeptJob, Raster};
+use grid_paths::{Ends, Outcome, Route};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 
-use crate::buffer::rows_of;
+use crate::buffer::{cells_of, numbers_of, rows_of};
 use crate::error::Result;
-use crate::job::Job;
 use crate::owned::Owned;
 use crate::solution::Solution;
-use crate::{pool, request};
-
-#[pyclass(frozen, module = "gridpaths._native")]
-pub(crate) struct Planner {
-    job: Py<Job>,
-    /// What reading the map warned of.
-    #[pyo3(get)]
-    warnings: Vec<String>,
-}
+use crate::{job, pool, request};
 
 #[pyclass(module = "gridpaths._native")]
-pub(crate) struct Flow {
-    planner: Py<Planner>,
-    field: FlowField,
-}
-
-/// The package has checked that no row or column is negative.
-fn cells_of(array: &Bound<'_, PyAny>) -> Result<Vec<Cell>> {
-    rows_of(array, |[row, col]: [i64; 2]| Cell::new(row as usize, col as usize))
-}
-
-fn numbers_of(column: &Bound<'_, PyAny>) -> Result<Vec<f64>> {
-    rows_of(column, |[number]: [f64; 1]| number)
-}
+pub(crate) struct Planner(pub(crate) KeptJob);
 
 impl Planner {
     /// Does `work` on as many threads as the job was given.
-    fn run<T: Send>(
-        &self,
+    pub(crate) fn run<T: Send>(
+        &mut self,
         py: Python<'_>,
-        work: impl FnOnce(&mut grid_job::Job) -> Result<T> + Send,
+        work: impl FnOnce(&mut KeptJob) -> Result<T> + Send,
     ) -> Result<T> {
-        let job = &mut self.job.try_borrow_mut(py).map_err(PyErr::from)?.0;
-        pool::run(py, job.options().threads, || work(job))
+        pool::run(py, self.0.job().setup.options.threads, || work(&mut self.0))
     }
 
     /// Does `work` on this thread, as an edit of a few cells takes less time than waking another.
     fn edit(
-        &self,
+        &mut self,
         py: Python<'_>,
         work: impl FnOnce(&mut grid_paths::Planner) -> std::result::Result<(), grid_core::Error> + Send,
     ) -> Result<()> {
-        let job = &mut self.job.try_borrow_mut(py).map_err(PyErr::from)?.0;
-        Ok(py.detach(|| work(job.planner_mut()))?)
+        Ok(py.detach(|| work(self.0.planner()))?)
     }
 }
 
-/// The answer that `outcome` makes, of a search between `ends`.
-fn answer(job: &mut grid_job::Job, ends: Ends, outcome: Outcome<Route>) -> Result<Solution> {
-    let solution = job.solution_of(ends, outcome)?;
-    Solution::of(solution, job)
+fn flagged(cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<impl Iterator<Item = (Cell, bool)>> {
+    Ok(cells_of(cells)?.into_iter().zip(flags.iter().map(|&flag| flag != 0)))
 }
 
 #[pymethods]
 impl Planner {
     #[new]
-    fn new(job: Bound<'_, Job>) -> Self {
-        let warnings = job.borrow_mut().0.take_map_warnings();
-        Self { job: job.unbind(), warnings }
+    fn new(map: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> Result<Self> {
+        Ok(Self(KeptJob::new(job::open("route", map, keywords, &[])?)))
+    }
+
+    /// What reading the map warned of.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings.clone()
+    }
+
+    #[getter]
+    fn frame(&self) -> crate::frame::Frame {
+        crate::frame::Frame::of(self.0.job())
+    }
+
+    /// Writes a picture of `solution` over the map as it is now.
+    fn draw(
+        &self,
+        py: Python<'_>,
+        solution: &Solution,
+        path: std::path::PathBuf,
+    ) -> Result<Vec<String>> {
+        solution.write(py, path, Some(self.0.job()))
     }
 
     /// `ends` has those keywords for the start and the goal that were given.
-    fn solve(&self, question: &str, ends: &Bound<'_, PyDict>, surface: bool) -> Result<Solution> {
+    fn solve(
+        &mut self,
+        question: &str,
+        ends: &Bound<'_, PyDict>,
+        surface: bool,
+    ) -> Result<Solution> {
         let (question, given) = (request::word(question)?, request::options(ends)?);
-        self.run(ends.py(), |job| {
-            let solution = job.solve_again(question, &given, surface.then_some(Raster::Surface))?;
-            Solution::of(solution, job)
-        })
+        let raster = surface.then_some(Raster::Surface);
+        self.run(ends.py(), |job| Ok(Solution::new(job.solve(question, &given, raster)?)))
     }
 
     /// Each start is followed by its goal.
-    fn routes(&self, ends: &Bound<'_, PyAny>) -> Result<Vec<Solution>> {
-        let cells = cells_of(ends)?;
-        let pairs = Vec::from_iter(cells.chunks_exact(2).map(|pair| Ends::new(pair[0], pair[1])));
-        self.run(ends.py(), |job| {
-            job.solve_pairs(&pairs)?.into_iter().map(|it| Solution::of(it, job)).collect()
-        })
+    fn routes(&mut self, ends: &Bound<'_, PyAny>) -> Result<Routes> {
+        let (cells, mut pairs) = (cells_of(ends)?, Vec::new());
+        reserve(&mut pairs, cells.len() / 2)?;
+        pairs.extend(cells.chunks_exact(2).map(|pair| Ends::new(pair[0], pair[1])));
+        drop(cells);
+        self.run(ends.py(), |job| Ok(Routes { outcomes: job.routes(&pairs)?, pairs }))
     }
 
-    fn field(&self, py: Python<'_>) -> Result<Owned> {
+    /// The answer that one of `routes` makes.
+    fn solution_of(&self, routes: &Routes, position: usize) -> Result<Solution> {
+        let outcome = routes.outcomes[position].clone();
+        Ok(Solution::new(self.0.solution_of(routes.pairs[position], outcome)?))
+    }
+
+    fn field(&mut self, py: Python<'_>) -> Result<Owned> {
         self.run(py, |job| {
-            let field = job.planner_mut().field()?;
+            let field = job.planner().field()?;
             let lengths: Grid<f32> = with_view!(field.levels(), levels => {
                 levels.map(|level| field.length_of(level.to_f64()) as f32)?
             });
@@ -103,53 +107,70 @@ impl Planner {
         })
     }
 
-    fn set_walls(&self, cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<()> {
-        let walls = cells_of(cells)?.into_iter().zip(flags.iter().map(|&flag| flag != 0));
+    fn walls(&self) -> Result<Owned> {
+        Owned::marks(self.0.job().terrain().walls())
+    }
+
+    fn hazards(&self) -> Result<Owned> {
+        Owned::marks(self.0.job().terrain().hazards())
+    }
+
+    fn rates(&self) -> Result<Owned> {
+        let terrain = self.0.job().terrain();
+        Owned::new(Grid::from_fn(terrain.shape(), |cell| terrain.rate(cell).unwrap_or(f64::NAN))?)
+    }
+
+    fn set_walls(&mut self, cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<()> {
+        let walls = flagged(cells, flags)?;
         self.edit(cells.py(), |planner| planner.set_walls(walls))
     }
 
-    fn set_hazards(&self, cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<()> {
-        let hazards = cells_of(cells)?.into_iter().zip(flags.iter().map(|&flag| flag != 0));
+    fn set_hazards(&mut self, cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<()> {
+        let hazards = flagged(cells, flags)?;
         self.edit(cells.py(), |planner| planner.set_hazards(hazards))
     }
 
-    fn set_rates(&self, cells: &Bound<'_, PyAny>, rates: &Bound<'_, PyAny>) -> Result<()> {
-        let rates = cells_of(cells)?.into_iter().zip(numbers_of(rates)?);
-        // The first rate makes a grid of them, which may use the pool.
-        self.run(cells.py(), |job| Ok(job.planner_mut().set_rates(rates)?))
+    fn set_moving(&mut self, cells: &Bound<'_, PyAny>) -> Result<()> {
+        let moving = cells_of(cells)?;
+        self.edit(cells.py(), |planner| planner.set_moving(moving))
     }
 
-    fn within(&self, py: Python<'_>, start: (usize, usize), budget: f64) -> Result<Range> {
-        self.run(py, |job| {
-            Ok(match job.planner_mut().within(start.into(), budget)? {
+    fn set_rates(&mut self, cells: &Bound<'_, PyAny>, rates: &Bound<'_, PyAny>) -> Result<()> {
+        let rates = cells_of(cells)?.into_iter().zip(numbers_of(rates)?);
+        // The first rate makes a grid of them, which may use the pool.
+        self.run(cells.py(), |job| Ok(job.planner().set_rates(rates)?))
+    }
+
+    fn within(&mut self, start: &Bound<'_, PyAny>, budget: f64) -> Result<Range> {
+        let cell = cells_of(start)?[0];
+        self.run(start.py(), |job| {
+            Ok(match job.planner().within(cell, budget)? {
                 Ok(all) => Range::Reached(
-                    Owned::table(all.iter().map(|it| [it.cell.row as i64, it.cell.col as i64]))?,
+                    Owned::cells(all.iter().map(|it| it.cell))?,
                     Owned::table(all.iter().map(|it| [it.cost]))?,
                 ),
-                Err(reason) => {
-                    Range::Blocked(answer(job, Ends::new(start.into(), start.into()), Err(reason))?)
-                }
+                Err(reason) => Range::Blocked(Solution::new(
+                    job.solution_of(Ends::new(cell, cell), Err(reason))?,
+                )),
             })
         })
     }
 
-    fn connected(
-        &self,
-        start: (usize, usize),
-        goal: (usize, usize),
-        walls: &Bound<'_, PyAny>,
-    ) -> Result<bool> {
-        let (ends, cells) = (Ends::new(start.into(), goal.into()), cells_of(walls)?);
-        self.run(walls.py(), |job| Ok(job.planner_mut().connected(ends, &cells)?))
+    /// `ends` has the start and then the goal.
+    fn connected(&mut self, ends: &Bound<'_, PyAny>, walls: &Bound<'_, PyAny>) -> Result<bool> {
+        let (pair, cells) = (cells_of(ends)?, cells_of(walls)?);
+        self.run(walls.py(), |job| {
+            Ok(job.planner().connected(Ends::new(pair[0], pair[1]), &cells)?)
+        })
     }
 
     /// A row for each point: the clearance, and the two parts of the gradient.
-    fn sample(&self, points: &Bound<'_, PyAny>) -> Result<Option<Owned>> {
+    fn sample(&mut self, points: &Bound<'_, PyAny>) -> Result<Option<Owned>> {
         let list = rows_of(points, |point: [f64; 2]| point)?;
         self.run(points.py(), |job| {
             let mut samples = Vec::new();
             for [row, col] in list {
-                let sample = job.planner_mut().sample(row, col)?;
+                let sample = job.planner().sample(row, col)?;
                 push(&mut samples, [sample.clearance, sample.gradient[0], sample.gradient[1]])?;
             }
             Owned::table(samples.into_iter())
@@ -158,7 +179,6 @@ impl Planner {
 }
 
 #[derive(IntoPyObject)]
-#[expect(clippy::large_enum_variant, reason = "it is only ever returned")]
 enum Range {
     /// The cells and their costs.
     Reached(Option<Owned>, Option<Owned>),
@@ -166,47 +186,20 @@ enum Range {
     Blocked(Solution),
 }
 
+/// The routes of many pairs. Each becomes an answer, which is far larger, only when it is read.
+#[pyclass(frozen, module = "gridpaths._native")]
+pub(crate) struct Routes {
+    pairs: Vec<Ends>,
+    outcomes: Vec<Outcome<Route>>,
+}
+
 #[pymethods]
-impl Flow {
-    #[new]
-    fn new(
-        planner: Bound<'_, Planner>,
-        goals: &Bound<'_, PyAny>,
-        costs: &Bound<'_, PyAny>,
-    ) -> Result<Self> {
-        let goals = cells_of(goals)?.into_iter().zip(numbers_of(costs)?);
-        let goals = goals.map(|(cell, cost)| Start::new(cell, cost));
-        let field =
-            planner.get().run(planner.py(), |job| Ok(job.planner_mut().flow_to(goals)?))?;
-        Ok(Self { planner: planner.unbind(), field })
-    }
-
-    fn costs(&mut self, py: Python<'_>) -> Result<Owned> {
-        self.planner.get().run(py, |job| Owned::new(self.field.costs(job.planner_mut())?))
-    }
-
-    fn route(&mut self, py: Python<'_>, start: (usize, usize)) -> Result<Solution> {
-        self.planner.get().run(py, |job| {
-            let outcome = self.field.route(job.planner_mut(), start.into())?;
-            let last = outcome.as_ref().ok().and_then(|route| route.cells.last());
-            let goal = *last.unwrap_or(&self.field.goals()[0]);
-            answer(job, Ends::new(start.into(), goal), outcome)
+impl Routes {
+    /// For each pair, 1 if it has a route and otherwise 0.
+    fn found<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        PyBytes::new_with(py, self.outcomes.len(), |bytes| {
+            bytes.iter_mut().zip(&self.outcomes).for_each(|(byte, it)| *byte = it.is_ok().into());
+            Ok(())
         })
-    }
-
-    fn next(&mut self, cells: &Bound<'_, PyAny>) -> Result<Option<Owned>> {
-        let list = cells_of(cells)?;
-        self.planner.get().run(cells.py(), |job| {
-            let mut steps = Vec::new();
-            for cell in list {
-                let next = self.field.next(job.planner_mut(), cell)?;
-                push(&mut steps, next.map_or([-1; 2], |to| [to.row as i64, to.col as i64]))?;
-            }
-            Owned::table(steps.into_iter())
-        })
-    }
-
-    fn advance(&mut self, py: Python<'_>, steps: usize) -> Result<bool> {
-        self.planner.get().run(py, |job| Ok(self.field.advance(job.planner_mut(), steps)?))
     }
 }

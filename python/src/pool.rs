@@ -15,6 +15,7 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 use crate::error::Result;
+use crate::spare_memory;
 
 const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -52,11 +53,16 @@ impl Pool {
     }
 }
 
-/// Cancels whichever call of [`run`] it is consulted in, once a signal's handler has raised.
+/// Cancels whichever call of [`run`] it is consulted in, once a signal's handler has raised or
+/// memory has run out.
 pub(crate) fn monitor() -> Monitor {
     Monitor::new(|_| {
         let is_stopped = STOP.with(|it| it.get().is_some_and(|stop| stop.load(Ordering::Relaxed)));
-        if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if is_stopped || spare_memory::is_spent() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })
 }
 
@@ -77,6 +83,7 @@ fn run_erased(
     threads: Option<usize>,
     work: &mut (dyn FnMut() + Send),
 ) -> Result<()> {
+    spare_memory::renew()?;
     let hears_signals = is_main_thread(py)?;
     let pool = Pool::take(threads)?;
     pool.stop.store(false, Ordering::Relaxed);

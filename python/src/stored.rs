@@ -1,8 +1,10 @@
 //! An answer without its map, as pickles hold it. Every later release must read what this writes.
 
+use std::path::PathBuf;
+
 use grid_core::{Cell, Shape};
 use grid_io::Georeference;
-use grid_job::{Answer, MapContext, Question, RouteFields, Solution, Word};
+use grid_job::{Answer, EndList, MapContext, RouteFields, Solution, Station, Word};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -20,6 +22,8 @@ pub(crate) struct Stored {
     /// Those of `pairs`, which the answer's JSON lacks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     routes: Option<Vec<RouteFields>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    profile: Option<Vec<Station>>,
     map: StoredMap,
 }
 
@@ -32,12 +36,19 @@ struct StoredMap {
     wkt: Option<String>,
     starts: Vec<[usize; 2]>,
     goals: Vec<[usize; 2]>,
+    /// Those that were read. Version 0.1 has only the `name`.
+    #[serde(default)]
+    files: Option<Vec<PathBuf>>,
 }
 
 impl Stored {
-    pub(crate) fn of(question: Question, solution: &Solution) -> Self {
+    pub(crate) fn of(solution: &Solution) -> Self {
         let (context, coordinates) = (&solution.context, solution.context.georeference());
-        let pairs = |cells: &[Cell]| cells.iter().map(|cell| [cell.row, cell.col]).collect();
+        let pairs = |ends: &EndList| {
+            // Of places, a picture with no map marks only the first cell.
+            let count = ends.single_cells().map_or(1, <[Cell]>::len);
+            ends.all_cells().take(count).map(|cell| [cell.row, cell.col]).collect()
+        };
         let map = StoredMap {
             name: context.name.display().to_string(),
             format: context.format.word().into(),
@@ -46,32 +57,40 @@ impl Stored {
             wkt: coordinates.and_then(|coordinates| coordinates.crs()?.wkt()).map(String::from),
             starts: pairs(&context.starts),
             goals: pairs(&context.goals),
+            files: Some(
+                context.files.iter().map(|it| it.to_string_lossy().as_ref().into()).collect(),
+            ),
         };
         let (headline, answer) = (solution.headline.clone(), solution.answer.clone());
         let is_bottleneck_negative = answer.bottleneck.is_some_and(|value| value < 0.0);
         let routes =
             solution.trips.as_ref().map(|trips| trips.iter().map(|it| it.route.clone()).collect());
-        let question = question.word().into();
-        Self { question, headline, answer, is_bottleneck_negative, routes, map }
+        let (question, profile) = (solution.question.word().into(), solution.profile.clone());
+        Self { question, headline, answer, is_bottleneck_negative, routes, profile, map }
     }
 
-    pub(crate) fn restore(self) -> Result<(Question, Solution)> {
-        let Self { question, headline, mut answer, is_bottleneck_negative, routes, map } = self;
+    pub(crate) fn restore(self) -> Result<Solution> {
+        let Self { question, headline, mut answer, is_bottleneck_negative, routes, profile, map } =
+            self;
         if is_bottleneck_negative {
             answer.bottleneck = answer.bottleneck.map(|value| -value.abs());
         }
         // A raster on Dask may have more cells than a shape can. Only its picture would need them.
         let shape = Shape::new(map.shape[0], map.shape[1]).or_else(|_| Shape::new(1, 1))?;
         let coordinates = map.transform.map(|it| georeference(shape, it, map.wkt.as_deref()));
-        let cells =
-            |pairs: Vec<[usize; 2]>| pairs.iter().map(|it| Cell::new(it[0], it[1])).collect();
-        let (format, unit) = (word(&map.format)?, answer.unit.unwrap_or_default());
-        let mut context =
-            MapContext::bare(map.name.into(), format, shape, unit, coordinates.transpose()?);
-        (context.starts, context.goals) = (cells(map.starts), cells(map.goals));
-        Ok((
-            word(&question)?,
-            Solution::new(answer, headline, context).with_routes_of_pairs(routes),
-        ))
+        let ends =
+            |pairs: Vec<[usize; 2]>| Vec::from_iter(pairs.iter().map(|it| Cell::new(it[0], it[1])));
+        let context = MapContext {
+            files: map.files.unwrap_or_else(|| vec![map.name.clone().into()]).into(),
+            name: map.name.into(),
+            format: word(&map.format)?,
+            shape,
+            unit: answer.unit.unwrap_or_default(),
+            coordinates: coordinates.transpose()?,
+            starts: ends(map.starts).into(),
+            goals: ends(map.goals).into(),
+        };
+        let solution = Solution::new(word(&question)?, answer, headline, context);
+        Ok(Solution { profile, ..solution }.with_routes_of_pairs(routes))
     }
 }

@@ -132,6 +132,7 @@ def test_a_bottleneck_of_minus_infinity_keeps_its_sign():
     assert pickle.loads(pickle.dumps(gp.bottleneck([[1, -np.inf, 1]]))).bottleneck == -np.inf
 
 
+@pytest.mark.filterwarnings("ignore:it holds columns and rows")
 def test_places_have_ids_costs_and_pairs(tmp_path):
     rates, ids = np.ones((1, 7)), [[4, 0, 0, 0, 9, 0, 2]]
     assert gp.allocation(rates, start_places=ids)[0, [1, 3, 6]].tolist() == [4, 9, 2]

@@ -348,7 +348,9 @@ def test_a_raster_past_32_bits_has_its_ends_checked_and_its_picture_drawn():
     with pytest.raises(ValueError, match="131072"):
         gp.safest(hazards, (2**17, 0))
     state = gp.safest(np.eye(3)[::-1]).__getstate__().replace("[3,3]", "[131072,131072]")
-    assert gp.Answer._restored(state)._repr_png_().startswith(b"\x89PNG")
+    answer = gp.Answer.__new__(gp.Answer)
+    answer.__setstate__(state)
+    assert answer._repr_png_().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The signatures are the Rust code's, and the manual's examples are true."""
+"""Every option has its help, and the manual's examples are true."""
 
 import doctest
 import inspect
@@ -7,21 +7,14 @@ import re
 import pytest
 
 import gridpaths as gp
-from gridpaths import _native
-
-FOR_FILES_ALONE = {"output", "json", "compress", "queries", "check", "repaired"}
-FUNCTIONS_OF_THEIR_OWN = {"nearest", "surface", "allocation", "corridor"}
 
 
-@pytest.mark.parametrize(
-    "name", ["safest", "route", "cheapest", "tradeoff", "walk", "arrows", "bottleneck", "field"]
-)
-def test_a_function_has_its_commands_options_and_explains_each(name):
-    function = getattr(gp, name)
-    ours = inspect.signature(function).parameters.keys() - {"map", "dtype", "out"}
-    theirs = set(_native.keywords(name)) - FOR_FILES_ALONE - FUNCTIONS_OF_THEIR_OWN
-    assert ours ^ theirs <= {"inbound"}
-    assert [it for it in ours - {"start", "goal"} if f"\n{it} : " not in function.__doc__] == []
+@pytest.mark.parametrize("function", [gp.route, gp.field, gp.surface, gp.read, gp.Planner.__init__])
+def test_a_function_explains_each_of_its_options(function):
+    parameters = inspect.signature(function).parameters.values()
+    keywords = [it.name for it in parameters if it.kind is it.KEYWORD_ONLY]
+    assert "cell_size" in keywords
+    assert [it for it in keywords if not re.search(f"\n{it} : .+\n    \\S", function.__doc__)] == []
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/scale.md"])

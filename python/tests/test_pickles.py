@@ -32,6 +32,7 @@ def test_a_no_route_and_a_route_of_a_front_open():
     assert (error.reason, route.cost, route.cells.tolist()) == ("walled_off", 1, [[0, 0], [0, 1]])
 
 
+@pytest.mark.filterwarnings("ignore:it holds .* not longitude")
 def test_every_kind_of_answer_opens_whole():
     """Each sample has an answer, and the text of its JSON and its GeoJSON before it was pickled."""
     for answer, fields, lines in stored("questions-0.1"):
@@ -66,7 +67,22 @@ def test_pairs_keep_their_routes(pairs, tmp_path):
     assert (tmp_path / "after.csv").read_text() == (tmp_path / "before.csv").read_text()
 
 
-def test_a_profile_says_that_the_heights_are_gone(tmp_path):
-    hike = pickle.loads(pickle.dumps(gp.route([[0, 3]], slope_cost="length")))
-    with pytest.raises(ValueError, match="pickled"):
-        hike.save(tmp_path / "profile.svg")
+def test_a_profile_is_of_the_heights_that_were_walked(tmp_path):
+    heights = np.array([[0.0, 3, 1]])
+    hike = gp.route(heights, slope_cost="length")
+    hike.save(tmp_path / "before.svg")
+    heights[:] = 0
+    for answer in (hike, pickle.loads(pickle.dumps(hike))):
+        answer.save(tmp_path / "after.svg")
+        assert (tmp_path / "after.svg").read_text() == (tmp_path / "before.svg").read_text()
+
+
+def test_an_answer_that_was_pickled_never_replaces_its_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("map.csv", "walls.csv"):
+        Path(name).write_text("0,0\n0,0\n")
+    answer = pickle.loads(pickle.dumps(gp.route("map.csv", walls="walls.csv")))
+    monkeypatch.chdir(tmp_path.parent)
+    for name in ("map.csv", "walls.csv"):
+        with pytest.raises(ValueError, match="input"):
+            answer.save(tmp_path / name)

@@ -95,3 +95,37 @@ def test_calls_from_many_threads_agree():
     with ThreadPoolExecutor(3) as pool:
         surfaces = list(pool.map(lambda count: gp.surface(rates, threads=count), [1, 2, 7, None]))
     assert all(np.array_equal(surface, surfaces[0]) for surface in surfaces)
+
+
+@on_linux
+def test_many_starts_and_many_routes_run_out_of_memory_and_do_not_abort():
+    run("""
+    import resource
+    planner, starts = gp.Planner(np.zeros((8, 8))), np.argwhere(~sparse).repeat(4, axis=0)
+    pairs = np.zeros((2_000_000, 4), int)
+    gp.field(sparse)
+    resource.setrlimit(resource.RLIMIT_AS, (status("VmSize") + (100 << 20),) * 2)
+    for call in (lambda: gp.surface(sparse, starts), lambda: planner.routes(pairs)):
+        try:
+            call()
+        except MemoryError:
+            continue
+        raise AssertionError("there was no error")
+    """)
+
+
+@on_linux
+def test_a_child_that_is_forked_during_a_planners_call_can_use_it():
+    run("""
+    import threading, time
+    from multiprocessing import get_context
+    planner = gp.Planner(np.zeros((1000, 1000)), costs=1 + sparse, moves=16)
+    worker = threading.Thread(target=lambda: [planner.surface((0, 0)) for _ in range(5)])
+    worker.start()
+    time.sleep(0.02)
+    child = get_context("fork").Process(target=planner.route, daemon=True)
+    child.start()
+    child.join(60)
+    worker.join()
+    assert child.exitcode == 0
+    """)

@@ -66,8 +66,7 @@ def test_coordinates_that_place_no_grid_are_refused():
 
 def test_bounds_give_a_result_on_that_part_of_the_coordinates():
     given = raster(np.eye(5))
-    with pytest.warns(gp.GridWarning, match="outside"):
-        field = gp.field(given, bounds=(500_030, 4_999_940, 500_090, 4_999_980))
+    field = gp.field(given, bounds=(500_030, 4_999_940, 500_090, 4_999_980), border="open")
     xr.testing.assert_equal(field, gp.field(given[1:4, 1:4]))
 
 

@@ -1,9 +1,10 @@
-//! Which crate may depend on which.
+//! Which crate may depend on which, and which file may import which.
 
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-use crate::{modules, workspace};
+use crate::imports::{self, Imports};
+use crate::workspace;
 
 /// Each published crate, and what it may use of the others and of [`CONFINED`].
 const LAYERS: [(&str, &[&str]); 6] = [
@@ -15,6 +16,19 @@ const LAYERS: [(&str, &[&str]); 6] = [
     ("grid-cli", &["grid-core", "grid-paths", "grid-io", "grid-job", "clap"]),
 ];
 
+/// The modules of `grid-paths`, from the bottom up. A file is in the last that it lies in.
+const SEARCH_LAYERS: [&str; 9] = [
+    "collections",
+    "model",
+    "bitboard",
+    "graph",
+    "index",
+    "search",
+    "search::select",
+    "solve",
+    "query",
+];
+
 /// Libraries that belong to one layer, so that users of the others never build them.
 const CONFINED: [&str; 3] = ["clap", "image", "petgraph"];
 
@@ -24,15 +38,34 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
     let published = packages.iter().filter(|package| package.is_published());
     let faults =
         published.flat_map(|package| faults(package.name(), package.dependencies(), &members));
-    let faults = Vec::from_iter(faults);
+    let mut faults = Vec::from_iter(faults);
+    let roots = LAYERS.iter().map(|(name, _)| format!("crates/{name}/src"));
+    for root in roots.chain(["python/src".into(), "python/gridpaths".into()]) {
+        let imports = imports::under(&workspace::root().join(&root))?;
+        let circles = imports::in_circles(&imports).into_iter();
+        faults.extend(circles.map(|imports| format!("{root} has a circle of imports: {imports}")));
+        if root.contains("grid-paths") {
+            faults.extend(upward_imports(&imports));
+        }
+    }
     ensure!(faults.is_empty(), "{}\nThe layers are in {}.", faults.join("\n"), file!());
-    let faults = modules::faults_under(&workspace::root().join("crates/grid-paths/src"))?;
-    ensure!(
-        faults.is_empty(),
-        "{}\nThe layers of grid-paths are in xtask/src/modules.rs.",
-        faults.join("\n")
-    );
     Ok(())
+}
+
+/// Every import in `grid-paths` that reaches up a layer.
+fn upward_imports(imports: &Imports) -> Vec<String> {
+    let layer_of = |name: &[String]| {
+        let path = name.join("::") + "::";
+        SEARCH_LAYERS.iter().rposition(|layer| path.starts_with(&format!("{layer}::")))
+    };
+    let mut faults = Vec::new();
+    for (name, imported) in imports.iter().filter(|(name, _)| !name.is_empty()) {
+        let (own, name) = (layer_of(name), name.join("::"));
+        faults.extend(own.is_none().then(|| format!("{name} is in no layer")));
+        let above = imported.iter().filter(|other| layer_of(other) > own);
+        faults.extend(above.map(|other| format!("{name} must not import {}", other.join("::"))));
+    }
+    faults
 }
 
 fn faults<'a>(
@@ -66,4 +99,15 @@ fn reaching_across_the_layers_is_a_fault() {
         ["grid-core must not depend on petgraph"]
     );
     assert_eq!(faults("grid-new", [], &members), ["grid-new is in no layer"]);
+}
+
+#[test]
+fn reaching_up_in_the_search_core_is_a_fault() {
+    let name = |path: &str| Vec::from_iter(path.split("::").map(String::from));
+    let faults = |from, to| upward_imports(&[(name(from), [name(to)].into())].into());
+    assert_eq!(faults("search::select", "search::astar"), [""; 0]);
+    assert_eq!(
+        faults("search::astar", "search::select"),
+        ["search::astar must not import search::select"]
+    );
 }

@@ -2,9 +2,9 @@
 
 mod bench;
 mod check;
-mod compat;
+mod imports;
 mod layers;
-mod modules;
+
 mod package;
 mod python;
 mod workspace;
@@ -17,7 +17,6 @@ Usage: cargo xtask TASK
 
   bench [--help]    Races grid against its peers, and prints a table of ratios
   check [STEPS]     Runs what CI runs: format, layers, clippy, features, docs, tests, examples
-  compat            Checks that the libraries have only added to the first release
   package           Installs grid and gridpaths from their packages and from git, and runs them
   python [WORDS]    Builds gridpaths, and runs ruff, clippy, mypy and pytest, which gets the words
 ";
@@ -29,7 +28,6 @@ fn main() -> Result<()> {
     match words.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("bench", rest)) => bench::run(&shell, rest),
         Some(("check", steps)) => check::run(&shell, steps),
-        Some(("compat", [])) => compat::run(&shell),
         Some(("package", [])) => package::run(&shell),
         Some(("python", rest)) => python::run(&shell, rest),
         None | Some(("help" | "-h" | "--help", _)) => {

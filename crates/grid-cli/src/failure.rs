@@ -1,8 +1,13 @@
-//! What ends the program without an answer.
-
-use crate::terminal::{self, Note};
+//! How the program ends: with an answer, or without one.
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Answered,
+    /// There is no route, the walker dies, or a check fails.
+    Unmet,
+}
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -17,24 +22,16 @@ impl Failure {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self::Message(message.into())
     }
-
-    pub(crate) fn print(&self) {
-        match self {
-            Self::Message(message) => terminal::note(Note::Error, message),
-            Self::Usage(error) => drop(error.print()),
-            Self::PipeClosed => {}
-        }
-    }
 }
 
 impl From<grid_job::Error> for Failure {
     fn from(error: grid_job::Error) -> Self {
-        Self::new(error.to_string())
+        Self::new(grid_job::Spelling::Flags.of(&error.message))
     }
 }
 
 impl From<grid_io::Error> for Failure {
     fn from(error: grid_io::Error) -> Self {
-        Self::new(error.to_string())
+        grid_job::Error::from(error).into()
     }
 }

@@ -1,79 +1,10 @@
-//! The files that the flags name: those to read, and those to write, checked before the long work.
-
-use std::io::{self, IsTerminal, Read};
-use std::path::PathBuf;
+//! The files to write, which are checked before the long work.
 
 use grid_io::{Destination, OutputFormat, Outputs};
-use grid_job::{Inputs, NEEDS_SLOPES, Question, Raster, Request, Source, Table, Word};
+use grid_job::{Question, Raster, Request, Spelling, needs_slopes};
 
+use crate::failure::{Failure, Result};
 use crate::flags::Flags;
-use crate::terminal::{self, Note};
-use crate::{Failure, Result};
-
-const STANDARD_INPUT: &str = "-";
-
-/// The request that `flags` make.
-pub(crate) fn request(flags: &Flags) -> Result<Request> {
-    let piped = inputs(flags).filter(|(_, path)| *path == STANDARD_INPUT).map(|(flag, _)| flag);
-    let fault = match Vec::from_iter(piped)[..] {
-        [] | ["map" | "queries"] => None,
-        ["map", "queries"] => {
-            Some("MAP and --queries cannot both be standard input; put one in a file")
-        }
-        _ => Some(
-            "only MAP or --queries can be standard input; put the layer or the table in a file",
-        ),
-    };
-    fault.map_or(Ok(()), |fault| Err(Failure::new(fault)))?;
-
-    let sources = |flag| flags.paths(flag).map(source);
-    let is_named = |&(flag, raster): &(&str, Raster)| match raster {
-        Raster::Distances => flags.question == Question::Field,
-        _ => flags.paths(flag).next().is_some(),
-    };
-    let request = Request {
-        question: flags.question,
-        map: sources("map").next().expect("MAP is required"),
-        inputs: Inputs {
-            walls: sources("walls").collect(),
-            hazards: sources("hazards").collect(),
-            costs: sources("costs").next(),
-            cost_table: flags.paths("cost-table").next().cloned().map(Table::File),
-            dem: sources("dem").next(),
-            start_places: sources("from-file").next(),
-            goal_places: sources("to-file").next(),
-            queries: sources("queries").next(),
-        },
-        options: flags.options.clone(),
-        rasters: Raster::words().filter(is_named).map(|(_, raster)| raster).collect(),
-    };
-    request.check()?;
-    Ok(request)
-}
-
-fn inputs(flags: &Flags) -> impl Iterator<Item = (&str, &PathBuf)> {
-    flags.all_paths().filter(|&(flag, _)| flag != "output" && Raster::from_word(flag).is_none())
-}
-
-fn source(path: &PathBuf) -> Source {
-    match path == STANDARD_INPUT {
-        true => Source::Stream { name: "standard input".into(), bytes: Box::new(io::stdin()) },
-        false => Source::File(path.clone()),
-    }
-}
-
-/// Waits for a map that is pasted at a terminal, so that no progress is drawn over it.
-pub(crate) fn await_paste(map: &mut Source) -> Result<()> {
-    if let Source::Stream { name, bytes } = map
-        && io::stdin().is_terminal()
-    {
-        terminal::note(Note::Hint, "paste the map, then press Enter and Ctrl-D");
-        let mut pasted = Vec::new();
-        bytes.read_to_end(&mut pasted).map_err(|error| Failure::new(format!("{name}: {error}")))?;
-        *bytes = Box::new(io::Cursor::new(pasted));
-    }
-    Ok(())
-}
 
 /// The files to write.
 #[derive(Debug)]
@@ -86,19 +17,17 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    pub(crate) fn claim(flags: &Flags, request: &Request) -> Result<Self> {
-        let mut guard = Outputs::new();
-        inputs(flags).try_for_each(|(_, path)| guard.protect(path))?;
-        let output = flags.paths("output").map(|path| guard.claim(path, &flags.question.formats()));
+    pub(crate) fn claim(flags: &Flags) -> Result<Self> {
+        let (mut guard, formats) = (Outputs::new(), flags.request.question.formats());
+        flags.inputs.iter().try_for_each(|path| guard.protect(path))?;
+        let output = flags.output.iter().map(|path| guard.claim(path, &formats));
         let output = output.collect::<Result<_, _>>()?;
         let mut rasters = Vec::new();
-        for (flag, path) in flags.all_paths() {
-            if let Some(raster) = Raster::from_word(flag) {
-                rasters.push((raster, guard.claim(path, &Raster::formats())?));
-            }
+        for (raster, path) in &flags.rasters {
+            rasters.push((*raster, guard.claim(path, &Raster::formats())?));
         }
         let files = Self { output, rasters, guard };
-        files.check(request).map(|()| files)
+        files.check(&flags.request).map(|()| files)
     }
 
     /// Whether one of them shows the cells of routes, or their lengths.
@@ -108,7 +37,7 @@ impl Files {
 
     fn check(&self, request: &Request) -> Result<()> {
         let (has_queries, has_pairs) =
-            (request.inputs.queries.is_some(), request.options.pairs.is_some());
+            (request.options.queries.is_some(), request.options.pairs.is_some());
         for file in &self.output {
             let fault = match file.format() {
                 OutputFormat::Json if has_queries => {
@@ -118,9 +47,9 @@ impl Files {
                     "an .svg is the profile of one route; for --pairs or --queries, write a .png"
                 }
                 OutputFormat::Svg
-                    if !request.has_slopes() && request.question != Question::Tradeoff =>
+                    if !request.options.has_slopes() && request.question != Question::Tradeoff =>
                 {
-                    NEEDS_SLOPES
+                    &Spelling::Flags.of(&needs_slopes())
                 }
                 _ => continue,
             };

@@ -1,78 +1,111 @@
 //! The starts or the goals of a question, whether they are single cells or places.
 
+use std::sync::Arc;
+
 use grid_core::Cell;
 use grid_io::{PlaceId, PlaceSet};
 use grid_paths::{Places, Start};
 
 use crate::Result;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum EndList<'a> {
-    /// Each is a place whose id is its position.
-    Cells(&'a [Cell]),
-    Places(&'a PlaceSet),
+/// The starts or the goals. Clones share them, as there may be millions.
+#[derive(Clone, Debug)]
+pub enum EndList {
+    /// Single cells.
+    Cells(Arc<Vec<Cell>>),
+    /// Points that were given in longitude and latitude. Each is a place whose id is its position.
+    Points(Arc<Vec<Cell>>),
+    /// Sets of cells with ids.
+    Places(Arc<PlaceSet>),
 }
 
-impl<'a> EndList<'a> {
-    pub(crate) fn len(self) -> usize {
+impl From<Vec<Cell>> for EndList {
+    fn from(cells: Vec<Cell>) -> Self {
+        Self::Cells(Arc::new(cells))
+    }
+}
+
+impl EndList {
+    /// The ends, if each is one cell.
+    pub fn single_cells(&self) -> Option<&[Cell]> {
         match self {
-            Self::Cells(cells) => cells.len(),
+            Self::Cells(cells) | Self::Points(cells) => Some(cells),
+            Self::Places(_) => None,
+        }
+    }
+
+    /// The ends, if they are sets of cells.
+    pub fn places(&self) -> Option<&PlaceSet> {
+        if let Self::Places(places) = self { Some(places) } else { None }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Cells(cells) | Self::Points(cells) => cells.len(),
             Self::Places(places) => places.ids().len(),
         }
     }
 
-    pub(crate) fn id(self, position: usize) -> PlaceId {
-        match self {
-            Self::Cells(_) => PlaceId::Number(position as i64),
-            Self::Places(places) => places.ids()[position].clone(),
-        }
+    /// A place's id, or a cell's position.
+    pub(crate) fn id(&self, position: usize) -> PlaceId {
+        self.places().map_or(PlaceId::Number(position as i64), |it| it.ids()[position].clone())
     }
 
-    pub(crate) fn ids(self) -> Vec<PlaceId> {
+    /// The id that a route names, which it does only of a place.
+    pub(crate) fn place_id(&self, position: usize) -> Option<PlaceId> {
+        (!matches!(self, Self::Cells(_))).then(|| self.id(position))
+    }
+
+    pub(crate) fn ids(&self) -> Vec<PlaceId> {
         (0..self.len()).map(|position| self.id(position)).collect()
     }
 
     /// The ids of places, if all are whole numbers from 0 up, so that a raster can hold them.
-    pub(crate) fn raster_ids(self) -> Option<Vec<i64>> {
-        let Self::Places(places) = self else { return None };
+    pub(crate) fn raster_ids(&self) -> Option<Vec<i64>> {
         let number = |id: &PlaceId| {
             if let PlaceId::Number(number @ 0..) = *id { Some(number) } else { None }
         };
-        places.ids().iter().map(number).collect()
+        self.places()?.ids().iter().map(number).collect()
     }
 
-    pub(crate) fn cells(self, position: usize) -> &'a [Cell] {
+    pub(crate) fn cells(&self, position: usize) -> &[Cell] {
         match self {
-            Self::Cells(cells) => &cells[position..=position],
+            Self::Cells(cells) | Self::Points(cells) => &cells[position..=position],
             Self::Places(places) => places.cells(position),
         }
     }
 
-    pub(crate) fn all_cells(self) -> impl Iterator<Item = Cell> + 'a {
-        (0..self.len()).flat_map(move |position| self.cells(position)).copied()
+    /// Those of every end in turn.
+    pub fn all_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.len()).flat_map(|position| self.cells(position)).copied()
     }
 
     /// What a message calls one of them.
-    pub(crate) fn name(self, position: usize) -> String {
-        match (self, self.id(position)) {
-            (Self::Cells(cells), _) => cells[position].to_string(),
+    pub(crate) fn name(&self, position: usize) -> String {
+        match (self.single_cells(), self.id(position)) {
+            (Some(cells), _) => cells[position].to_string(),
             (_, PlaceId::Text(text)) => format!("{text:?}"),
             (_, number) => number.to_string(),
         }
     }
 
-    /// As a search takes them. `cell_costs` has a starting cost for each single cell, or is empty.
-    pub(crate) fn to_places(self, cell_costs: &[f64]) -> Result<Places> {
+    /// The cells of one end, with their starting costs. `cell_costs` has one for each single cell,
+    /// or is empty.
+    pub(crate) fn starts<'a>(
+        &'a self,
+        position: usize,
+        cell_costs: &'a [f64],
+    ) -> impl Iterator<Item = Start> + 'a {
+        let costs = self.places().map_or(cell_costs.get(position..), |it| it.costs(position));
+        let costs = costs.unwrap_or_default().iter().copied().chain(std::iter::repeat(0.0));
+        self.cells(position).iter().zip(costs).map(|(&cell, cost)| Start::new(cell, cost))
+    }
+
+    /// As a search takes them.
+    pub(crate) fn to_places(&self, cell_costs: &[f64]) -> Result<Places> {
         let mut places = Places::new();
         for position in 0..self.len() {
-            let costs = match self {
-                Self::Cells(_) => cell_costs.get(position..),
-                Self::Places(set) => set.costs(position),
-            };
-            let costs = costs.unwrap_or_default().iter().copied().chain(std::iter::repeat(0.0));
-            places.push(
-                self.cells(position).iter().zip(costs).map(|(&cell, cost)| Start::new(cell, cost)),
-            )?;
+            places.push(self.starts(position, cell_costs))?;
         }
         Ok(places)
     }

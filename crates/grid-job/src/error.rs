@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use grid_core::Role;
+use grid_core::internal::setting;
+use grid_core::{Message, Role, message};
 use grid_io::Cause;
 
-use crate::Message;
 use crate::numbers::in_full;
 
 /// What to do when memory has run out.
@@ -20,7 +20,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     /// What a front needs to choose an exception.
     pub kind: ErrorKind,
-    /// The place, the cause and the mend.
+    /// The place, the cause and the mend, for the front to [spell](crate::Spelling).
     pub message: Message,
 }
 
@@ -39,29 +39,30 @@ pub enum ErrorKind {
     Cancelled,
 }
 
+/// `text` after the name of the `file` that it is about.
+pub(crate) fn about(file: &Path, text: impl Into<Message>) -> Message {
+    message![format!("{}: ", file.display()), text.into()]
+}
+
 impl Error {
-    pub(crate) fn invalid(text: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, message: Message::new(text) }
+    pub(crate) fn invalid(text: impl Into<Message>) -> Self {
+        Self { kind: ErrorKind::Invalid, message: text.into() }
     }
 
-    pub(crate) fn unknown_option(text: String) -> Self {
-        Self { kind: ErrorKind::UnknownOption, message: Message::new(text) }
-    }
-
-    pub(crate) fn in_file(file: &Path, text: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, message: Message::about(file, text) }
+    pub(crate) fn in_file(file: &Path, text: impl Into<Message>) -> Self {
+        Self::invalid(about(file, text))
     }
 
     /// Adds the file and the mend to an error about the values of `map`.
     pub fn in_map(map: &Path, error: grid_core::Error) -> Self {
         let grid_core::Error::BadValue { value, role, .. } = error else { return error.into() };
         let otherwise = match role {
-            Role::Damage => ", or say which values hurt with --hazard-values",
-            Role::Arrow => ", or name the right table with --codes",
-            _ => "",
+            Role::Damage => message![", or say which values hurt with ", setting("hazard_values")],
+            Role::Arrow => message![", or name the right table with ", setting("codes")],
+            _ => message![],
         };
-        let value = in_full(value);
-        Self::in_file(map, format!("{error}; if it means no data, add --nodata {value}{otherwise}"))
+        let nodata = setting("nodata").to(in_full(value));
+        Self::in_file(map, message!["{error}; if it means no data, add ", nodata, otherwise])
     }
 }
 
@@ -76,22 +77,14 @@ fn kind_of(error: &grid_core::Error) -> ErrorKind {
 impl From<grid_core::Error> for Error {
     fn from(error: grid_core::Error) -> Self {
         use grid_core::Error::{BadOption, OutOfMemory};
-        use grid_core::SettingValue;
-        let text = match &error {
-            BadOption { .. } => error.message().spelled(|setting| {
-                let flag = format!("--{}", setting.name.replace('_', "-"));
-                match &setting.value {
-                    _ if setting.name == "corners" => "--cut-corners".into(),
-                    _ if setting.name.starts_with("set_") => setting.name.into(),
-                    Some(SettingValue::Numbers(numbers)) => format!("{flag} {}", numbers.join(",")),
-                    Some(SettingValue::Text(text)) => format!("{flag} {text}"),
-                    None => flag,
-                }
-            }),
-            OutOfMemory { .. } => format!("{error}; {OUT_OF_MEMORY_MEND}"),
-            _ => error.to_string(),
+        let message = match &error {
+            BadOption { option: "corners", problem } => {
+                message![setting("cut_corners"), " ", problem.clone()]
+            }
+            OutOfMemory { .. } => message!["{error}; {OUT_OF_MEMORY_MEND}"],
+            _ => error.message(),
         };
-        Self { kind: kind_of(&error), message: Message::new(text) }
+        Self { kind: kind_of(&error), message }
     }
 }
 
@@ -102,7 +95,10 @@ impl From<grid_io::Error> for Error {
             Cause::Core(cause) => kind_of(cause),
             _ => ErrorKind::Invalid,
         };
-        Self { kind, message: (&error).into() }
+        let file = error.file().map(|file| file.display().to_string());
+        let place = file.into_iter().chain(error.place().map(|place| place.to_string()));
+        let place = place.reduce(|file, at| format!("{file}, {at}")).map(|it| it + ": ");
+        Self { kind, message: message![place.unwrap_or_default(), error.message()] }
     }
 }
 

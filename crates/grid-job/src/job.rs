@@ -1,62 +1,27 @@
 //! A request with its map loaded, ready to be solved.
 
-use std::path::PathBuf;
-use std::time::Instant;
+use std::sync::Arc;
 
-use grid_core::{Monitor, Moves, Terrain};
-use grid_io::Map;
+use grid_core::internal::setting;
+use grid_core::{Moves, Terrain, message};
+use grid_io::{Map, Queries};
 
-use crate::doubts::unseen_hazards;
-use crate::load::{Loaded, load};
-use crate::questions::{ArrowMap, Plan, QueryFile, bottleneck, field, info, walk};
+use crate::load::{Loaded, load, timed};
+use crate::observer::Warnings;
+use crate::questions::arrows::ArrowMap;
+use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
 use crate::{
-    Answer, MapContext, Message, Options, Question, Raster, Request, Result, Solution, Spelling,
-    Timings,
+    Answer, CostMeasure, Observer, Plan, Question, Request, Result, Setup, Solution, Timings,
 };
-
-/// How a front hears of a job.
-#[derive(Clone, Debug, Default)]
-pub struct Observer {
-    /// Hears of progress, and can cancel.
-    pub monitor: Monitor,
-    /// How warnings name options.
-    pub spelling: Spelling,
-    /// Hears each warning as it arises. The answer has them all too.
-    pub warn: Option<fn(&str)>,
-}
-
-/// Gathers the warnings of an answer.
-pub(crate) struct Warnings<'a> {
-    observer: &'a Observer,
-    pub(crate) all: Vec<String>,
-}
-
-impl Warnings<'_> {
-    pub(crate) fn add(&mut self, warning: impl Into<Message>) {
-        let warning = warning.into().spelled(self.observer.spelling);
-        self.observer.warn.inspect(|warn| warn(&warning));
-        self.all.push(warning);
-    }
-}
 
 /// A checked [`Request`] with its map loaded. It can be solved again, and keeps what it works out.
 #[derive(Debug)]
 pub struct Job {
-    pub(crate) question: Question,
-    pub(crate) options: Options,
-    pub(crate) rasters: Vec<Raster>,
-    pub(crate) is_surface_alone: bool,
-    /// Whether the user gave a goal. The context has one in any case.
-    pub(crate) has_goal: bool,
-    pub(crate) names_hazards: bool,
-    pub(crate) context: MapContext,
+    /// All but the cells.
+    pub setup: Setup,
     pub(crate) prepared: Prepared,
-    pub(crate) queries: Option<QueryFile>,
-    pub(crate) observer: Observer,
-    /// What every answer has: the metric, moves and unit, and the warnings so far.
-    pub(crate) terms: Answer,
+    pub(crate) queries: Option<Queries>,
     timings: Timings,
-    files: Vec<PathBuf>,
 }
 
 /// As much of the map as the question needs.
@@ -72,112 +37,70 @@ pub(crate) enum Prepared {
 
 impl Job {
     /// Checks the request, reads its files and finds its ends.
-    pub fn open(request: Request, observer: Observer) -> Result<Self> {
+    pub fn open(mut request: Request, observer: Observer) -> Result<Self> {
         request.check()?;
-        let (question, options, rasters) =
-            (request.question, request.options.clone(), request.rasters.clone());
-        let (is_surface_alone, has_goal) = (request.is_surface_alone(), request.has_goal());
+        let is_surface_alone = request.is_surface_alone();
         let mut warnings = Warnings { observer: &observer, all: Vec::new() };
-        let Loaded {
-            map,
-            context,
-            arrow_marks,
-            slope_cost,
-            queries,
-            names_hazards,
-            files,
-            mut timings,
-        } = load(request, &observer.monitor, &mut warnings)?;
-
+        let Loaded { map, context, arrow_marks, slope_cost, queries, mut timings } =
+            load(&mut request, &mut warnings)?;
+        let Request { question, options, rasters, .. } = request;
         let moves = options.moves.unwrap_or(map.moves());
         if moves == Moves::Four && options.cut_corners {
-            warnings.add(Message::new(
-                "--cut-corners does not change the answer, as no step is diagonal; add --moves 8",
-            ));
+            let cause = " does not change the answer, as no step is diagonal; add ";
+            warnings.add(message![setting("cut_corners"), cause, setting("moves").to(8)]);
         }
-        let (usual_metric, unseen) = (map.metric(), unseen_hazards(&map, &context.name));
+        let usual_metric = map.metric();
         let ground = map.terrain().ground().map(|_| true);
+        let measure = CostMeasure::of(map.terrain(), &options, &context);
         let prepared = timed(&mut timings.solve, || match question {
             Question::Arrows => Prepared::Arrows(ArrowMap { map, marks: arrow_marks }),
             Question::Walk => Prepared::Walk(map),
             Question::Bottleneck => Prepared::Bottleneck(map),
             Question::Field => Prepared::Field(map.into_terrain()),
             Question::Info => Prepared::Info(map),
-            _ => Prepared::Plan(Box::new(Plan::new(
-                map,
-                &context,
-                question,
-                &options,
-                slope_cost,
-                &observer.monitor,
-            ))),
+            _ => Prepared::Plan(Box::new(Plan::new(map, &options, slope_cost, &observer.monitor))),
         });
         let (metric, moves) = match &prepared {
             Prepared::Plan(plan) => {
-                plan.idle_options(&options).for_each(|warning| warnings.add(warning));
-                (plan.metric, Some(moves))
+                plan.idle_options(question, &options).for_each(|warning| warnings.add(warning));
+                (plan.metric_of(question, &options), Some(moves))
             }
             Prepared::Walk(_) | Prepared::Bottleneck(_) => (None, Some(moves)),
             Prepared::Arrows(_) => (None, Some(options.codes.unwrap_or_default().moves())),
             Prepared::Field(_) => (options.metric.or(Some(usual_metric)), None),
             Prepared::Info(_) => (Some(usual_metric), Some(moves)),
         };
-        if metric.is_some() && question != Question::Info {
-            unseen.into_iter().for_each(|warning| warnings.add(warning));
-        }
-        let (unit, warnings) = (Some(context.unit), warnings.all);
+        let (unit, warnings, options) = (Some(context.unit), warnings.all, Arc::new(options));
         let terms = Answer { metric, moves, unit, ground, warnings, ..Answer::default() };
-        Ok(Self {
+        let setup = Setup {
             question,
             options,
+            context,
+            measure,
+            terms,
             rasters,
             is_surface_alone,
-            has_goal,
-            names_hazards,
-            context,
-            prepared,
-            queries,
             observer,
-            terms,
-            timings,
-            files,
-        })
+        };
+        Ok(Self { setup, prepared, queries, timings })
     }
 
     /// Answers the question, and makes the rasters that were asked for.
     pub fn solve(&self) -> Result<Solution> {
-        let mut warnings = Warnings { observer: &self.observer, all: self.terms.warnings.clone() };
-        let mut timings = self.timings.clone();
-        let mut solution = timed(&mut timings.solve, || match &self.prepared {
-            Prepared::Plan(plan) => plan.solve(self, &mut warnings),
-            Prepared::Walk(map) => walk::solve(self, map),
-            Prepared::Arrows(arrows) => arrows.solve(self),
-            Prepared::Bottleneck(map) => bottleneck::solve(self, map),
-            Prepared::Field(_) => field::solve(self, &mut warnings),
-            Prepared::Info(map) => info::solve(self, map),
-        })?;
-        (solution.answer.warnings, solution.answer.timings) = (warnings.all, Some(timings));
+        let (setup, mut timings) = (&self.setup, self.timings.clone());
+        let solve = |warnings: &mut Warnings<'_>| match (&self.prepared, setup.question) {
+            (Prepared::Plan(plan), Question::Safest) => safest::solve(setup, plan),
+            (Prepared::Plan(plan), Question::Tradeoff) => tradeoff::solve(setup, plan),
+            (Prepared::Plan(plan), _) => route::solve(setup, plan, warnings),
+            (Prepared::Walk(map), _) => walk::solve(setup, map),
+            (Prepared::Arrows(arrows), _) => arrows.solve(setup),
+            (Prepared::Bottleneck(map), _) => bottleneck::solve(setup, map),
+            (Prepared::Field(terrain), _) => field::solve(setup, terrain, warnings),
+            (Prepared::Info(map), _) => info::solve(setup, map),
+        };
+        let mut solution = timed(&mut timings.solve, || setup.with_warnings(solve))?;
+        solution.answer.timings = Some(timings);
         Ok(solution)
-    }
-
-    /// What is asked.
-    pub fn question(&self) -> Question {
-        self.question
-    }
-
-    /// The options, as they were given.
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
-    /// The map's name, unit, coordinates and ends.
-    pub fn context(&self) -> &MapContext {
-        &self.context
-    }
-
-    /// Every file that the map, its layers and its places were read from, so that none is written over.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
     }
 
     /// The walls, hazards and rates.
@@ -208,19 +131,9 @@ impl Job {
         if let Prepared::Plan(plan) = &self.prepared { Some(plan) } else { None }
     }
 
-    pub(crate) fn wants(&self, raster: Raster) -> bool {
-        self.rasters.contains(&raster)
+    /// The distance transform of a `field` job, to run on its terrain's hazards. A front calls it
+    /// itself for another type of number, or to fill a buffer of its own.
+    pub fn transform(&self) -> grid_field::Transform<'_> {
+        field::transform(&self.setup, self.terrain())
     }
-
-    /// A solution with no rasters yet.
-    pub(crate) fn solution(&self, answer: Answer, headline: String) -> Solution {
-        Solution::new(answer, headline, self.context.clone())
-    }
-}
-
-pub(crate) fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
-    let begun = Instant::now();
-    let result = work();
-    *seconds += begun.elapsed().as_secs_f64();
-    result
 }

@@ -8,11 +8,12 @@
 //!
 //! ```
 //! use grid_core::{Grid, Values};
-//! use grid_job::{Job, Observer, Question, Request, Source};
+//! use grid_job::{Job, Observer, Options, Question, Request, Source, Value};
 //!
 //! let rates = Values::from(Grid::from_rows([[1, 3, 1], [1, 5, 1], [4, 2, 1]])?);
-//! let mut request = Request::new(Question::Cheapest, Source::Layer(Box::new(rates.into())));
-//! request.options = serde_json::from_str(r#"{"goal": [2, 2], "moves": 4}"#)?;
+//! let map = Source::Layer(Box::new(rates.into()));
+//! let options = Options::from_keywords([("goal", Value::Text("2,2".into()))])?;
+//! let request = Request { question: Question::Cheapest, map, options, rasters: vec![] };
 //!
 //! let answer = Job::open(request, Observer::default())?.solve()?.answer;
 //! assert_eq!(answer.route.cost, Some(6.0));
@@ -22,42 +23,47 @@
 //! Work runs on the caller's rayon pool, which the front builds from [`Options::threads`].
 
 mod answer;
+mod chunks;
+mod cost_measure;
 mod doubts;
 mod end_list;
 mod error;
 mod job;
+mod kept;
 mod load;
+mod locate;
 mod map_context;
-mod message;
 pub mod numbers;
+mod observer;
 mod output;
+mod plan;
+mod queries;
 mod questions;
-mod read;
 mod request;
+mod set;
+mod setup;
 mod solution;
+mod spelling;
 mod words;
 
 pub use answer::{Answer, Edit, Link, Nullable, Reason, RouteFields, Status, Timings};
+pub use cost_measure::CostMeasure;
+pub use end_list::EndList;
 pub use error::{Error, ErrorKind, OUT_OF_MEMORY_MEND, Result};
-pub use job::{Job, Observer};
+pub use job::Job;
+pub use kept::KeptJob;
+pub use load::read_map;
+pub use locate::Side;
 pub use map_context::MapContext;
-pub use message::{Message, Spelling, keyword, with_flags};
-pub use output::NEEDS_SLOPES;
-pub use questions::{CostMeasure, NO_HAZARDS, Plan, Reply, cause};
+pub use observer::Observer;
+pub use output::{arrow_at, arrow_of, arrow_towards, needs_slopes};
+pub use plan::{Plan, no_hazards};
+pub use queries::Reply;
 pub use request::{
-    End, Inputs, Nodata, Options, Pairs, Question, Request, SlopeRule, Source, Table, Value,
+    End, Form, Fronts, OPTIONS, OptionSpec, Options, Pairs, Question, Raster, Request, SlopeRule,
+    Source, Syntax, Table, Value,
 };
-pub use solution::{Raster, Solution, Trip, TripLabel};
+pub use setup::Setup;
+pub use solution::{Solution, Station, Trip, TripLabel};
+pub use spelling::Spelling;
 pub use words::Word;
-
-/// Hands a setting to a builder, if it was given.
-trait Set: Sized {
-    fn set<T>(self, value: Option<T>, setter: impl FnOnce(Self, T) -> Self) -> Self {
-        match value {
-            Some(value) => setter(self, value),
-            None => self,
-        }
-    }
-}
-
-impl<Builder> Set for Builder {}

@@ -1,19 +1,23 @@
 //! From a request's sources to a map, its ends and its tables.
 
+use std::mem::{replace, take};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
 
-use grid_core::{Monitor, Stage};
+use grid_core::internal::setting;
+use grid_core::{Monitor, Stage, message};
 use grid_io::{
-    CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Unit, ValueList,
+    CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Queries, Reader, Unit,
 };
 use grid_paths::SlopeCost;
 
 use crate::doubts::doubts;
-use crate::job::{Warnings, timed};
-use crate::questions::{ArrowMarks, QueryFile};
-
+use crate::observer::Warnings;
+use crate::questions::arrows::ArrowMarks;
+use crate::set::Set;
 use crate::{
-    Error, Inputs, MapContext, Message, Options, Question, Raster, Request, Result, Set, SlopeRule,
+    EndList, Error, MapContext, Options, Question, Raster, Request, Result, Side, SlopeRule,
     Source, Table, Timings,
 };
 
@@ -26,80 +30,88 @@ pub(crate) struct Loaded {
     /// Empty unless the question is of arrows.
     pub(crate) arrow_marks: ArrowMarks,
     pub(crate) slope_cost: Option<SlopeCost>,
-    pub(crate) queries: Option<QueryFile>,
-    pub(crate) names_hazards: bool,
-    /// Every file that was opened.
-    pub(crate) files: Vec<PathBuf>,
+    pub(crate) queries: Option<Queries>,
     pub(crate) timings: Timings,
 }
 
-pub(crate) fn load(
-    request: Request,
-    monitor: &Monitor,
-    warnings: &mut Warnings<'_>,
-) -> Result<Loaded> {
-    let (has_slopes, has_goal) = (request.has_slopes(), request.has_goal());
-    let Request { question, map, mut inputs, ref options, rasters } = request;
-    let (starts, goals, queries) =
-        (inputs.start_places.take(), inputs.goal_places.take(), inputs.queries.take());
-    let names_hazards = options.hazard_values.is_some() || !inputs.hazards.is_empty();
-    let mut timings = Timings::default();
-
-    let main = timed(&mut timings.read, || map.read_map(options, monitor))?;
-    let (name, purpose) = (main.name().to_owned(), purpose(question, &main, &inputs));
-    let has_goal = has_goal || main.goal().is_some() || options.pairs.is_some();
+/// Takes the layers out of `request`, so that none outlives its use.
+pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result<Loaded> {
+    let Request { question, map, options, rasters } = request;
+    let (monitor, mut timings) = (&warnings.observer.monitor, Timings::default());
+    let source = replace(map, Source::StandardInput);
+    let main = timed(&mut timings.read, || read_map(source, options, monitor))?;
+    let (name, purpose) = (main.name().to_owned(), purpose(*question, &main, options));
+    let has_goal = options.has_goal() || main.goal().is_some() || options.pairs.is_some();
     let arrow_marks = match question {
-        Question::Arrows => ArrowMarks::of(&main, options, &rasters)?,
+        Question::Arrows => ArrowMarks::of(&main, options, rasters)?,
         _ => ArrowMarks::default(),
     };
-    let builder =
-        Map::builder(main).purpose(purpose).values_as_heights(has_slopes && inputs.dem.is_none());
-    let builder = timed(&mut timings.read, || describe(builder, inputs, options, monitor))?;
+    let builder = Map::builder(main).purpose(purpose);
+    let builder = timed(&mut timings.read, || describe(builder, options, monitor))?;
     monitor.report(Stage::Measuring, 0, 1)?;
     let map = timed(&mut timings.solve, || builder.build())?;
     if map.terrain().ground().is_some() {
         let ground = "this raster in degrees is measured on the ground, and that";
-        options.check_ground(
-            ground,
-            "reproject it (gdalwarp -t_srs), or give --cell-size W,H in metres",
-        )?;
+        let size = setting("cell_size").to_each(["W", "H"]);
+        let mend = message!["reproject it (gdalwarp -t_srs), or give ", size, " in metres"];
+        options.check_ground(ground.into(), mend)?;
     }
-
-    map.warnings().iter().for_each(|warning| warnings.add(warning));
-    let infers_hazards = purpose == Purpose::Hazards && !names_hazards;
+    warnings.add_all(map.warnings());
+    let infers_hazards = purpose == Purpose::Hazards && !options.names_hazards();
     doubts(&map, &name, infers_hazards, options).for_each(|doubt| warnings.add(doubt));
     if rasters.contains(&Raster::Corridor) && !has_goal {
-        let corner = map.goal();
-        warnings.add(Message::new(format!(
-            "no goal was given, so the corridor runs to the corner {corner}; give --to ROW,COL"
-        )));
+        let (corner, goal) = (map.goal(), setting("goal").to_each(["ROW", "COL"]));
+        warnings.add(message![
+            "no goal was given, so the corridor runs to the corner {corner}; give ",
+            goal
+        ]);
     }
 
-    let mut files = map.files().to_vec();
-    let mut places = |source, values: &Option<ValueList>, no_costs| -> Result<_> {
-        let read = || read_places(source, values.as_ref(), no_costs, &map);
-        let places = timed(&mut timings.read, read)?;
-        for places in places.iter() {
-            places.warnings().iter().for_each(|warning| warnings.add(warning));
+    let (mut context, mut files) = (MapContext::of(name, &map), map.files().to_vec());
+    for side in [Side::Start, Side::Goal] {
+        let places = timed(&mut timings.read, || read_places(side, &map, options))?;
+        if let Some(places) = places {
+            warnings.add_all(places.warnings());
             files.extend_from_slice(places.files());
+            *context.ends_mut(side) = EndList::Places(Arc::new(places));
         }
-        Ok(places)
-    };
-    let starts = places(starts, &options.start_values, options.pairs.map(|_| "--pairs"))?;
-    let goals = places(goals, &options.goal_values, Some("a goal"))?;
-    let context = MapContext::new(name, &map, options)?.with_places(starts, goals);
-    let slope_cost =
-        options.slope_cost.as_ref().map(|rule| slope_cost(rule, map.unit(), &mut files, warnings));
-    let slope_cost = slope_cost.transpose()?;
-    let queries = queries.map(|it| QueryFile::read(it, &map, options, warnings)).transpose()?;
-    Ok(Loaded { map, context, arrow_marks, slope_cost, queries, names_hazards, files, timings })
+    }
+    context.set_ends(Side::Start, &options.start)?;
+    context.set_ends(Side::Goal, &options.goal)?;
+    let slope_cost = slope_cost(options, map.unit(), &mut files, warnings)?;
+    let queries = read_queries(options, &map, warnings)?;
+    // An answer may be saved later, from another folder.
+    context.files =
+        files.iter().map(|file| std::path::absolute(file).unwrap_or(file.clone())).collect();
+    Ok(Loaded { map, context, arrow_marks, slope_cost, queries, timings })
+}
+
+pub(crate) fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let begun = Instant::now();
+    let result = work();
+    *seconds += begun.elapsed().as_secs_f64();
+    result
+}
+
+/// Decodes the main layer, which the options for reading describe.
+pub fn read_map(source: Source, options: &Options, monitor: &Monitor) -> Result<Layer> {
+    let reader = (Reader::new().monitor(monitor.clone()).invert(options.invert))
+        .set(options.max_cells, Reader::max_cells)
+        .set(options.format, Reader::format)
+        .set(options.bounds, Reader::bounds)
+        .set(options.band, Reader::band)
+        .set(options.nodata, Reader::nodata)
+        .set(options.skip_rows, Reader::skip_rows)
+        .set(options.empty, Reader::empty)
+        .set(options.unknown, Reader::unknown);
+    Ok(options.legend.iter().cloned().fold(reader, Reader::legend).read(source)?)
 }
 
 /// What `question` uses the values of `main` for.
-fn purpose(question: Question, main: &Layer, inputs: &Inputs) -> Purpose {
+fn purpose(question: Question, main: &Layer, options: &Options) -> Purpose {
     match question {
         // With rates from elsewhere, an image keeps its obstacles.
-        Question::Cheapest if inputs.costs.is_some() && main.format() == Format::Image => {
+        Question::Cheapest if options.costs.is_some() && main.format() == Format::Image => {
             Purpose::Hazards
         }
         Question::Cheapest => Purpose::Rates,
@@ -114,21 +126,17 @@ fn purpose(question: Question, main: &Layer, inputs: &Inputs) -> Purpose {
 }
 
 /// Reads the other layers, and says what all their values mean.
-fn describe(
-    mut builder: MapBuilder,
-    inputs: Inputs,
-    options: &Options,
-    monitor: &Monitor,
-) -> Result<MapBuilder> {
-    builder = inputs.walls.into_iter().fold(builder, MapBuilder::walls);
-    builder = inputs.hazards.into_iter().fold(builder, MapBuilder::hazards);
-    let table = inputs.cost_table.map(|table| match table {
+fn describe(builder: MapBuilder, options: &mut Options, monitor: &Monitor) -> Result<MapBuilder> {
+    let mut builder = builder.values_as_heights(options.has_slopes() && options.dem.is_none());
+    builder = take(&mut options.walls).into_iter().fold(builder, MapBuilder::walls);
+    builder = take(&mut options.hazards).into_iter().fold(builder, MapBuilder::hazards);
+    let table = options.cost_table.take().map(|table| match table {
         Table::File(path) => CostTable::read(path),
         Table::Given(table) => Ok(table),
     });
     Ok(builder
-        .set(inputs.costs, MapBuilder::costs)
-        .set(inputs.dem, MapBuilder::dem)
+        .set(options.costs.take(), MapBuilder::costs)
+        .set(options.dem.take(), MapBuilder::dem)
         .set(options.costs_nodata, MapBuilder::costs_nodata)
         .set(options.dem_nodata, MapBuilder::dem_nodata)
         .set(options.max_cells, MapBuilder::max_cells)
@@ -145,45 +153,60 @@ fn describe(
         .read_files()?)
 }
 
-/// The places of one end. `no_costs` names what forbids them to have starting costs, if anything.
-fn read_places(
-    source: Option<Source>,
-    values: Option<&ValueList>,
-    no_costs: Option<&str>,
-    map: &Map,
-) -> Result<Option<PlaceSet>> {
+/// The places of one side, if it is given as places.
+fn read_places(side: Side, map: &Map, options: &mut Options) -> Result<Option<PlaceSet>> {
+    let (source, values) = match side {
+        Side::Start => (options.start_places.take(), &options.start_values),
+        Side::Goal => (options.goal_places.take(), &options.goal_values),
+    };
     let Some(source) = source else {
-        return Ok(values.map(|list| PlaceSet::from_values(list, map)).transpose()?);
+        return Ok(values.as_ref().map(|list| PlaceSet::from_values(list, map)).transpose()?);
     };
     let name = source.name().to_owned();
     let places = PlaceSet::read(source, map)?;
-    match no_costs.filter(|_| places.has_costs()) {
-        None => Ok(Some(places)),
-        Some(what) => {
-            let cause =
-                format!("`cost` is what a start has already cost, and {what} can have none");
-            Err(Error::in_file(&name, format!("{cause}; remove or rename it")))
-        }
+    let what = match side {
+        Side::Goal if places.has_costs() => message!["a goal"],
+        Side::Start if places.has_costs() && options.pairs.is_some() => setting("pairs").into(),
+        _ => return Ok(Some(places)),
+    };
+    let cause = message!["`cost` is what a start has already cost, and ", what, " can have none"];
+    Err(Error::in_file(&name, cause.and("; remove or rename it")))
+}
+
+fn read_queries(
+    options: &mut Options,
+    map: &Map,
+    warnings: &mut Warnings<'_>,
+) -> Result<Option<Queries>> {
+    let Some(source) = options.queries.take() else { return Ok(None) };
+    let name = source.name().to_owned();
+    let queries = Queries::read(source, map)?;
+    warnings.add_all(queries.warnings());
+    if options.check && !queries.is_scenario() {
+        let cause = " needs the published lengths of a Moving AI scenario, and this has none";
+        return Err(Error::in_file(&name, message![setting("check"), cause]));
     }
+    Ok(Some(queries))
 }
 
 fn slope_cost(
-    rule: &SlopeRule,
+    options: &Options,
     unit: Unit,
     files: &mut Vec<PathBuf>,
     warnings: &mut Warnings<'_>,
-) -> Result<SlopeCost> {
-    let cost = match rule {
-        SlopeRule::Length => SlopeCost::length(),
-        SlopeRule::Tobler => SlopeCost::tobler(),
-        SlopeRule::Grass => SlopeCost::grass(),
-        SlopeRule::Table(Table::Given(rows)) => SlopeCost::table(rows.iter().copied())?,
-        SlopeRule::Table(Table::File(path)) => {
+) -> Result<Option<SlopeCost>> {
+    let cost = match &options.slope_cost {
+        None => return Ok(None),
+        Some(SlopeRule::Length) => SlopeCost::length(),
+        Some(SlopeRule::Tobler) => SlopeCost::tobler(),
+        Some(SlopeRule::Grass) => SlopeCost::grass(),
+        Some(SlopeRule::Table(Table::Given(rows))) => SlopeCost::table(rows.iter().copied())?,
+        Some(SlopeRule::Table(Table::File(path))) => {
             let table = GradeTable::read(path)?;
-            table.warnings().iter().for_each(|warning| warnings.add(warning));
+            warnings.add_all(table.warnings());
             files.push(path.clone());
             SlopeCost::table(table.rows().iter().copied())?
         }
     };
-    Ok(cost.metres_per_unit(if unit == Unit::Feet { METRES_PER_FOOT } else { 1.0 }))
+    Ok(Some(cost.metres_per_unit(if unit == Unit::Feet { METRES_PER_FOOT } else { 1.0 })))
 }

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use grid_core::{Cell, Shape};
-use grid_io::{Extent, Format, Georeference, Map, PlaceSet, Point, Unit};
+use grid_io::{Format, Georeference, Map, Point, Unit};
 use grid_paths::Ends;
 
-use crate::end_list::EndList;
 use crate::numbers::{rounded, to_within};
-use crate::{End, Error, Options, Result};
+use crate::{End, EndList};
 
 /// A map's name, unit, coordinates and ends.
 #[derive(Clone, Debug)]
@@ -24,118 +23,33 @@ pub struct MapContext {
     pub unit: Unit,
     /// Its coordinates, even if they only count pixels.
     pub coordinates: Option<Georeference>,
-    /// The starts that were given, or else the map's own. It is not empty. Of places, it has only
-    /// the first cell.
-    pub starts: Vec<Cell>,
+    /// The starts that were given, or else the map's own.
+    pub starts: EndList,
     /// The goals, likewise. A solution of pairs among the starts has none.
-    pub goals: Vec<Cell>,
-    /// The starts, if they are places.
-    pub start_places: Option<Arc<PlaceSet>>,
-    /// The goals, if they are places.
-    pub goal_places: Option<Arc<PlaceSet>>,
+    pub goals: EndList,
+    /// Every file that the map, its layers and its places were read from, so that none is written over.
+    pub files: Arc<[PathBuf]>,
 }
 
 impl MapContext {
-    /// The context of a map that is not at hand, with its corners as the ends.
-    pub fn bare(
-        name: PathBuf,
-        format: Format,
-        shape: Shape,
-        unit: Unit,
-        coordinates: Option<Georeference>,
-    ) -> Self {
-        let (starts, goals) = (vec![shape.top_left()], vec![shape.bottom_right()]);
+    /// With the map's own ends, and no files yet.
+    pub(crate) fn of(name: PathBuf, map: &Map) -> Self {
         Self {
             name,
-            format,
-            shape,
-            unit,
-            coordinates,
-            starts,
-            goals,
-            start_places: None,
-            goal_places: None,
+            format: map.format(),
+            shape: map.shape(),
+            unit: map.unit(),
+            coordinates: map.georeference().cloned(),
+            starts: vec![map.start()].into(),
+            goals: vec![map.goal()].into(),
+            files: Arc::default(),
         }
     }
 
-    pub(crate) fn new(name: PathBuf, map: &Map, options: &Options) -> Result<Self> {
-        let bare =
-            Self::bare(name, map.format(), map.shape(), map.unit(), map.georeference().cloned());
-        let mut context = Self { starts: vec![map.start()], goals: vec![map.goal()], ..bare };
-        if !options.starts.is_empty() {
-            context.starts = context.locate(&options.starts, "--from")?;
-        }
-        if !options.goals.is_empty() {
-            context.goals = context.locate(&options.goals, "--to")?;
-        }
-        Ok(context)
-    }
-
-    pub(crate) fn locate(&self, ends: &[End], option: &str) -> Result<Vec<Cell>> {
-        let locate = |end: &End| match (*end, &self.coordinates) {
-            (End::Cell(cell), _) if self.shape.contains(cell) => Ok(cell),
-            (End::Cell(Cell { row, col, .. }), _) => {
-                let last = self.shape.bottom_right();
-                let extent = format!("rows are 0 to {} and columns 0 to {}", last.row, last.col);
-                Err(format!("{option} {row},{col} is outside the map, whose {extent}"))
-            }
-            (End::Point(point), Some(coordinates)) => coordinates.cell_at(point).ok_or_else(|| {
-                let extent = coordinates.extent();
-                let mend = self.likely_slip(point, coordinates);
-                format!("{option}-xy {point} is outside the map, which has {extent}{mend}")
-            }),
-            (End::LonLat(point), Some(coordinates)) => (coordinates.cell_at_lonlat(point))
-                .map_err(|error| format!("{option}-lonlat {},{}: {error}", point.x, point.y)),
-            (End::LonLat(_), None) => Err(format!(
-                "a plain grid has no longitude and latitude for {option}-lonlat; use {option} ROW,COL"
-            )),
-            (End::Point(_), None) => {
-                Err(format!("a plain grid has no x and y for {option}-xy; use {option} ROW,COL"))
-            }
-        };
-        ends.iter()
-            .map(locate)
-            .collect::<Result<_, _>>()
-            .map_err(|text| Error::in_file(&self.name, text))
-    }
-
-    /// What to add to the error for a point that is off the map.
-    fn likely_slip(&self, Point { x, y }: Point, georeference: &Georeference) -> &'static str {
-        let could_be_degrees = |x: f64, y: f64| x.abs().max(y.abs()) <= 360.0;
-        let Extent { min, max, .. } = georeference.extent();
-        let is_projected = !could_be_degrees(min.x, min.y) && !could_be_degrees(max.x, max.y);
-        if georeference.cell_at(Point::new(y, x)).is_some() {
-            "; x comes first, so swap the two"
-        } else if self.format.is_gis() && is_projected && could_be_degrees(x, y) {
-            "; for longitude and latitude, use --from-lonlat and --to-lonlat"
-        } else {
-            ""
-        }
-    }
-
-    pub(crate) fn with_places(mut self, starts: Option<PlaceSet>, goals: Option<PlaceSet>) -> Self {
-        let first_cell = |places: &PlaceSet| {
-            (0..places.ids().len()).find_map(|at| places.cells(at).first().copied())
-        };
-        for (cells, places) in [(&mut self.starts, &starts), (&mut self.goals, &goals)] {
-            if let Some(cell) = places.as_ref().and_then(first_cell) {
-                *cells = vec![cell];
-            }
-        }
-        Self { start_places: starts.map(Arc::new), goal_places: goals.map(Arc::new), ..self }
-    }
-
-    pub(crate) fn start_list(&self) -> EndList<'_> {
-        self.start_places.as_deref().map_or(EndList::Cells(&self.starts), EndList::Places)
-    }
-
-    pub(crate) fn goal_list(&self) -> EndList<'_> {
-        self.goal_places.as_deref().map_or(EndList::Cells(&self.goals), EndList::Places)
-    }
-
-    /// The first start and the first goal.
+    /// The first cell of the starts, and that of the goals.
     pub fn ends(&self) -> Ends {
-        Ends::new(self.starts[0], self.goals[0])
+        let first = |list: &EndList| list.all_cells().next().unwrap_or(self.shape.top_left());
+        Ends::new(first(&self.starts), first(&self.goals))
     }
 
     /// The coordinates, unless they only count pixels.
@@ -167,16 +81,17 @@ impl MapContext {
         xy.map_or_else(|| cell.to_string(), |[x, y]| format!("{cell} at x {x}, y {y}"))
     }
 
-    /// The option that would make `cell` an end, in the form in which `given` was.
-    pub fn option_for(&self, option: &str, cell: Cell, given: Option<&End>) -> String {
+    /// `cell` as an end, in the form in which another was `given`.
+    pub fn end_like(&self, cell: Cell, given: Option<&End>) -> End {
         match (given, &self.coordinates) {
             (Some(End::Point(_)), Some(georeference)) if georeference.is_pixels() => {
-                format!("{option}-xy {},{}", cell.col, cell.row)
+                End::Point(Point::new(cell.col as f64, cell.row as f64))
             }
             (Some(End::Point(_)), Some(georeference)) => {
-                format!("{option}-xy {}", Self::xy(georeference, cell).join(","))
+                let [x, y] = Self::xy(georeference, cell).map(|it| it.parse().unwrap_or_default());
+                End::Point(Point::new(x, y))
             }
-            _ => format!("{option} {},{}", cell.row, cell.col),
+            _ => End::Cell(cell),
         }
     }
 

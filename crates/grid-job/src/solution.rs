@@ -1,34 +1,10 @@
 //! All that solving gives.
 
 use grid_core::Values;
-use grid_io::{OutputFormat, Picture, PlaceId, RasterWriter};
+use grid_io::PlaceId;
 use grid_paths::NoRoute;
 
-use crate::{Answer, MapContext, RouteFields};
-
-/// A raster that a question can give. All but the distances have the name of their flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Raster {
-    /// Each cell's clearance, from `field`.
-    Distances,
-    /// The index of each cell's nearest hazard, from `field`.
-    Nearest,
-    /// The arrows after the edits.
-    Repaired,
-    /// Each cell's least cost from a start.
-    Surface,
-    /// Which start that is.
-    Allocation,
-    /// The cost of the best route through each cell.
-    Corridor,
-}
-
-impl Raster {
-    /// What [`Solution::save_raster`] can write.
-    pub fn formats() -> Vec<OutputFormat> {
-        [RasterWriter::FORMATS, Picture::FORMATS].concat()
-    }
-}
+use crate::{Answer, MapContext, Question, Raster, RouteFields};
 
 /// One of many routes. Its fields are all `None` if there is none.
 #[derive(Clone, Debug)]
@@ -54,9 +30,20 @@ pub enum TripLabel {
     Query(PlaceId),
 }
 
+/// A point of a route's profile, in the map's unit.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Station {
+    /// How far along the route it is.
+    pub distance: f64,
+    /// How high.
+    pub height: f64,
+}
+
 /// An answer, and what goes with it. It owns its data and has no copy of the map.
 #[derive(Debug)]
 pub struct Solution {
+    /// What was asked.
+    pub question: Question,
     /// The fields of the JSON.
     pub answer: Answer,
     /// The answer in one line for a person. It is also the title of a picture.
@@ -69,12 +56,15 @@ pub struct Solution {
     pub rasters: Vec<(Raster, Values)>,
     /// The routes of many pairs or queries, which only files and pictures show.
     pub trips: Option<Vec<Trip>>,
+    /// The heights along a route over slopes, as they were when it was found.
+    pub profile: Option<Vec<Station>>,
 }
 
 impl Solution {
     /// A solution with no rasters, as of an answer that was stored.
-    pub fn new(answer: Answer, headline: String, context: MapContext) -> Self {
-        Self { answer, headline, context, no_route: None, rasters: Vec::new(), trips: None }
+    pub fn new(question: Question, answer: Answer, headline: String, context: MapContext) -> Self {
+        let (no_route, rasters, trips, profile) = (None, Vec::new(), None, None);
+        Self { question, answer, headline, context, no_route, rasters, trips, profile }
     }
 
     /// Adds a route for each of the answer's links, or else for each of its costs, row by row.

@@ -8,10 +8,22 @@ use grid_job::{
 };
 use serde_json::json;
 
+fn value(json: &serde_json::Value) -> Value {
+    match json {
+        serde_json::Value::Array(items) => Value::List(items.iter().map(value).collect()),
+        serde_json::Value::Bool(on) => Value::Switch(*on),
+        _ => json.as_f64().map_or(Value::Null, Value::Number),
+    }
+}
+
+fn options(keywords: &serde_json::Value) -> Options {
+    let keywords = keywords.as_object().unwrap().iter();
+    Options::from_keywords(keywords.map(|(name, json)| (name, value(json)))).unwrap()
+}
+
 fn request(question: Question, rows: &[[i32; 3]], keywords: serde_json::Value) -> Request {
-    let values = Values::from(Grid::from_rows(rows).unwrap());
-    let request = Request::new(question, Source::Layer(Box::new(values.into())));
-    Request { options: serde_json::from_value(keywords).unwrap(), ..request }
+    let map = Source::Layer(Box::new(Values::from(Grid::from_rows(rows).unwrap()).into()));
+    Request { question, map, options: options(&keywords), rasters: vec![] }
 }
 
 fn solve(request: Request) -> Result<Solution, Error> {
@@ -20,22 +32,22 @@ fn solve(request: Request) -> Result<Solution, Error> {
 
 #[test]
 fn a_keyword_means_what_its_flag_does() {
-    let mut flags = Options::default();
-    for (flag, text) in [
-        ("from", "1,2"),
-        ("from", "0,1"),
-        ("to-xy", "-3,4.5"),
-        ("cell-size", "30,20"),
+    let texts = [
+        ("start", "1,2"),
+        ("start", "0,1"),
+        ("goal_xy", "-3,4.5"),
+        ("cell_size", "30,20"),
         ("moves", "8"),
-        ("wall-values", "2,7"),
-    ] {
-        flags.set_flag(flag, &Value::Text(text.into())).unwrap();
-    }
+        ("wall_values", "2,7"),
+    ];
+    let flags = Options::from_keywords(texts.map(|(name, text)| (name, Value::Text(text.into()))));
     let keywords = json!({
         "start": [[1, 2], [0, 1]], "goal_xy": [-3, 4.5], "cell_size": [30, 20], "moves": 8,
         "wall_values": [2, 7], "radius": null,
     });
-    assert_eq!(serde_json::from_value::<Options>(keywords).unwrap(), flags);
+    let parts =
+        |it: Options| (it.start, it.goal, it.cell_size, it.moves, it.wall_values, it.radius);
+    assert_eq!(parts(options(&keywords)), parts(flags.unwrap()));
 }
 
 #[test]
@@ -62,7 +74,7 @@ fn a_surface_comes_back_in_memory() {
 
 #[test]
 fn errors_and_warnings_can_name_keywords() {
-    let worded = |error: Error| (error.kind, error.message.spelled(Spelling::Keywords));
+    let worded = |error: Error| (error.kind, Spelling::Keywords.of(&error.message));
     let failure =
         |question, map, keywords| worded(solve(request(question, map, keywords)).unwrap_err());
     assert!(failure(Question::Cheapest, &[[1, -99, 1]], json!({})).1.ends_with("add nodata=-99"));

@@ -234,4 +234,4 @@ def _with_whole_maps_defaults(
 
     fixed = {"ground": True} if job.is_on_ground else {"cell_size": job.cell_size}
     options = without(recipe.options, ["crs"]) | fixed
-    return replace(recipe, options=options, wkt=job.wkt), terms
+    return replace(recipe, options=options, wkt=job.frame.wkt), terms

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._answer import Answer, delivered
+from .. import _native
+from .._answer import delivered
 from .._request import RasterName, Request
 from .._stored import StoredMap, stored
 from .._warnings import warn
@@ -35,7 +36,7 @@ _CAUSES = {
 _OPTIMA = ("best_clearance", "bottleneck", "damage", "changes", "cost")
 
 
-def answer(request: Request) -> Answer:
+def answer(request: Request) -> _native.Solution:
     if request.question == "tradeoff":
         refuse("`tradeoff`")
     search = _Search(request, has_goals=True)
@@ -212,7 +213,7 @@ class _Search:
             fields["steepest"] = 100 * np.abs(rises / steps.lengths[1:]).max(initial=0)
         return fields
 
-    def answer(self, found: Fields) -> Answer:
+    def answer(self, found: Fields) -> _native.Solution:
         fields = {"status": "found", **self.chunked.terms, **found, "warnings": self.warnings}
         if "reason" in fields:
             headline = f"No route: {_CAUSES[fields['reason']]}"
@@ -231,7 +232,7 @@ class _Search:
             starts=starts.tolist(),
             goals=(goals if len(goals) else starts).tolist(),
         )
-        return Answer._restored(stored(self.question, headline, fields, map))
+        return _native.Solution.restore(stored(self.question, headline, fields, map))
 
 
 def _admitted(floor: float) -> float:

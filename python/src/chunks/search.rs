@@ -18,7 +18,7 @@ use crate::owned::Owned;
 pub(crate) fn blocked(py: Python<'_>, job: &Job) -> Result<Owned> {
     job.run(py, |job| {
         let terrain = job.terrain();
-        match job.question() {
+        match job.setup.question {
             Question::Route | Question::Cheapest => {
                 Owned::marks(&terrain.walls().try_clone()?.union(terrain.hazards())?)
             }
@@ -37,7 +37,7 @@ pub(crate) enum Id {
 /// cost and the position of its place.
 #[pyfunction]
 pub(crate) fn start_places(job: &Job) -> Result<(Vec<Id>, Option<Owned>)> {
-    let Some(places) = &job.0.context().start_places else { return Ok((Vec::new(), None)) };
+    let Some(places) = job.0.setup.context.starts.places() else { return Ok((Vec::new(), None)) };
     let rows = (0..places.ids().len()).flat_map(|position| {
         places.cells(position).iter().enumerate().map(move |(at, cell)| {
             let cost = places.costs(position).map_or(0.0, |costs| costs[at]);
@@ -76,7 +76,7 @@ pub(crate) fn settle(
             return Ok((Owned::new(totals(job, &places, &pits)?.into_costs())?, None));
         };
         let direction = if inbound { Direction::Inbound } else { Direction::Outbound };
-        let shape = job.context().shape;
+        let shape = job.setup.context.shape;
         let surface = (!places.is_empty()).then(|| plan.planner.surface(&places, direction));
         let (allocation, costs) = match surface.transpose()? {
             Some(Ok(surface)) => (allocate.then(|| surface.allocation()), surface.into_costs()),
@@ -101,9 +101,11 @@ pub(crate) fn trace(
     let (places, goal) = (places(sources)?, Cell::new(goal[0], goal[1]));
     job.run(sources.py(), |job| {
         let cells = match job.plan() {
-            Some(plan) => {
-                plan.planner.route(grid_paths::Ends::new(&places, goal))?.ok().map(|route| route.cells)
-            }
+            Some(plan) => plan
+                .planner
+                .route(grid_paths::Ends::new(&places, goal))?
+                .ok()
+                .map(|route| route.cells),
             None => totals(job, &places, &pits)?.route_to(goal)?,
         };
         let Some(cells) = cells else { return Ok(None) };
@@ -133,7 +135,7 @@ fn totals(job: &grid_job::Job, starts: &Places, pits: &[[usize; 2]]) -> Result<T
             .iter()
             .fold(arrows, |it, pit| it.pit(Cell::new(pit[0], pit[1])))
             .totals_from(starts),
-        _ => return Err(Error::invalid(format!("`{}` has no totals", job.question().word()))),
+        _ => return Err(Error::invalid(format!("`{}` has no totals", job.setup.question.word()))),
     };
-    Ok(totals.map_err(|error| grid_job::Error::in_map(&job.context().name, error))?)
+    Ok(totals.map_err(|error| grid_job::Error::in_map(&job.setup.context.name, error))?)
 }

@@ -1,21 +1,21 @@
 //! From the words of a command line to typed values, each checked by itself.
 //!
-//! [`options`] has each option's help, and [`pages`] each command's.
+//! [`options`] makes the flags of `grid-job`'s table, and [`pages`] has each command's help.
 
 mod options;
 mod pages;
 mod tips;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use clap_complete::Shell;
-use grid_job::{Options, Question, Value};
+use grid_job::{Form, OptionSpec, Options, Question, Raster, Request, Source, Value, Word};
 use pages::{PAGES, Page};
 
-use crate::{Failure, Result};
+use crate::failure::{Failure, Result};
 
 #[derive(Debug)]
 pub(crate) enum Invocation {
@@ -26,51 +26,75 @@ pub(crate) enum Invocation {
 
 #[derive(Debug)]
 pub(crate) struct Flags {
-    pub(crate) question: Question,
-    pub(crate) options: Options,
-    pub(crate) json: bool,
-    /// Each file that is named, with its flag, or with `map`.
-    paths: Vec<(String, PathBuf)>,
+    pub(crate) request: Request,
+    /// The files to read, the map first.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Those of `-o`.
+    pub(crate) output: Vec<PathBuf>,
+    /// Those of the options that write a raster.
+    pub(crate) rasters: Vec<(Raster, PathBuf)>,
+}
+
+const STANDARD_INPUT: &str = "-";
+
+fn source(path: &Path) -> Source {
+    if path == STANDARD_INPUT { Source::StandardInput } else { Source::File(path.into()) }
 }
 
 impl Flags {
-    /// The files of one flag, which has no dashes.
-    pub(crate) fn paths<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a PathBuf> {
-        self.all_paths().filter_map(move |(own, path)| (own == flag).then_some(path))
-    }
-
-    pub(crate) fn all_paths(&self) -> impl Iterator<Item = (&str, &PathBuf)> {
-        self.paths.iter().map(|(flag, path)| (flag.as_str(), path))
-    }
-
-    fn new(question: Question, matches: &ArgMatches, all: &clap::Command) -> Result<Self> {
-        let (mut paths, mut settings) = (Vec::new(), Vec::new());
-        for arg in all.get_arguments() {
-            let flag = arg.get_id().as_str();
-            if matches.value_source(flag) != Some(ValueSource::CommandLine) {
-                continue;
-            }
-            arg.get_long().map_or(Ok(()), |flag| question.check_takes(flag))?;
-            let positions = matches.indices_of(flag).into_iter().flatten();
-            for (position, word) in positions.zip(matches.get_raw(flag).into_iter().flatten()) {
-                if matches.try_get_one::<PathBuf>(flag).is_ok() {
-                    paths.push((flag.into(), word.into()));
-                } else if arg.get_action().takes_values() {
-                    settings.push((position, flag, Value::Text(word.to_string_lossy().into())));
-                } else if flag != "json" {
-                    settings.push((position, flag, Value::Switch(true)));
-                }
+    fn new(question: Question, matches: &ArgMatches) -> Result<Self> {
+        let map = matches.get_one::<PathBuf>("map").expect("MAP is required");
+        let rasters = Vec::from_iter((question == Question::Field).then_some(Raster::Distances));
+        let request = Request { question, map: source(map), options: Options::default(), rasters };
+        let mut flags =
+            Self { request, inputs: vec![map.clone()], output: vec![], rasters: vec![] };
+        let mut words = Vec::new();
+        for spec in options::specs() {
+            if matches.value_source(spec.keyword) == Some(ValueSource::CommandLine) {
+                spec.check_is_for(question)?;
+                let positions = matches.indices_of(spec.keyword).into_iter().flatten();
+                let values = matches.get_raw(spec.keyword).into_iter().flatten();
+                words.extend(positions.zip(values).map(|(position, word)| (position, spec, word)));
             }
         }
         // Ends keep the order of the command line, whichever flags give them.
-        settings.sort_by_key(|&(position, ..)| position);
-        let mut options = Options::default();
-        for (_, flag, value) in settings {
-            options
-                .set_flag(flag, &value)
-                .map_err(|why| Failure::new(format!("--{flag}: {why}")))?;
-        }
-        Ok(Self { question, options, json: matches.get_flag("json"), paths })
+        words.sort_by_key(|&(position, ..)| position);
+        words.into_iter().try_for_each(|(_, spec, word)| flags.add(spec, word))?;
+        flags.request.check()?;
+        Ok(flags)
+    }
+
+    fn add(&mut self, spec: &'static OptionSpec, word: &OsStr) -> Result<()> {
+        let value = match (spec.syntax.form, Raster::from_word(spec.keyword)) {
+            (Form::Switch, _) => Value::Switch(true),
+            (Form::Input, _) => {
+                self.inputs.push(word.into());
+                Value::Source(self.input(spec, word.as_ref())?)
+            }
+            (Form::Output, Some(raster)) => {
+                self.request.rasters.push(raster);
+                self.rasters.push((raster, word.into()));
+                Value::Null
+            }
+            (Form::Output, None) => {
+                self.output.push(word.into());
+                Value::Null
+            }
+            _ => Value::Text(word.to_string_lossy().into()),
+        };
+        Ok(self.request.options.set(spec, &value)?)
+    }
+
+    fn input(&self, spec: &OptionSpec, path: &Path) -> Result<Source> {
+        Err(Failure::new(match (source(path), &self.request.map) {
+            (Source::StandardInput, _) if spec.keyword != "queries" => {
+                "only MAP or --queries can be standard input; put the layer or the table in a file"
+            }
+            (Source::StandardInput, Source::StandardInput) => {
+                "MAP and --queries cannot both be standard input; put one in a file"
+            }
+            (source, _) => return Ok(source),
+        }))
     }
 }
 
@@ -84,23 +108,22 @@ enum Help {
 pub(crate) fn parse(words: &[OsString]) -> Result<Invocation> {
     // Every command parses every option, so that one in the wrong place is told where it belongs.
     // Help, suggestions and completions know only the command's own.
-    let all = options::declared();
-    let lenient = program(|page| all.clone().name(page.name()));
+    let lenient = program(|page| options::any(page.name()));
     let help = if words.iter().any(|word| word == "-h") { Help::Summary } else { Help::Whole };
-    let mut strict = program(|page| subcommand(page, &all, help));
+    let strict = || program(|page| subcommand(page, help));
     let matches = match lenient.try_get_matches_from(words) {
         Ok(matches) => matches,
-        Err(error) => return explain(strict.try_get_matches_from(words).err().unwrap_or(error)),
+        Err(error) => return explain(strict().try_get_matches_from(words).err().unwrap_or(error)),
     };
     let (name, matches) = matches.subcommand().expect("a command is required");
     let Some(page) = PAGES.iter().find(|page| page.name() == name) else {
         let shell = *matches.get_one::<Shell>("SHELL").expect("the shell is required");
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut strict, "grid", &mut script);
+        clap_complete::generate(shell, &mut strict(), "grid", &mut script);
         return Ok(Invocation::Print(String::from_utf8_lossy(&script).into()));
     };
 
-    Ok(Invocation::Run(Box::new(Flags::new(page.question, matches, &all)?)))
+    Ok(Invocation::Run(Box::new(Flags::new(page.question, matches)?)))
 }
 
 fn explain(error: clap::Error) -> Result<Invocation> {
@@ -133,20 +156,20 @@ fn program(subcommand: impl Fn(&Page) -> clap::Command) -> clap::Command {
         .subcommand(completions)
 }
 
-fn subcommand(page: &Page, all: &clap::Command, extent: Help) -> clap::Command {
+fn subcommand(page: &Page, extent: Help) -> clap::Command {
     let usual = match page.is_brief("radius") {
         true => "Usual options (lengths are in the map's unit)",
         false => "Usual options",
     };
-    let own = all
-        .get_arguments()
-        .filter(|arg| arg.get_long().is_none_or(|long| page.question.takes(long)));
-    let described = own.cloned().map(|arg| {
-        let Some(long) = arg.get_long() else { return arg };
-        let (brief, help) = (page.is_brief(long), page.help_of(long));
-        let help = help.map(Into::into).or(arg.get_help().cloned()).unwrap_or_default();
-        let arg = arg.hide_short_help(!brief).help(help);
-        if extent == Help::Summary { arg.help_heading(usual) } else { arg }
+    let own = options::specs().filter(|spec| spec.questions.contains(&page.question));
+    let described = own.map(|spec| {
+        let arg = options::described(spec, page.help_of(spec.keyword));
+        let arg = arg.hide_short_help(!page.is_brief(spec.keyword));
+        match (extent, spec.syntax.form) {
+            (Help::Whole, _) => arg,
+            (_, Form::Choice(_)) => arg.help_heading(usual).hide_possible_values(true),
+            _ => arg.help_heading(usual),
+        }
     });
     let help = Arg::new("help").short('h').long("help").action(ArgAction::Help);
     clap::Command::new(page.name())
@@ -156,9 +179,10 @@ fn subcommand(page: &Page, all: &clap::Command, extent: Help) -> clap::Command {
         .after_help(format!("`grid {} --help` has every option, and examples.", page.name()))
         .after_long_help(pages::examples(page.examples))
         .disable_help_flag(true)
+        .arg(options::map())
         .args(described)
         .arg(help.help("Print help: all of it, or with -h a summary").hide_short_help(true))
-        .mut_arg("help", |help| help.help_heading(options::OUTPUT).display_order(usize::MAX))
+        .mut_arg("help", |help| help.help_heading("Output").display_order(usize::MAX))
 }
 
 #[cfg(test)]
@@ -170,24 +194,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_pages_and_the_options_name_each_other() {
-        let all = options::declared();
-        program(|page| subcommand(page, &all, Help::Whole)).debug_assert();
-        let declared = Vec::from_iter(all.get_arguments().filter_map(Arg::get_long));
-        for option in &declared {
-            assert!(
-                PAGES.iter().any(|page| page.question.takes(option)),
-                "no command takes --{option}"
-            );
-        }
+    fn a_page_speaks_only_of_its_own_options() {
+        program(|page| subcommand(page, Help::Whole)).debug_assert();
         for page in PAGES {
-            assert!(
-                page.question.flags().all(|option| declared.contains(&option)),
-                "{}",
-                page.name()
-            );
-            let mut described = page.brief.split(' ').chain(page.helps.iter().map(|help| help.0));
-            assert!(described.all(|option| page.question.takes(option)), "{}", page.name());
+            for keyword in page.brief.split(' ').chain(page.helps.iter().map(|help| help.0)) {
+                OptionSpec::named(keyword).expect(keyword).check_is_for(page.question).unwrap();
+            }
         }
     }
 
@@ -199,6 +211,6 @@ mod tests {
         };
         let cell = |row, col| End::Cell(Cell::new(row, col));
         let starts = [cell(1, 2), End::Point(Point::new(-3.0, -4.5)), cell(5, 6)];
-        assert_eq!(flags.options.starts, starts);
+        assert_eq!(flags.request.options.start, starts);
     }
 }

@@ -3,7 +3,7 @@
 use clap::builder::{StyledStr, Styles};
 use grid_job::{Question, Word};
 
-/// Lists of options are their long names, between spaces.
+/// Lists of options are their keywords, between spaces.
 pub(super) struct Page {
     pub(super) question: Question,
     pub(super) about: &'static str,
@@ -30,12 +30,12 @@ impl Page {
 }
 
 const MANY_ENDS: &[(&str, &str)] = &[
-    ("from", "A start. May repeat [default: S, or top left]"),
-    ("to", "A goal. May repeat [default: G, or bottom right]"),
-    ("from-xy", "A start, in the map's coordinates"),
-    ("to-xy", "A goal, in the map's coordinates"),
-    ("from-lonlat", "A start, in longitude and latitude on WGS 84"),
-    ("to-lonlat", "A goal, in longitude and latitude on WGS 84"),
+    ("start", "A start. May repeat [default: S, or top left]"),
+    ("goal", "A goal. May repeat [default: G, or bottom right]"),
+    ("start_xy", "A start, in the map's coordinates"),
+    ("goal_xy", "A goal, in the map's coordinates"),
+    ("start_lonlat", "A start, in longitude and latitude on WGS 84"),
+    ("goal_lonlat", "A goal, in longitude and latitude on WGS 84"),
     ("output", "Write .png, .csv, .json, .geojson or .svg files"),
 ];
 const RASTER_OUTPUT: (&str, &str) = ("output", "Write .npy, .csv, .txt, .json, .tif, .asc or .png");
@@ -52,7 +52,7 @@ pub(super) const PAGES: &[Page] = &[
             "grid safest maps/office.yaml --from-xy -6,-3 --to-xy 6.5,3.5 -o route.png",
             "grid safest maps/valley.asc --hazard-values 4 --cost-table maps/valley-costs.csv",
         ],
-        brief: "from to from-xy to-xy radius slack comfort waypoints hazard-values output json",
+        brief: "start goal start_xy goal_xy radius slack comfort waypoints hazard_values output json",
         helps: &[],
     },
     Page {
@@ -66,8 +66,8 @@ pub(super) const PAGES: &[Page] = &[
             "grid route maps/cave.txt --from 1,1 --from 7,20 --surface steps.csv",
             "echo '[[0,1,2],[0,9,3],[0,5,4]]' | grid route - --cell-size 10 --slope-cost tobler",
         ],
-        brief: "from to from-xy to-xy min-clearance radius waypoints moves hazard-values \
-                costs slope-cost output json",
+        brief: "start goal start_xy goal_xy min_clearance radius waypoints moves hazard_values \
+                costs slope_cost output json",
         helps: MANY_ENDS,
     },
     Page {
@@ -81,7 +81,7 @@ pub(super) const PAGES: &[Page] = &[
             "grid cheapest maps/valley.asc --cost-table maps/valley-costs.csv --surface cost.tif",
             "grid cheapest maps/valley.asc --from-file maps/valley-farms.csv --pairs tree -o roads.png",
         ],
-        brief: "from to from-xy to-xy from-file to-file pairs moves surface wall-values cost-table output json",
+        brief: "start goal start_xy goal_xy start_places goal_places pairs moves surface wall_values cost_table output json",
         helps: MANY_ENDS,
     },
     Page {
@@ -93,7 +93,7 @@ pub(super) const PAGES: &[Page] = &[
             "grid tradeoff maps/office.yaml --from-xy -6,-3 --to-xy 6.5,3.5 --spacing 0.1",
             "grid tradeoff maps/valley.asc --hazard-values 4 -o front.svg -o routes.png",
         ],
-        brief: "from to from-xy to-xy spacing radius hazard-values cost-table output json",
+        brief: "start goal start_xy goal_xy spacing radius hazard_values cost_table output json",
         helps: &[("output", "Write .svg, .png, .csv, .json or .geojson files")],
     },
     Page {
@@ -106,7 +106,7 @@ pub(super) const PAGES: &[Page] = &[
             "echo '[[0,1,0],[1,1,0],[0,2,0]]' | grid walk - --health 2",
             "grid walk maps/valley.asc --hazard-values 2..4 --health 30 --shortest",
         ],
-        brief: "from to health shortest moves output json",
+        brief: "start goal health shortest moves output json",
         helps: &[],
     },
     Page {
@@ -119,7 +119,7 @@ pub(super) const PAGES: &[Page] = &[
             "echo '[[1,1,3],[3,2,2],[2,2,4]]' | grid arrows - --repaired fixed.csv",
             "echo '[[2,4,8],[1,0,16],[64,64,32]]' | grid arrows - --codes esri",
         ],
-        brief: "from to codes repaired output json",
+        brief: "start goal codes repaired output json",
         helps: &[],
     },
     Page {
@@ -131,7 +131,7 @@ pub(super) const PAGES: &[Page] = &[
             "echo '[[5,4,5],[1,2,6],[7,4,6]]' | grid bottleneck -",
             "echo '[[0,9,2],[1,3,8],[7,2,1]]' | grid bottleneck - --minimax",
         ],
-        brief: "from to from-xy to-xy minimax output json",
+        brief: "start goal start_xy goal_xy minimax output json",
         helps: &[],
     },
     Page {
@@ -144,7 +144,7 @@ pub(super) const PAGES: &[Page] = &[
             "grid field maps/office.yaml --signed -o distances.npy -o distances.png",
             "grid field maps/valley.asc --hazard-values 4 -o proximity.tif",
         ],
-        brief: "squared signed nearest metric hazard-values output json",
+        brief: "squared signed nearest metric hazard_values output json",
         helps: &[RASTER_OUTPUT],
     },
     Page {
@@ -153,7 +153,7 @@ pub(super) const PAGES: &[Page] = &[
         details: "This shows the format, shape, place and values of MAP, its walls and hazards, \
                   and every guess that was made. With -o it converts the values to another format.",
         examples: &["grid info maps/office.yaml", "grid info maps/valley.asc -o valley.tif"],
-        brief: "hazard-values wall-values nodata output json",
+        brief: "hazard_values wall_values nodata output json",
         helps: &[RASTER_OUTPUT],
     },
 ];

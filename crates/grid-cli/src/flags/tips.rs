@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
 
-use super::pages::PAGES;
+use super::options::specs;
 
 pub(super) fn added_to(mut error: Error) -> Error {
     let word = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
@@ -23,7 +23,7 @@ pub(super) fn added_to(mut error: Error) -> Error {
 }
 
 fn for_argument(word: &str) -> Option<String> {
-    let is_option = |name| PAGES.iter().any(|page| page.question.takes(name));
+    let is_option = |name| specs().any(|spec| spec.long() == name);
     Some(match word {
         "--start" | "--source" => "the start is --from ROW,COL or --from-xy X,Y".into(),
         "--goal" | "--end" | "--target" => "the goal is --to ROW,COL or --to-xy X,Y".into(),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use grid_core::{Cell, Mask, Shape};
-use grid_job::Job;
+use grid_job::arrow_towards;
 use grid_paths::Ends;
 
 use crate::terminal::{BAD, FAINT, GOOD, NOTABLE};
@@ -42,7 +42,7 @@ pub(crate) fn terrain(
             _ if ends.is_some_and(|ends| ends.goal == cell) => Glyph::new("G", style),
             Some(_) if hazard => Glyph::new("X", style),
             Some(step) => Glyph::new(
-                Job::arrow_towards([away(cell.row, step[1].row), away(cell.col, step[1].col)]),
+                arrow_towards([away(cell.row, step[1].row), away(cell.col, step[1].col)]),
                 style,
             ),
             None if wall => Glyph::new("#", Style::new()),

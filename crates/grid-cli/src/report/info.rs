@@ -41,9 +41,7 @@ pub(super) fn describe(Solution { answer, headline, context, .. }: &Solution, ma
         .fact("no-data", share(answer.nodata) + &String::from_iter(declared))
         .fact("rates", rates.map(|ends| span(&ends)))
         .fact("defaults", defaults);
-    let text = map
-        .guesses()
-        .iter()
-        .fold(text, |text, guess| text.fact("guessed", grid_job::with_flags(guess)));
+    let guesses = answer.guesses.iter().flatten();
+    let text = guesses.fold(text, |text, guess| text.fact("guessed", guess.clone()));
     text.body(drawing::terrain(terrain.walls(), Some(terrain.hazards()), None, &[]))
 }

@@ -12,34 +12,23 @@ mod tradeoff;
 
 use grid_job::{Job, Question, Solution, Status};
 pub(crate) use planned::reply;
-use text::Text;
-
-/// Where the answer goes, which decides what is worth saying.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Output {
-    /// Then only the headline and the hints are shown.
-    pub(crate) is_json: bool,
-    /// Whether a picture of it is written.
-    pub(crate) is_drawn: bool,
-    /// Whether any file is.
-    pub(crate) is_written: bool,
-}
+pub(crate) use text::{Output, Text};
 
 pub(crate) fn describe(job: &Job, solution: &Solution, output: Output) -> Text {
     let (text, answer) = (Text::new(&solution.headline), &solution.answer);
     if let Some(reason) = &solution.no_route {
         return no_route::describe(text, reason, job, output.is_drawn);
     }
-    if job.options().pairs.is_some() {
+    if job.setup.options.pairs.is_some() {
         return if output.is_json { text } else { pairs::describe(text, answer, job) };
     }
-    let text = match (job.question(), job.plan(), job.map(), &answer.front) {
+    let text = match (job.setup.question, job.plan(), job.map(), &answer.front) {
         (Question::Field, ..) => rasters::field(text, job, solution, output),
         (Question::Info, _, Some(map), _) => info::describe(solution, map),
         (Question::Walk, _, Some(map), _) => puzzles::walk(text, job, map, answer),
         (Question::Arrows, ..) => puzzles::arrows(text, job, answer),
         (_, _, Some(map), _) => puzzles::bottleneck(text, job, map, answer),
-        (_, Some(plan), _, Some(front)) => tradeoff::describe(text, front, plan, job.context()),
+        (_, Some(plan), _, Some(front)) => tradeoff::describe(text, front, plan, &job.setup),
         (Question::Safest, Some(plan), ..) => planned::safest(text, job, plan, answer),
         (_, Some(plan), ..) if answer.status == Status::Found => {
             planned::cheapest(text, job, plan, answer)
@@ -48,9 +37,4 @@ pub(crate) fn describe(job: &Job, solution: &Solution, output: Output) -> Text {
         _ => rasters::surface(text, job, solution),
     };
     text.fact("allocation", answer.from_ids.as_deref().and_then(rasters::allocation_key))
-}
-
-/// A name from the user's file, with nothing in it that a terminal would obey.
-fn printable(name: &impl ToString) -> String {
-    name.to_string().replace(char::is_control, " ")
 }

@@ -3,7 +3,7 @@
 use grid_core::{Cell, Moves, Terrain};
 use grid_io::Format;
 use grid_job::numbers::at_most;
-use grid_job::{End, Job, Plan, Question};
+use grid_job::{End, Job, Plan, Question, Side, Spelling};
 use grid_paths::{Limit, NoRoute};
 
 use super::{Text, drawing};
@@ -13,14 +13,15 @@ pub(super) const ALL_TOUCH: &str =
 
 /// `is_drawn` if a picture of the answer is written.
 pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) -> Text {
-    let (terrain, context, options) = (job.terrain(), job.context(), job.options());
-    let blocked = |text: Text, end, option, cell, given: Option<&End>, nearest: Option<Cell>| {
+    let (terrain, context, options) = (job.terrain(), &job.setup.context, &job.setup.options);
+    let blocked = |text: Text, side: Side, cell, given: Option<&End>, nearest: Option<Cell>| {
+        let (end, option) = (side.keyword(), if side == Side::Start { "--from" } else { "--to" });
         let what = if terrain.walls().contains(cell) { "a wall" } else { "a hazard" };
         let hint = match nearest {
             Some(open) => {
                 format!(
                     "for the nearest open cell, give {}",
-                    context.option_for(option, open, given)
+                    Spelling::Flags.of(&side.setting(context.end_like(open, given)).into())
                 )
             }
             None => nothing_open(terrain).into(),
@@ -29,8 +30,8 @@ pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) 
         let choose =
             format!("no {end} was given, so a corner was taken; give {option} ROW,COL{xy}");
         let in_corner = [Cell::new(0, 0), context.shape.bottom_right()].contains(&cell)
-            && context.start_places.is_none()
-            && context.goal_places.is_none();
+            && context.starts.places().is_none()
+            && context.goals.places().is_none();
         text.fact(end, format!("{}, {what}", context.describe(cell)))
             .fact("nearest open", nearest.map(|open| context.describe(open)))
             .hint((given.is_none() && in_corner && nearest.is_some()).then_some(choose))
@@ -39,18 +40,19 @@ pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) 
     let ends = context.ends();
     let text = match *reason {
         NoRoute::StartBlocked { nearest_open, .. } => {
-            blocked(text, "start", "--from", ends.start, options.starts.first(), nearest_open)
+            blocked(text, Side::Start, ends.start, options.start.first(), nearest_open)
         }
         NoRoute::GoalBlocked { nearest_open, .. } => {
-            blocked(text, "goal", "--to", ends.goal, options.goals.first(), nearest_open)
+            blocked(text, Side::Goal, ends.goal, options.goal.first(), nearest_open)
         }
         NoRoute::TooNarrow { best_clearance, pinch, limited_by, widest_radius, .. } => {
+            let mover = if context.format == Format::Ros { "robot" } else { "disc" };
             let fitting = match (options.radius, widest_radius) {
                 _ if best_clearance == 0.0 => Some(ALL_TOUCH.into()),
                 (Some(radius), Some(widest)) if radius > widest => {
-                    Some(format!("the widest robot that fits has --radius {}", at_most(widest)))
+                    Some(format!("the widest {mover} that fits has --radius {}", at_most(widest)))
                 }
-                (Some(_), None) => Some("no robot fits, not even one of --radius 0".into()),
+                (Some(_), None) => Some(format!("no {mover} fits, not even one of --radius 0")),
                 _ => Some(format!("--min-clearance {} can be kept", at_most(best_clearance))),
             };
             let widest_radius =
@@ -61,7 +63,7 @@ pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) 
             text.fact("pinch", context.describe(pinch))
                 .fact("limited by", limit(limited_by).to_string())
                 .fact(
-                    "widest robot",
+                    if context.format == Format::Ros { "widest robot" } else { "widest disc" },
                     widest_radius.map(|it| format!("radius {} {}", at_most(it), context.unit)),
                 )
                 .hint(fitting)
@@ -98,10 +100,10 @@ fn nothing_open(terrain: &Terrain) -> &'static str {
 }
 
 fn way_through(job: &Job, is_drawn: bool) -> Option<String> {
-    let avoids_hazards = job.question() != Question::Safest;
+    let avoids_hazards = job.setup.question != Question::Safest;
     let hint = if avoids_hazards && job.plan().is_some_and(Plan::has_open_hazards) {
         "this command treats hazards as walls; `grid walk` and `grid safest` may cross them"
-    } else if job.context().format == Format::Ros && job.options().unknown.is_none() {
+    } else if job.setup.context.format == Format::Ros && job.setup.options.unknown.is_none() {
         "unexplored cells are walls too, unless --unknown free is given"
     } else if is_drawn {
         return None;

@@ -4,8 +4,9 @@ use grid_io::PlaceId;
 use grid_job::numbers::{aligned, counted};
 use grid_job::{Answer, Job, Link, Options};
 
+use super::Text;
 use super::drawing::table;
-use super::{Text, printable};
+use super::text::printable;
 
 /// A larger table is left to JSON and to files.
 const MOST_ROWS: usize = 40;
@@ -16,14 +17,14 @@ pub(super) fn describe(text: Text, answer: &Answer, job: &Job) -> Text {
         answer.from_ids.as_deref().unwrap_or_default(),
         answer.to_ids.as_deref().unwrap_or_default(),
     );
-    let label = job.plan().map(|plan| plan.cost_label(job.context())).unwrap_or_default();
+    let label = job.setup.measure.label(&job.setup.context);
     let (text, columns, is_split) = match (&answer.links, &answer.costs) {
         (Some(links), _) => {
             let parts = starts.len() - links.len();
             let text =
                 text.fact("parts", (parts > 1).then(|| format!("{parts}, which no route joins")));
             if links.is_empty() {
-                return text.hint(limits(job.options()).filter(|_| parts > 1));
+                return text.hint(limits(&job.setup.options).filter(|_| parts > 1));
             }
             (text, (links.len() <= MOST_ROWS).then(|| link_columns(links, label)), parts > 1)
         }
@@ -39,7 +40,7 @@ pub(super) fn describe(text: Text, answer: &Answer, job: &Job) -> Text {
     };
     let hint = "there are too many to show; --json and -o FILE.csv list them";
     (text.hint(columns.is_none().then(|| hint.into())))
-        .hint(limits(job.options()).filter(|_| is_split))
+        .hint(limits(&job.setup.options).filter(|_| is_split))
         .body(columns.map(|columns| table(&columns)))
 }
 

@@ -1,45 +1,43 @@
 //! The routes of `safest`, `route` and `cheapest`.
 
 use grid_job::numbers::rounded;
-use grid_job::{Answer, CostMeasure, Job, NO_HAZARDS, Plan, Reply, RouteFields, cause};
+use grid_job::{Answer, CostMeasure, Job, Plan, Reply, RouteFields, Spelling, no_hazards};
 use grid_paths::{Ends, Limit};
 
-use super::{Text, drawing, no_route, printable};
+use super::text::printable;
+use super::{Text, drawing, no_route};
 
 pub(super) fn safest(text: Text, job: &Job, plan: &Plan, answer: &Answer) -> Text {
-    let (context, route) = (job.context(), &answer.route);
+    let (context, route) = (&job.setup.context, &answer.route);
     let best = answer.best_clearance.unwrap_or_default();
     let limit = answer.limited_by.as_ref().and_then(|limit| limit.0);
     let by_an_end = matches!(limit, Some(Limit::Start | Limit::Goal)) && best > 0.0;
-    // Only a robot's map is likely to have a dock, or a start that was picked beside a wall.
-    let may_need_grace = job.options().grace.is_none() && context.georeference().is_some();
+    // On a puzzle's grid, the ends are where the puzzle puts them.
+    let may_need_grace = job.setup.options.grace.is_none() && context.georeference().is_some();
     let grace = "an end is the tightest place, so the rest may be no clearer; --grace D exempts \
                  what lies within D of the ends";
     let has_slack = route.clearance.is_some_and(|clearance| clearance < best);
     (with_route(text, job, plan, route))
-        .fact("cost", route.cost.filter(|_| plan.has_costs()).map(rounded))
+        .fact("cost", route.cost.filter(|_| job.setup.measure.has_costs()).map(rounded))
         .fact("pinch", route.pinch.map(|cell| context.describe(cell)))
         .fact("best", has_slack.then(|| format!("clearance {}", context.length(best))))
         .fact("limited by", limit.map(|limit| no_route::limit(limit).into()))
         .hint((by_an_end && may_need_grace).then(|| grace.into()))
         .hint((best == 0.0).then(|| no_route::ALL_TOUCH.into()))
-        .hint((!plan.has_hazards()).then(|| NO_HAZARDS.into()))
+        .hint((!plan.has_hazards()).then(|| Spelling::Flags.of(&no_hazards())))
 }
 
 pub(super) fn cheapest(text: Text, job: &Job, plan: &Plan, answer: &Answer) -> Text {
-    let (context, route) = (job.context(), &answer.route);
+    let (context, route) = (&job.setup.context, &answer.route);
     // The headline has any other cost in full.
-    let cost = route.cost.and_then(|cost| match plan.measure {
+    let cost = route.cost.and_then(|cost| match job.setup.measure {
         CostMeasure::Comfort if route.cells.is_some() => Some(rounded(cost)),
         CostMeasure::Seconds => Some(format!("{} s", rounded(cost))),
         _ => None,
     });
     let text = text
-        .fact(
-            "from place",
-            context.start_places.as_ref().and(answer.from_id.as_ref()).map(printable),
-        )
-        .fact("to place", context.goal_places.as_ref().and(answer.to_id.as_ref()).map(printable));
+        .fact("from place", context.starts.places().and(answer.from_id.as_ref()).map(printable))
+        .fact("to place", context.goals.places().and(answer.to_id.as_ref()).map(printable));
     let slopes = route
         .climb
         .zip(route.descent)
@@ -56,7 +54,7 @@ pub(super) fn cheapest(text: Text, job: &Job, plan: &Plan, answer: &Answer) -> T
 /// Adds a route's facts and its drawing.
 fn with_route(text: Text, job: &Job, plan: &Plan, route: &RouteFields) -> Text {
     let (Some(cells), terrain) = (&route.cells, job.terrain()) else { return text };
-    let drawing = if terrain.rates().is_some() && plan.metric.is_none() {
+    let drawing = if terrain.rates().is_some() && job.setup.terms.metric.is_none() {
         let label = |cell| match plan.planner.is_blocked(cell) {
             true => "x".into(),
             false => terrain.rate(cell).map(rounded).unwrap_or_default(),
@@ -66,17 +64,17 @@ fn with_route(text: Text, job: &Job, plan: &Plan, route: &RouteFields) -> Text {
         let ends = cells.first().zip(cells.last()).map(|(&start, &goal)| Ends::new(start, goal));
         drawing::terrain(terrain.walls(), Some(terrain.hazards()), ends, cells)
     };
-    text.route(route, job.context()).body(drawing)
+    text.route(route, &job.setup.context).body(drawing)
 }
 
 /// The answer to a query, in one line.
 pub(crate) fn reply(job: &Job, Reply { query, answer, no_route, .. }: &Reply) -> String {
-    let (context, route) = (job.context(), &answer.route);
+    let (context, route) = (&job.setup.context, &answer.route);
     let length =
         |name, length: Option<f64>| length.map(|it| format!("{name} {}", context.length(it)));
-    let has_costs = job.plan().is_some_and(Plan::has_costs);
+    let has_costs = job.setup.measure.has_costs();
     let facts = match no_route {
-        Some(reason) => vec![Some(format!("no route: {}", cause(reason, context)))],
+        Some(reason) => vec![Some(format!("no route: {}", job.setup.cause(reason)))],
         None => vec![
             length("best clearance", answer.best_clearance.filter(|_| route.cells.is_none())),
             length("short by", route.short_by.filter(|&gap| gap > 0.0)),

@@ -5,7 +5,8 @@ use grid_io::PlaceId;
 use grid_job::numbers::{counted, duration, rounded};
 use grid_job::{CostMeasure, Job, Raster, Solution};
 
-use super::{Output, Text, drawing, printable};
+use super::text::printable;
+use super::{Output, Text, drawing};
 
 pub(super) fn field(mut text: Text, job: &Job, solution: &Solution, output: Output) -> Text {
     if let Some(distances) = solution.raster(Raster::Distances).filter(|_| !output.is_json) {
@@ -26,7 +27,7 @@ pub(super) fn surface(text: Text, job: &Job, solution: &Solution) -> Text {
         costs.view().downcast::<f64>().map(|it| Mask::matching(it, |&cost| cost == f64::INFINITY));
     let Some(Ok(unreached)) = unreached else { return text };
     let (area, range) = (costs.shape().area(), costs.view().range(&unreached).ok().flatten());
-    let is_timed = job.plan().is_some_and(|plan| plan.measure == CostMeasure::Seconds);
+    let is_timed = job.setup.measure == CostMeasure::Seconds;
     text.fact("in reach", format!("{} of {}", area - unreached.count(), counted(area, "cell")))
         .fact(
             "highest",

@@ -70,3 +70,19 @@ impl fmt::Display for Text {
         self.body.iter().try_for_each(|body| write!(f, "\n{body}"))
     }
 }
+
+/// Where the answer goes, which decides what is worth saying.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Output {
+    /// Then only the headline and the hints are shown.
+    pub(crate) is_json: bool,
+    /// Whether a picture of it is written.
+    pub(crate) is_drawn: bool,
+    /// Whether any file is.
+    pub(crate) is_written: bool,
+}
+
+/// A name from the user's file, with nothing in it that a terminal would obey.
+pub(super) fn printable(name: &impl ToString) -> String {
+    name.to_string().replace(char::is_control, " ")
+}

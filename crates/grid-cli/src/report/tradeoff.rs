@@ -1,7 +1,7 @@
 //! `grid tradeoff`: every route worth considering, from the cheapest to the safest.
 
 use grid_job::numbers::{aligned, to_within};
-use grid_job::{MapContext, NO_HAZARDS, Plan, RouteFields};
+use grid_job::{Plan, RouteFields, Setup, Spelling, no_hazards};
 
 use super::Text;
 use super::drawing::table;
@@ -17,12 +17,8 @@ fn cost(route: &RouteFields) -> f64 {
     route.cost.unwrap_or_default()
 }
 
-pub(super) fn describe(
-    text: Text,
-    front: &[RouteFields],
-    plan: &Plan,
-    context: &MapContext,
-) -> Text {
+pub(super) fn describe(text: Text, front: &[RouteFields], plan: &Plan, setup: &Setup) -> Text {
+    let context = &setup.context;
     let least = front.first().map_or(0.0, cost);
     let column = |name: &str, figure: fn(&RouteFields) -> f64| {
         let entries = aligned(&Vec::from_iter(front.iter().map(figure)));
@@ -32,7 +28,7 @@ pub(super) fn describe(
     let columns = [
         Some(column(&context.label("clearance"), clearance)),
         Some(column(&context.label("length"), |route| route.length.unwrap_or_default())),
-        plan.has_costs().then(|| column("cost", cost)),
+        setup.measure.has_costs().then(|| column("cost", cost)),
         (least > 0.0).then(|| ["extra".into()].into_iter().chain(extras).collect()),
     ];
     let finite = front.iter().map(clearance).filter(|clearance| clearance.is_finite());
@@ -43,5 +39,5 @@ pub(super) fn describe(
         .fact("to", context.describe(context.ends().goal))
         .body(table(&Vec::from_iter(columns.into_iter().flatten())))
         .hint((front.len() > SCREENFUL).then(thinning))
-        .hint((!plan.has_hazards()).then(|| NO_HAZARDS.into()))
+        .hint((!plan.has_hazards()).then(|| Spelling::Flags.of(&no_hazards())))
 }

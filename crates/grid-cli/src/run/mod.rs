@@ -3,55 +3,56 @@
 mod queries;
 mod save;
 
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
 use grid_core::Monitor;
 use grid_io::OutputFormat;
-use grid_job::{Job, Observer, Spelling};
+use grid_job::{Job, Observer, Source, Spelling};
 
 use self::save::Saver;
-use crate::files::{self, Files};
+use crate::failure::{Failure, Result, Verdict};
+use crate::files::Files;
 use crate::flags::Flags;
 use crate::report::{self, Output};
 use crate::terminal::{self, Note, Ticker};
-use crate::{Failure, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Answered,
-    /// There is no route, the walker dies, or a check fails.
-    Unmet,
-}
-
-pub(crate) fn run(flags: &Flags) -> Result<Verdict> {
-    let mut request = files::request(flags)?;
-    let mut files = Files::claim(flags, &request)?;
+pub(crate) fn run(flags: Flags) -> Result<Verdict> {
+    let (mut files, mut request) = (Files::claim(&flags)?, flags.request);
+    let is_json = request.options.json;
     // The routes of many pairs are seen only in files.
-    request.options.value_only |= flags.options.pairs.is_some() && !files.shows_routes();
-    start_threads(flags.options.threads)?;
-    files::await_paste(&mut request.map)?;
+    request.options.value_only |= request.options.pairs.is_some() && !files.shows_routes();
+    start_threads(request.options.threads)?;
+    let is_pasted = matches!(request.map, Source::StandardInput) && io::stdin().is_terminal();
+    if is_pasted {
+        terminal::note(Note::Hint, "paste the map, then press Enter and Ctrl-D");
+    }
 
-    let ticker = Ticker::start();
+    // Progress would be drawn over what is pasted.
+    let ticker = (!is_pasted).then(Ticker::start).flatten();
     let monitor = progress(ticker.as_ref());
-    let observer =
-        Observer { monitor: monitor.clone(), spelling: Spelling::Flags, warn: Some(warn) };
+    let observer = Observer {
+        monitor: monitor.clone(),
+        spelling: Spelling::Flags,
+        warn: Some(terminal::warn),
+    };
     let mut job = Job::open(request, observer)?;
     // A map may name further files, as a ROS map does its image.
-    job.files().iter().try_for_each(|file| files.guard.protect(file))?;
+    job.setup.context.files.iter().try_for_each(|file| files.guard.protect(file))?;
     if job.has_queries() {
-        return queries::run(&mut job, flags, &files, ticker.as_ref());
+        return queries::run(&mut job, &files, ticker.as_ref());
     }
     let mut solution = job.solve()?;
     let written = Saver::new(&job, ticker.as_ref()).save_all(&mut solution, &files)?;
 
     let output = Output {
-        is_json: flags.json,
+        is_json,
         is_drawn: files.output.iter().any(|file| file.format() == OutputFormat::Png),
         is_written: !written.is_empty(),
     };
     let text = report::describe(&job, &solution, output);
     drop(ticker);
-    let printed = if flags.json {
+    let printed = if is_json {
         terminal::print_with(|out| solution.answer.write_line(out))
     } else if written.is_empty() {
         terminal::print(&text.to_string())
@@ -63,7 +64,7 @@ pub(crate) fn run(flags: &Flags) -> Result<Verdict> {
         Err(Failure::PipeClosed) => return Ok(verdict),
         other => other?,
     }
-    if flags.json && verdict == Verdict::Unmet {
+    if is_json && verdict == Verdict::Unmet {
         terminal::note(Note::Finding, &text.headline);
     }
     text.hints.iter().for_each(|hint| terminal::note(Note::Hint, hint));
@@ -84,8 +85,4 @@ fn progress(ticker: Option<&Ticker>) -> Monitor {
         show(progress.stage, progress.fraction);
         ControlFlow::Continue(())
     })
-}
-
-fn warn(warning: &str) {
-    terminal::note(Note::Warning, warning);
 }

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use grid_io::OutputFormat;
 use grid_job::{Job, Reply, Trip};
 
-use super::Verdict;
 use super::save::Saver;
+use crate::failure::{Failure, Result, Verdict};
 use crate::files::Files;
-use crate::flags::Flags;
+use crate::report;
 use crate::terminal::{self, Note, Ticker};
-use crate::{Failure, Result, report};
 
 struct Line {
     bytes: Vec<u8>,
@@ -20,17 +19,12 @@ struct Line {
     trip: Option<Trip>,
 }
 
-pub(super) fn run(
-    job: &mut Job,
-    flags: &Flags,
-    files: &Files,
-    ticker: Option<&Ticker>,
-) -> Result<Verdict> {
-    let (check, has_files) = (flags.options.check, files.shows_routes());
+pub(super) fn run(job: &mut Job, files: &Files, ticker: Option<&Ticker>) -> Result<Verdict> {
+    let (check, has_files) = (job.setup.options.check, files.shows_routes());
     let needs_cells = files.output.iter().any(|file| file.format() != OutputFormat::Csv);
     let word = |job: &Job, reply: Reply| -> io::Result<Line> {
         let mut bytes = Vec::new();
-        match flags.json {
+        match job.setup.options.json {
             true => reply.answer.write_line(&mut bytes)?,
             false => writeln!(bytes, "{}", report::reply(job, &reply))?,
         }
@@ -62,9 +56,9 @@ pub(super) fn run(
         let written = Saver::new(job, ticker).save_all(&mut job.solution_of_trips(trips), files)?;
         terminal::note(Note::Finding, &format!("wrote {}", written.join(", ")));
     }
-    if let Some(file) = flags.paths("queries").next().filter(|_| check && is_read) {
+    if check && is_read {
         for difference in &differences {
-            terminal::note(Note::Finding, &format!("{}, {difference}", file.display()));
+            terminal::note(Note::Finding, difference);
         }
         let agreeing = done - differences.len();
         terminal::note(Note::Finding, &format!("{agreeing} of {done} lengths are as published"));

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use grid_core::{Monitor, Stage};
+use grid_core::{Message, Monitor, Stage};
 use grid_io::{Destination, OutputFormat};
-use grid_job::{Job, Message, Question, Solution};
+use grid_job::{Job, Question, Solution, Spelling};
 
+use crate::failure::{Failure, Result};
 use crate::files::Files;
 use crate::terminal::{Interrupt, Ticker};
-use crate::{Failure, Result};
 
 pub(super) struct Saver<'a> {
     job: &'a Job,
@@ -30,7 +30,7 @@ impl<'a> Saver<'a> {
         files: &Files,
     ) -> Result<Vec<String>> {
         let job = self.job;
-        let is_raster = matches!(job.question(), Question::Field | Question::Info);
+        let is_raster = matches!(job.setup.question, Question::Field | Question::Info);
         // The answer's own JSON goes last, as it tells of the others.
         let (answers, others): (Vec<_>, Vec<_>) =
             files.output.iter().partition(|file| file.format() == OutputFormat::Json && !is_raster);
@@ -75,11 +75,14 @@ impl<'a> Saver<'a> {
         let warnings = self.interrupt.defer(|| write(solution, &watched)).map_err(|error| {
             match self.written.join(", ") {
                 none if none.is_empty() => Failure::from(error),
-                earlier => Failure::new(format!("{error} (written before it: {earlier})")),
+                earlier => Failure::new(format!(
+                    "{} (written before it: {earlier})",
+                    Spelling::Flags.of(&error.message)
+                )),
             }
         })?;
         solution.answer.timings.get_or_insert_default().write += begun.elapsed().as_secs_f64();
-        warnings.iter().for_each(|warning| warn(solution, warning.to_string()));
+        warnings.iter().for_each(|warning| warn(solution, Spelling::Flags.of(warning)));
         self.written.push(file.path().display().to_string());
         Ok(())
     }
@@ -91,6 +94,6 @@ fn skip(solution: &mut Solution, file: &Destination) {
 }
 
 fn warn(solution: &mut Solution, warning: String) {
-    super::warn(&warning);
+    crate::terminal::warn(&warning);
     solution.answer.warnings.push(warning);
 }

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 pub(crate) use interrupt::{Interrupt, survive_file_size_limit};
 pub(crate) use progress::Ticker;
 
-use crate::{Failure, Result};
+use crate::failure::{Failure, Result};
 
 pub(crate) const STRONG: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
@@ -56,4 +56,8 @@ pub(crate) fn note(kind: Note, message: &str) {
     // There is nowhere left to report that this failed.
     let _ =
         anstream::stderr().write_all(format!("{style}{label}:{style:#} {message}\n").as_bytes());
+}
+
+pub(crate) fn warn(warning: &str) {
+    note(Note::Warning, warning);
 }

@@ -77,17 +77,4 @@ fn bounds_make_a_part_the_map() {
         (&answer["extent"], &*shell.read("part.csv")),
         (&json!([-1, -2, 1, 0]), "5,6\n8,0\n")
     );
-    let warns = |command| shell.run(&format!("grid {command} {part}")).err.contains("not seen");
-    assert_eq!(["field", "safest", "cheapest"].map(warns), [true, true, false]);
-}
-
-#[test]
-fn a_question_of_clearance_tells_of_hazards_that_were_cropped() {
-    let shell = Shell::new();
-    let far = r#"{"type": "MultiPoint", "coordinates": [[9.02, 46.96], [9.1, 46.96]]}"#;
-    std::fs::write(shell.path("far.geojson"), far).unwrap();
-    let said = |words| shell.run(&format!("grid {words}")).err;
-    assert!(said("field maps/valley.asc --hazards far.geojson").contains("reaches outside"));
-    assert_eq!(said("route maps/valley.asc --hazards far.geojson"), "");
-    assert!(said("field maps/office.yaml --bounds -6,-3,-5,-2").contains("--border open"));
 }

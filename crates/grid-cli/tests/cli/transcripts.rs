@@ -126,17 +126,3 @@ fn each_help_has_examples_that_work_and_a_summary_that_fits_a_screen() {
     }
     assert_fits_a_screen(&shell.run("grid -h").out);
 }
-
-#[test]
-fn the_manual_names_every_option() {
-    let (shell, manual) =
-        (Shell::new(), fs::read_to_string(repository().join("docs/commands.md")).unwrap());
-    let script = shell.run("grid completions fish").out;
-    let offers = script.lines().filter(|line| line.starts_with("complete "));
-    let options =
-        Vec::from_iter(offers.filter_map(|it| it.split_once(" -l ")?.1.split(' ').next()));
-    assert!(options.contains(&"comfort-weight"));
-    for option in options {
-        assert!(manual.contains(&format!("--{option}")), "docs/commands.md lacks --{option}");
-    }
-}

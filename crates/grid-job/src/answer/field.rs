@@ -6,7 +6,7 @@ use grid_paths::Limit;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Reason, Status};
+use super::status::{Reason, Status};
 use crate::Word;
 
 /// A field that applies, but may have no value. It is serialised as null then.

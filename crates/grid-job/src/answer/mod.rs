@@ -1,6 +1,7 @@
 //! The answer: the fields of the JSON, and the attributes of Python's.
 
 mod field;
+mod status;
 
 use std::io::{self, Write};
 
@@ -9,37 +10,9 @@ use field::record;
 use grid_core::{Cell, Metric, Moves};
 use grid_io::{Format, PlaceId, Point, RouteWriter, Unit};
 use grid_paths::{Limit, NoRoute};
+pub use status::{Reason, Status};
 
 pub(crate) use self::field::Field;
-
-/// How a question turned out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Status {
-    /// There is a route.
-    Found,
-    /// There is none, for a [`Reason`].
-    NoRoute,
-    /// No one route was sought.
-    #[default]
-    Done,
-}
-
-/// Why there is no route.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// No route may start there.
-    StartBlocked,
-    /// No route may end there.
-    GoalBlocked,
-    /// Blocked cells lie across every route.
-    WalledOff,
-    /// Only the floor prevents it.
-    TooNarrow,
-    /// Only forbidden slopes prevent it.
-    TooSteep,
-    /// Only the cost limit prevents it.
-    OverBudget,
-}
 
 record! {
     /// An answer to any question. A field that does not apply is `None`, and is not serialised.

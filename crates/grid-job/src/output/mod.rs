@@ -1,18 +1,24 @@
 //! Solutions as files.
 
+mod arrows;
 mod pictures;
 mod plots;
 mod trips;
 
-use grid_core::ValuesView;
+pub use arrows::{arrow_at, arrow_of, arrow_towards};
+use grid_core::internal::setting;
+use grid_core::{Message, ValuesView, message};
 use grid_io::{Destination, OutputFormat, RasterWriter};
 
 use crate::job::Prepared;
-use crate::{Error, Job, Message, Raster, Result, Set, Solution, Status};
+use crate::set::Set;
+use crate::{Error, Job, Raster, Result, Solution, Status};
 
 /// Why a route has no plot.
-pub const NEEDS_SLOPES: &str =
-    "an .svg is the profile of one route over slopes; give --dem or --slope-cost, or write a .png";
+pub fn needs_slopes() -> Message {
+    let slopes = message![setting("dem"), " or ", setting("slope_cost")];
+    message!["an .svg is the profile of one route over slopes; give ", slopes, ", or write a .png"]
+}
 
 impl Solution {
     /// Whether there is anything to put in a file of `format`: a table or a plot needs a route.
@@ -36,10 +42,10 @@ impl Solution {
                 return write_numbers(numbers.keep_infinity(true), file, job);
             }
             (_, OutputFormat::Json) => file.write_with(|out| self.answer.write_line(out))?,
-            (_, OutputFormat::Svg) => match (self.plot(), job.and_then(|job| self.profile(job))) {
+            (_, OutputFormat::Svg) => match (self.plot(), self.profile_plot()) {
                 (Some(plot), _) => plot.write(file)?,
                 (_, Some(profile)) => profile.write(file)?,
-                _ => return Err(Error::in_file(file.path(), NEEDS_SLOPES)),
+                _ => return Err(Error::in_file(file.path(), needs_slopes())),
             },
             (_, format) => {
                 let routes = match &self.trips {
@@ -78,11 +84,11 @@ impl Solution {
 }
 
 fn write_numbers(numbers: RasterWriter<'_>, file: &Destination, job: &Job) -> Result<Vec<Message>> {
-    let numbers = (numbers.georeference(job.context.georeference()))
-        .set(job.options.compress, RasterWriter::compression);
+    let numbers = (numbers.georeference(job.setup.context.georeference()))
+        .set(job.setup.options.compress, RasterWriter::compression);
     Ok(messages(&numbers.write(file)?))
 }
 
 fn messages(warnings: &[grid_io::Warning]) -> Vec<Message> {
-    warnings.iter().map(Message::from).collect()
+    warnings.iter().map(crate::observer::of_file).collect()
 }

@@ -5,17 +5,18 @@
 use grid_core::{Cell, Mask, Terrain, ValuesView};
 use grid_io::{Georeference, Picture};
 
-use crate::end_list::EndList;
+use super::arrows::arrow_at;
 use crate::job::Prepared;
 use crate::questions::{bottleneck, field};
+use crate::set::Set;
 use crate::{
-    CostMeasure, Job, MapContext, Nullable, Plan, Question, Raster, Result, Set, Solution, Trip,
+    CostMeasure, EndList, Job, Nullable, Plan, Question, Raster, Result, Setup, Solution, Trip,
     TripLabel,
 };
 
 impl Solution {
     /// Lends `show` the picture of the answer: over the map of `job`, or else the route alone.
-    pub fn with_picture<T>(
+    pub(super) fn with_picture<T>(
         &self,
         job: Option<&Job>,
         show: impl FnOnce(Picture<'_>) -> Result<T>,
@@ -36,7 +37,7 @@ impl Solution {
             Some((job, Prepared::Bottleneck(map))) => (picture.hazards(false))
                 .shade("value", value_of(map.values()))
                 .set(answer.route.pinch, |it, cell| {
-                    it.pinch(bottleneck::worst(&job.options), cell)
+                    it.pinch(bottleneck::worst(&job.setup.options), cell)
                 }),
             Some((_, Prepared::Field(_))) => return show(picture),
             Some((job, Prepared::Info(map))) => {
@@ -48,7 +49,7 @@ impl Solution {
                     }
                     _ => true,
                 };
-                let picture = picture.hazards(job.names_hazards || are_marks);
+                let picture = picture.hazards(job.setup.options.names_hazards() || are_marks);
                 return show(picture.shade("value", value_of(map.values())));
             }
         };
@@ -65,19 +66,21 @@ impl Solution {
         let (context, value) = (&self.context, value_of(values));
         let (nothing, turned) = (Mask::empty(context.shape), self.turned());
         let picture = self.blank_picture(job.terrain());
-        let (cost, per_unit) =
-            job.plan().map(|plan| cost_scale(plan, values, context)).unwrap_or_default();
+        let (cost, per_unit) = cost_scale(&job.setup, values);
         let scaled = move |cell| value(cell) / per_unit;
         let index = move |cell| Some(value(cell)).filter(|&at| at >= 0.0).map(|at| at as usize);
-        let (starts, way) = (context.start_list(), if job.options.inbound { "to" } else { "from" });
-        let over_relief =
-            |picture| Picture::set(picture, job.heights(), |it, at| it.relief("", at));
+        let (starts, way) =
+            (&context.starts, if job.setup.options.inbound { "to" } else { "from" });
+        let over_relief = |picture| Picture::set(picture, heights(job), |it, at| it.relief("", at));
         show(match raster {
             Raster::Distances => {
-                let label =
-                    format!("{} ({})", field::quantity(job).to_lowercase(), field::unit(job));
+                let label = format!(
+                    "{} ({})",
+                    field::quantity(&job.setup).to_lowercase(),
+                    field::unit(&job.setup)
+                );
                 let picture = picture.infinite("no hazard in reach").shade(&label, value);
-                match job.options.signed {
+                match job.setup.options.signed {
                     true => picture.signed(true).hazards(false).walls("", &nothing),
                     false => picture,
                 }
@@ -140,7 +143,7 @@ impl Solution {
                 };
                 picture.set(route.line(), |picture, cells| picture.and_route(&name, cells))
             });
-        let has_places = context.start_places.is_some() || context.goal_places.is_some();
+        let has_places = context.starts.places().or(context.goals.places()).is_some();
         // Queries have ends of their own.
         if self.trips.is_some() && self.answer.from_ids.is_none() {
             picture
@@ -153,9 +156,9 @@ impl Solution {
     }
 
     fn with_ends<'a>(&'a self, picture: Picture<'a>) -> Picture<'a> {
-        let goals = self.context.goal_list();
+        let goals = &self.context.goals;
         match goals {
-            EndList::Cells(cells) => self.with_starts(picture, cells),
+            EndList::Cells(cells) | EndList::Points(cells) => self.with_starts(picture, cells),
             EndList::Places(_) => {
                 with_places(self.with_starts(picture, &[]), goals, Picture::goal_place)
             }
@@ -164,8 +167,10 @@ impl Solution {
 
     /// Marks the starts, and the `goals` that are single cells.
     fn with_starts<'a>(&'a self, picture: Picture<'a>, goals: &'a [Cell]) -> Picture<'a> {
-        match self.context.start_list() {
-            EndList::Cells(cells) if self.answer.from_ids.is_none() => picture.ends(cells, goals),
+        match &self.context.starts {
+            EndList::Cells(cells) | EndList::Points(cells) if self.answer.from_ids.is_none() => {
+                picture.ends(cells, goals)
+            }
             starts => with_places(picture.ends(&[], goals), starts, Picture::start_place),
         }
     }
@@ -184,7 +189,7 @@ impl Solution {
         turned: &'a [Cell],
     ) -> Picture<'a> {
         let picture = picture.hazards(false).highlight("turned", turned);
-        picture.labels(|cell| job.arrow_at(cell, &self.answer).into())
+        picture.labels(|cell| arrow_at(job, cell, &self.answer).into())
     }
 
     fn turned(&self) -> Vec<Cell> {
@@ -193,19 +198,19 @@ impl Solution {
 }
 
 /// What a scale of `costs` is called, and how much cost its unit is. Times take a unit that suits them.
-fn cost_scale(plan: &Plan, costs: ValuesView<'_>, context: &MapContext) -> (String, f64) {
-    let seconds = costs.downcast::<f64>().filter(|_| plan.measure == CostMeasure::Seconds);
+fn cost_scale(setup: &Setup, costs: ValuesView<'_>) -> (String, f64) {
+    let seconds = costs.downcast::<f64>().filter(|_| setup.measure == CostMeasure::Seconds);
     let finite = seconds.iter().flat_map(|grid| grid.rows()).flatten().filter(|it| it.is_finite());
     match finite.copied().fold(0.0, f64::max) {
         18_000.0.. => ("time (h)".into(), 3600.0),
         300.0.. => ("time (min)".into(), 60.0),
-        _ => (plan.cost_label(context), 1.0),
+        _ => (setup.measure.label(&setup.context), 1.0),
     }
 }
 
 fn with_places<'a>(
     picture: Picture<'a>,
-    list: EndList<'a>,
+    list: &'a EndList,
     add: fn(Picture<'a>, &str, &'a [Cell]) -> Picture<'a>,
 ) -> Picture<'a> {
     (0..list.len())
@@ -219,13 +224,23 @@ fn value_of(values: ValuesView<'_>) -> impl Fn(Cell) -> f64 + Copy {
 /// Shades by clearance, or by the rates or the heights where those decide the route.
 fn plan_shade<'a>(picture: Picture<'a>, job: &'a Job, plan: &'a Plan) -> Result<Picture<'a>> {
     let (rates, is_level) = (job.terrain().rates(), job.terrain().heights().is_none());
-    let picture = picture.set(job.heights(), |it, at| it.relief(&job.context.label("height"), at));
-    if ((rates.is_none() && is_level) || job.question == Question::Safest) && plan.has_hazards() {
+    let picture =
+        picture.set(heights(job), |it, at| it.relief(&job.setup.context.label("height"), at));
+    if ((rates.is_none() && is_level) || job.setup.question == Question::Safest)
+        && plan.has_hazards()
+    {
         let field = plan.planner.field()?;
         let clearance = |cell| field.get(cell).unwrap_or(f64::NAN);
         return Ok(picture
             .infinite("no hazard in reach")
-            .shade(&job.context.label("clearance"), clearance));
+            .shade(&job.setup.context.label("clearance"), clearance));
     }
     Ok(picture.set(rates, |picture, rates| picture.shade("rate", value_of(rates.view()))))
+}
+
+/// Each cell's height in the map's unit, if there are slopes.
+fn heights(job: &Job) -> Option<impl Fn(Cell) -> f64> {
+    let (heights, scale) =
+        (job.terrain().heights()?, job.setup.options.height_scale.unwrap_or(1.0));
+    Some(move |cell| scale * heights.get(cell).unwrap_or(f64::NAN))
 }

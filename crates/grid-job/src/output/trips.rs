@@ -3,7 +3,8 @@
 use grid_io::{OutputFormat, RouteWriter};
 
 use crate::answer::Field;
-use crate::{Answer, Set, Trip, TripLabel};
+use crate::set::Set;
+use crate::{Answer, Trip, TripLabel};
 
 /// A CSV file has a line for every trip. A map has none for a pair with no route, or from a place
 /// to itself.

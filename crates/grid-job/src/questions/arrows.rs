@@ -1,12 +1,12 @@
 //! `arrows`: the fewest arrows to turn.
 
-use grid_core::{Cell, Mask};
+use grid_core::internal::setting;
+use grid_core::{Cell, Mask, message};
 use grid_io::{Layer, Map};
 use grid_paths::Arrows;
 
-use crate::job::Prepared;
 use crate::numbers::counted;
-use crate::{Answer, Edit, Error, Job, Options, Raster, Result, Solution};
+use crate::{Answer, Edit, Error, Options, Raster, Result, Setup, Solution};
 
 /// A map of arrows.
 #[derive(Debug)]
@@ -28,8 +28,9 @@ impl ArrowMarks {
     pub(crate) fn of(main: &Layer, options: &Options, rasters: &[Raster]) -> Result<Self> {
         if main.format().is_gis() && options.codes.is_none() {
             let cause = "flow directions are numbered in several ways";
-            let mend = "say which with --codes esri, whitebox, grass or ldd";
-            return Err(Error::in_file(main.name(), format!("{cause}; {mend}")));
+            let codes = setting("codes").to_text("esri");
+            let message = message!["{cause}; say which with ", codes, ", whitebox, grass or ldd"];
+            return Err(Error::in_file(main.name(), message));
         }
         let pits = [main.start(), main.goal()].into_iter().flatten().collect();
         // An obstacle has no code, and no-data reads back as a wall.
@@ -42,68 +43,44 @@ impl ArrowMarks {
 }
 
 impl ArrowMap {
-    fn question(&self, job: &Job) -> Arrows<'_> {
+    pub(crate) fn question(&self, setup: &Setup) -> Arrows<'_> {
         let question = Arrows::new(self.map.values())
             .terrain(self.map.terrain())
-            .codes(job.options.codes.unwrap_or_default())
-            .monitor(job.observer.monitor.clone());
+            .codes(setup.options.codes.unwrap_or_default())
+            .monitor(setup.observer.monitor.clone());
         self.marks.pits.iter().copied().fold(question, Arrows::pit)
     }
 
-    pub(crate) fn solve(&self, job: &Job) -> Result<Solution> {
-        let (question, ends) = (self.question(job), job.context.ends());
-        let outcome = match job.options.value_only {
+    pub(crate) fn solve(&self, setup: &Setup) -> Result<Solution> {
+        let (question, ends) = (self.question(setup), setup.context.ends());
+        let outcome = match setup.options.value_only {
             true => question.fewest_changes(ends).map(|it| it.map(|changes| (changes, None))),
             false => question.route(ends).map(|it| it.map(|it| (it.edits.len(), Some(it)))),
         };
-        let (changes, route) = match outcome.map_err(|it| Error::in_map(&job.context.name, it))? {
+        let (changes, route) = match outcome.map_err(|it| Error::in_map(&setup.context.name, it))? {
             Ok(found) => found,
-            Err(reason) => return Ok(job.no_route(reason)),
+            Err(reason) => return Ok(setup.no_route(reason)),
         };
 
-        let headline = match changes {
-            0 => "The arrows already lead to the goal".into(),
-            _ => format!("Fewest changes: turn {}", counted(changes, "arrow")),
-        };
-        let answer = Answer { changes: Some(changes), ..job.terms.clone().found() };
-        let mut solution = job.solution(answer, headline);
+        let mut solution = conclude(setup, changes);
         if let Some(route) = route {
-            if job.wants(Raster::Repaired) {
+            if setup.wants(Raster::Repaired) {
                 solution.rasters.push((Raster::Repaired, question.repaired(&route.edits)?));
             }
             let edits =
                 route.edits.into_iter().map(|it| Edit { cell: it.cell, old: it.old, new: it.new });
             solution.answer.edits = Some(edits.collect());
-            solution.answer.route = job.route_fields(route.cells, route.length, None)?;
+            solution.answer.route = setup.route_fields(route.cells, route.length, None)?;
         }
         Ok(solution)
     }
 }
 
-impl Job {
-    /// The search of an `arrows` job, for a front that runs it a chunk at a time.
-    pub fn arrows(&self) -> Option<Arrows<'_>> {
-        if let Prepared::Arrows(map) = &self.prepared { Some(map.question(self)) } else { None }
-    }
-
-    /// The arrow that `code` stands for, or a dot for a pit.
-    pub fn arrow(&self, code: i32) -> &'static str {
-        Self::arrow_towards(
-            self.options.codes.unwrap_or_default().heading(code).unwrap_or_default(),
-        )
-    }
-
-    /// The arrow that leads so many rows down and columns right, by their signs.
-    pub fn arrow_towards(heading: [isize; 2]) -> &'static str {
-        let [down, right] = heading.map(|count| (count.signum() + 1) as usize);
-        [["↖", "↑", "↗"], ["←", "·", "→"], ["↙", "↓", "↘"]][down][right]
-    }
-
-    /// The arrow at `cell` once the edits of `answer` are made. It reads them all, so it is for
-    /// small maps.
-    pub fn arrow_at(&self, cell: Cell, answer: &Answer) -> &'static str {
-        let new = answer.edits.iter().flatten().find(|edit| edit.cell == cell).map(|edit| edit.new);
-        let old = || self.map().and_then(|map| map.values().get(cell)).unwrap_or(0.0) as i32;
-        self.arrow(new.unwrap_or_else(old))
-    }
+/// The solution, with no route yet.
+pub(crate) fn conclude(setup: &Setup, changes: usize) -> Solution {
+    let headline = match changes {
+        0 => "The arrows already lead to the goal".into(),
+        _ => format!("Fewest changes: turn {}", counted(changes, "arrow")),
+    };
+    setup.solution(Answer { changes: Some(changes), ..setup.found() }, headline)
 }

@@ -3,49 +3,42 @@
 use grid_io::Map;
 use grid_paths::Bottleneck;
 
-use crate::job::Prepared;
 use crate::numbers::exact;
-use crate::{Job, Options, Result, Solution};
+use crate::{Answer, Options, Result, RouteFields, Setup, Solution};
 
-impl Job {
-    /// The search of a `bottleneck` job, for a front that runs it a chunk at a time.
-    pub fn bottleneck(&self) -> Option<Bottleneck<'_>> {
-        if let Prepared::Bottleneck(map) = &self.prepared {
-            Some(question(self, map))
-        } else {
-            None
-        }
-    }
-}
-
-fn question<'a>(job: &Job, map: &'a Map) -> Bottleneck<'a> {
+pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Bottleneck<'a> {
     Bottleneck::new(map.values())
         .terrain(map.terrain())
-        .moves(job.terms.moves.unwrap_or_default())
-        .corners(job.options.corners())
-        .minimax(job.options.minimax)
-        .monitor(job.observer.monitor.clone())
+        .moves(setup.terms.moves.unwrap_or_default())
+        .corners(setup.options.corners())
+        .minimax(setup.options.minimax)
+        .monitor(setup.observer.monitor.clone())
 }
 
-pub(crate) fn solve(job: &Job, map: &Map) -> Result<Solution> {
-    let (options, ends) = (&job.options, job.context.ends());
-    let question = question(job, map);
+pub(crate) fn solve(setup: &Setup, map: &Map) -> Result<Solution> {
+    let (options, ends) = (&setup.options, setup.context.ends());
+    let question = question(setup, map);
     let outcome = match options.value_only {
         true => question.value(ends)?.map(|value| (value, None)),
         false => question.route(ends)?.map(|route| (route.bottleneck, Some(route))),
     };
     let (value, route) = match outcome {
         Ok(found) => found,
-        Err(reason) => return Ok(job.no_route(reason)),
+        Err(reason) => return Ok(setup.no_route(reason)),
     };
 
-    let mut answer = job.terms.clone().found();
-    answer.bottleneck = Some(value);
-    if let Some(route) = route {
-        answer.route = job.route_fields(route.cells, route.length, None)?;
-        answer.route.pinch = Some(route.pinch);
-    }
-    Ok(job.solution(answer, format!("Best route: its {} is {}", worst(options), exact(value))))
+    let route = match route {
+        Some(it) => {
+            RouteFields { pinch: Some(it.pinch), ..setup.route_fields(it.cells, it.length, None)? }
+        }
+        None => RouteFields::default(),
+    };
+    Ok(conclude(setup, value, route))
+}
+
+pub(crate) fn conclude(setup: &Setup, value: f64, route: RouteFields) -> Solution {
+    let headline = format!("Best route: its {} is {}", worst(&setup.options), exact(value));
+    setup.solution(Answer { bottleneck: Some(value), route, ..setup.found() }, headline)
 }
 
 /// What the bottleneck is called.

@@ -3,10 +3,10 @@
 use grid_io::{Georeference, Map};
 
 use crate::numbers::counted;
-use crate::{Answer, Job, Nullable, Result, Solution};
+use crate::{Answer, Nullable, Result, Setup, Solution};
 
-pub(crate) fn solve(job: &Job, map: &Map) -> Result<Solution> {
-    let (terrain, shape, georeference) = (map.terrain(), map.shape(), job.context.georeference());
+pub(crate) fn solve(setup: &Setup, map: &Map) -> Result<Solution> {
+    let (terrain, shape, georeference) = (map.terrain(), map.shape(), setup.context.georeference());
     let extent = georeference.map(Georeference::extent);
     let answer = Answer {
         format: Some(map.format()),
@@ -20,10 +20,10 @@ pub(crate) fn solve(job: &Job, map: &Map) -> Result<Solution> {
         walls: Some(terrain.walls().count()),
         hazards: Some(terrain.hazards().count()),
         nodata: Some(map.nodata().count()),
-        guesses: Some(map.guesses().iter().map(crate::message::with_flags).collect()),
-        ..job.terms.clone()
+        guesses: Some(map.guesses().iter().map(|it| setup.observer.spelling.of(it)).collect()),
+        ..setup.terms.clone()
     };
     let headline =
         format!("{} of {}", counted(shape.rows(), "row"), counted(shape.cols(), "column"));
-    Ok(job.solution(answer, headline))
+    Ok(setup.solution(answer, headline))
 }

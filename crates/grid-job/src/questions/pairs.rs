@@ -1,25 +1,28 @@
 //! Many pairs of places: the cost of each, or the cheapest network that joins them.
 
-use grid_paths::{NoRoute, Places};
+use grid_core::internal::setting;
+use grid_core::message;
+use grid_paths::{Ends, NoRoute, Places};
 
-use super::plan::{Plan, fields_of};
-use crate::end_list::EndList;
-use crate::job::Warnings;
+use super::planned::fields_of;
 use crate::numbers::counted;
-use crate::{Answer, Error, Job, Link, Message, Pairs, Raster, Result, RouteFields, Solution};
+use crate::observer::Warnings;
+use crate::{
+    Answer, EndList, Error, Link, Pairs, Plan, Raster, Result, RouteFields, Setup, Solution,
+};
 
 /// Every pair's cost is held in memory. With more, a raster of rates was probably taken for ids.
 const MOST_PAIRS: usize = 1 << 24;
 
 /// The starts or the goals.
 struct Side<'a> {
-    list: EndList<'a>,
+    list: &'a EndList,
     /// The same, as a search takes them.
     places: Places,
 }
 
 impl<'a> Side<'a> {
-    fn new(list: EndList<'a>) -> Result<Self> {
+    fn new(list: &'a EndList) -> Result<Self> {
         Ok(Self { list, places: list.to_places(&[])? })
     }
 
@@ -29,74 +32,71 @@ impl<'a> Side<'a> {
 }
 
 pub(super) fn solve(
-    job: &Job,
+    setup: &Setup,
     plan: &Plan,
     pairs: Pairs,
     warnings: &mut Warnings<'_>,
 ) -> Result<Solution> {
-    let starts = job.context.start_list();
-    let goals = if job.has_goal { job.context.goal_list() } else { starts };
+    let starts = &setup.context.starts;
+    let goals = if setup.options.has_goal() { &setup.context.goals } else { starts };
     if starts.len().saturating_mul(goals.len()) > MOST_PAIRS {
-        return Err(Error::invalid(format!(
-            "--pairs takes up to {MOST_PAIRS} pairs, and there are {} starts and {} goals; give \
+        let (starts, goals) = (starts.len(), goals.len());
+        return Err(Error::invalid(message![
+            setting("pairs"),
+            " takes up to {MOST_PAIRS} pairs, and there are {starts} starts and {goals} goals; give \
              fewer places, or the same id to the cells of one",
-            starts.len(),
-            goals.len()
-        )));
+        ]));
     }
-    if starts.len() == 1 && !job.has_goal {
-        warnings.add(Message::new(
-            "there is only one place, so --pairs has nothing to join; cells with one value or id \
-             are one place even if they lie apart, so give each patch its own id in --from-file",
-        ));
+    if starts.len() == 1 && !setup.options.has_goal() {
+        warnings.add(message![
+            "there is only one place, so ",
+            setting("pairs"),
+            " has nothing to join; cells with one value or id are one place even if they lie \
+             apart, so give each patch its own id",
+        ]);
     }
     let (starts, goals) = (Side::new(starts)?, Side::new(goals)?);
     if (starts.is_blocked(plan) || goals.is_blocked(plan))
-        && let Err(reason) =
-            plan.planner.route(grid_paths::Ends::new(&starts.places, &goals.places))?
+        && let Err(reason) = plan.planner.route(Ends::new(&starts.places, &goals.places))?
     {
-        return Ok(job.no_route(reason));
+        return Ok(setup.no_route(reason));
     }
-    if job.options.has_floor() {
+    if setup.options.has_floor() {
         warn_below_floor(plan, starts.list, warnings)?;
-        if job.has_goal {
+        if setup.options.has_goal() {
             warn_below_floor(plan, goals.list, warnings)?;
         }
     }
     let mut solution = match pairs {
-        Pairs::All => matrix(job, plan, &starts, &goals),
-        Pairs::Tree => tree(job, plan, &starts),
+        Pairs::All => matrix(setup, plan, &starts, &goals),
+        Pairs::Tree => tree(setup, plan, &starts),
     }?;
-    if !job.has_goal {
-        solution.context.goals.clear();
+    if !setup.options.has_goal() {
+        solution.context.goals = Vec::new().into();
     }
     Ok(solution)
 }
 
 /// Names the places that are too near a hazard for any route, even one that goes nowhere.
-fn warn_below_floor(plan: &Plan, list: EndList<'_>, warnings: &mut Warnings<'_>) -> Result<()> {
+fn warn_below_floor(plan: &Plan, list: &EndList, warnings: &mut Warnings<'_>) -> Result<()> {
     for position in (0..list.len()).filter(|&position| !list.cells(position).is_empty()) {
         let cells = list.cells(position);
-        if let Err(NoRoute::TooNarrow { .. }) =
-            plan.planner.route(grid_paths::Ends::new(cells, cells))?
-        {
+        if let Err(NoRoute::TooNarrow { .. }) = plan.planner.route(Ends::new(cells, cells))? {
             let name = list.name(position);
-            warnings.add(Message::new(format!(
-                "the place {name} is too near a hazard, and is left out"
-            )));
+            warnings.add(format!("the place {name} is too near a hazard, and is left out"));
         }
     }
     Ok(())
 }
 
-fn matrix(job: &Job, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solution> {
+fn matrix(setup: &Setup, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solution> {
     let (starts, goals) = (from.list, to.list);
-    let (costs, routes) = if job.options.value_only {
+    let (costs, routes) = if setup.options.value_only {
         (plan.planner.cost_matrix(&from.places, &to.places)?.rows().map(Vec::from).collect(), None)
     } else {
         let mut routes = vec![RouteFields::default(); starts.len() * goals.len()];
         for link in plan.planner.links(&from.places, &to.places)? {
-            routes[link.from * goals.len() + link.to] = fields_of(job, link.route)?;
+            routes[link.from * goals.len() + link.to] = fields_of(setup, link.route)?;
         }
         let row = |routes: &[RouteFields]| {
             routes.iter().map(|route| route.cost.unwrap_or(f64::INFINITY)).collect()
@@ -104,8 +104,8 @@ fn matrix(job: &Job, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solu
         (routes.chunks(goals.len()).map(row).collect(), Some(routes))
     };
     let (from_ids, to_ids) = (Some(starts.ids()), Some(goals.ids()));
-    let answer = Answer { from_ids, to_ids, costs: Some(costs), ..job.terms.clone() };
-    let headline = match job.has_goal {
+    let answer = Answer { from_ids, to_ids, costs: Some(costs), ..setup.terms.clone() };
+    let headline = match setup.options.has_goal() {
         true => format!(
             "Least costs from {} to {}",
             counted(starts.len(), "start"),
@@ -113,10 +113,10 @@ fn matrix(job: &Job, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solu
         ),
         false => format!("Least costs among {}", counted(starts.len(), "place")),
     };
-    Ok(job.solution(answer, headline).with_routes_of_pairs(routes))
+    Ok(setup.solution(answer, headline).with_routes_of_pairs(routes))
 }
 
-fn tree(job: &Job, plan: &Plan, Side { list, places }: &Side<'_>) -> Result<Solution> {
+fn tree(setup: &Setup, plan: &Plan, Side { list, places }: &Side<'_>) -> Result<Solution> {
     let found = plan.planner.spanning_tree(places)?;
     let links = Vec::from_iter(found.iter().map(|link| Link {
         from_id: Some(list.id(link.from)),
@@ -127,14 +127,14 @@ fn tree(job: &Job, plan: &Plan, Side { list, places }: &Side<'_>) -> Result<Solu
         "Cheapest network: {} among {}, {}",
         counted(links.len(), "link"),
         counted(list.len(), "place"),
-        plan.amount(links.iter().map(|link| link.cost).sum(), &job.context)
+        setup.measure.amount(links.iter().map(|link| link.cost).sum(), &setup.context)
     );
-    let answer = Answer { from_ids: Some(list.ids()), links: Some(links), ..job.terms.clone() };
-    let mut solution = job.solution(answer, headline);
-    if job.wants(Raster::Corridor) {
+    let answer = Answer { from_ids: Some(list.ids()), links: Some(links), ..setup.terms.clone() };
+    let mut solution = setup.solution(answer, headline);
+    if setup.wants(Raster::Corridor) {
         solution.rasters.push((Raster::Corridor, plan.planner.corridors(places, &found)?.into()));
     }
-    let routes = found.into_iter().map(|link| fields_of(job, link.route));
-    let routes = (!job.options.value_only).then(|| routes.collect::<Result<_>>()).transpose()?;
+    let routes = found.into_iter().map(|link| fields_of(setup, link.route));
+    let routes = (!setup.options.value_only).then(|| routes.collect::<Result<_>>()).transpose()?;
     Ok(solution.with_routes_of_pairs(routes))
 }

@@ -1,57 +1,56 @@
 //! `walk`: the route with the least damage.
 
+use grid_core::internal::setting;
+use grid_core::message;
 use grid_io::Map;
 use grid_paths::Walk;
 
-use crate::job::Prepared;
 use crate::numbers::counted;
-use crate::{Error, Job, Result, Solution};
+use crate::{Answer, Error, Result, RouteFields, Setup, Solution};
 
-impl Job {
-    /// The search of a `walk` job, for a front that runs it a chunk at a time.
-    pub fn walk(&self) -> Option<Walk<'_>> {
-        if let Prepared::Walk(map) = &self.prepared { Some(question(self, map)) } else { None }
-    }
-}
-
-fn question<'a>(job: &Job, map: &'a Map) -> Walk<'a> {
+pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Walk<'a> {
     Walk::new(map.damage())
         .terrain(map.terrain())
-        .moves(job.terms.moves.unwrap_or_default())
-        .corners(job.options.corners())
+        .moves(setup.terms.moves.unwrap_or_default())
+        .corners(setup.options.corners())
         .check_every_cell(true)
-        .monitor(job.observer.monitor.clone())
+        .monitor(setup.observer.monitor.clone())
 }
 
-pub(crate) fn solve(job: &Job, map: &Map) -> Result<Solution> {
-    let (options, ends) = (&job.options, job.context.ends());
+pub(crate) fn solve(setup: &Setup, map: &Map) -> Result<Solution> {
+    let (options, ends) = (&setup.options, setup.context.ends());
     let health = options.health.or(map.health());
     if options.shortest && health.is_none() {
-        let need = "--shortest needs --health N; to cross at most k hazards, N is k + 1";
-        return Err(Error::invalid(need));
+        let need = message![setting("shortest"), " needs ", setting("health").to("N")];
+        return Err(Error::invalid(need.and("; to cross at most k hazards, N is k + 1")));
     }
-    let walk = question(job, map);
+    let walk = question(setup, map);
     let whole = |route: grid_paths::WalkRoute| (route.damage, Some(route));
     let outcome = match health.filter(|_| options.shortest) {
         Some(health) => walk.shortest_surviving(ends, health).map(|it| it.map(whole)),
         None if options.value_only => walk.least_damage(ends).map(|it| it.map(|it| (it, None))),
         None => walk.route(ends).map(|it| it.map(whole)),
     };
-    let (damage, route) = match outcome.map_err(|error| Error::in_map(&job.context.name, error))? {
-        Ok(found) => found,
-        Err(reason) => return Ok(job.no_route(reason)),
-    };
+    let (damage, route) =
+        match outcome.map_err(|error| Error::in_map(&setup.context.name, error))? {
+            Ok(found) => found,
+            Err(reason) => return Ok(setup.no_route(reason)),
+        };
 
-    let mut answer = job.terms.clone().found();
-    answer.damage = Some(damage);
-    answer.health_left = health.map(|health| i128::from(health) - i128::from(damage));
-    answer.survives = answer.health_left.map(|left| left >= 1);
-    if let Some(route) = route {
-        answer.route = job.route_fields(route.cells, route.length, None)?;
-    }
-    let steps = answer.route.steps.filter(|_| options.shortest);
-    let headline = headline(damage, answer.health_left, steps);
-    Ok(job.solution(answer, headline))
+    let route = route.map(|route| setup.route_fields(route.cells, route.length, None));
+    Ok(conclude(setup, health, damage, route.transpose()?.unwrap_or_default()))
+}
+
+pub(crate) fn conclude(
+    setup: &Setup,
+    health: Option<u64>,
+    damage: u64,
+    route: RouteFields,
+) -> Solution {
+    let health_left = health.map(|health| i128::from(health) - i128::from(damage));
+    let headline = headline(damage, health_left, route.steps.filter(|_| setup.options.shortest));
+    let (damage, survives) = (Some(damage), health_left.map(|left| left >= 1));
+    setup.solution(Answer { damage, health_left, survives, route, ..setup.found() }, headline)
 }
 
 /// `steps` is given if they were to be fewest.

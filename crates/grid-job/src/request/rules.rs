@@ -1,140 +1,161 @@
-//! The options that cannot be honoured together, or alone.
+//! A request, and the options that cannot be honoured together or alone.
 
-use grid_core::{Border, Metric};
+use grid_core::internal::setting;
+use grid_core::{Border, Message, Metric, message};
 use grid_io::Obstacles;
 
-use super::{Options, Pairs, Question, Request};
-use crate::{Error, Result};
+use super::question::{Question, Raster};
+use super::source::Source;
+use super::spec::OptionSpec;
+use super::table::Options;
+use super::types::Pairs;
+use crate::error::{Error, Result};
+use crate::words::Word;
 
 /// An option, those that it excludes, and why.
 const CLASHES: &[(&str, &str, &str)] = &[
-    ("queries", "from from-xy from-lonlat from-values from-file", "the file gives the ends"),
-    ("queries", "to to-xy to-lonlat to-values to-file pairs", "the file gives the ends"),
+    ("queries", "start start_xy start_lonlat start_values start_places", "the file gives the ends"),
+    (
+        "queries",
+        "goal goal_xy goal_lonlat goal_values goal_places pairs",
+        "the file gives the ends",
+    ),
     ("queries", "surface allocation corridor", "each query would have its own"),
-    ("from-file", "from from-xy from-lonlat from-values", "each gives all the starts"),
-    ("from-values", "from from-xy from-lonlat", "each gives all the starts"),
-    ("to-file", "to to-xy to-lonlat to-values", "each gives all the goals"),
-    ("to-values", "to to-xy to-lonlat", "each gives all the goals"),
+    ("start_places", "start start_xy start_lonlat start_values", "each gives all the starts"),
+    ("start_values", "start start_xy start_lonlat", "each gives all the starts"),
+    ("goal_places", "goal goal_xy goal_lonlat goal_values", "each gives all the goals"),
+    ("goal_values", "goal goal_xy goal_lonlat", "each gives all the goals"),
     ("pairs", "surface allocation inbound", "each place would have its own"),
-    ("inbound", "to to-xy to-lonlat to-values to-file corridor", "every way leads to a start"),
-    ("equal-steps", "dem slope-cost max-grade height-scale", "a slope needs a step's true length"),
-    ("or-nearest", "pairs corridor check", "that needs a route to reach its goal"),
-    ("ground", "cell-size", "cells on the ground have no one size"),
-    ("value-only", "waypoints repaired", "that needs the route"),
-    ("radius", "cut-corners", "a disc cannot cut a corner"),
+    ("pairs", "start_costs", "a pair costs only its route"),
+    (
+        "inbound",
+        "goal goal_xy goal_lonlat goal_values goal_places corridor",
+        "every way leads to a start",
+    ),
+    ("equal_steps", "dem slope_cost max_grade height_scale", "a slope needs a step's true length"),
+    ("or_nearest", "pairs corridor check", "that needs a route to reach its goal"),
+    ("ground", "cell_size", "cells on the ground have no one size"),
+    ("value_only", "waypoints repaired", "that needs the route"),
+    ("radius", "cut_corners", "a disc cannot cut a corner"),
     (
         "check",
-        "costs cost-table comfort equal-steps dem slope-cost max-grade height-scale",
+        "costs cost_table comfort equal_steps dem slope_cost max_grade height_scale",
         "a scenario's lengths are those of shortest routes",
     ),
 ];
 
-/// An option, and the one without which it means nothing.
-const NEEDS: &[(&str, &str)] = &[
-    ("comfort-weight", "comfort"),
-    ("costs-nodata", "costs"),
-    ("dem-nodata", "dem"),
-    ("check", "queries"),
-];
+/// All that a [`Job`](crate::Job) is given.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// What is asked.
+    pub question: Question,
+    /// The main layer.
+    pub map: Source,
+    /// The other layers, and the rest.
+    pub options: Options,
+    /// The rasters that the [`Solution`](crate::Solution) is to have.
+    pub rasters: Vec<Raster>,
+}
 
 impl Request {
+    /// Whether a surface is asked for and no goal, so that no route is sought.
+    pub fn is_surface_alone(&self) -> bool {
+        let is_surface = |raster| matches!(raster, &Raster::Surface | &Raster::Allocation);
+        self.rasters.iter().any(is_surface) && !self.options.has_goal()
+    }
+
+    /// The options that were given. A raster that is wanted counts as the option that writes it.
+    pub(crate) fn given(&self) -> impl Iterator<Item = &'static OptionSpec> {
+        let rasters = self.rasters.iter().map(|raster| raster.word());
+        self.options.given().chain(rasters).filter_map(OptionSpec::named)
+    }
+
     /// Checks all that can be checked before a file is read.
     pub fn check(&self) -> Result<()> {
-        let flags = self.given();
-        flags.iter().try_for_each(|flag| self.question.check_takes(flag))?;
-        let given = |option: &str| flags.iter().any(|flag| flag == option);
-        for &(option, others, why) in CLASHES.iter().filter(|(option, ..)| given(option)) {
-            if let Some(other) = others.split(' ').find(|other| given(other)) {
-                let clash = format!("--{option} cannot be used with --{other}");
-                return Err(Error::invalid(format!("{clash}, as {why}; leave one out")));
+        let given = Vec::from_iter(self.given());
+        let is_given = |keyword: &str| given.iter().any(|spec| spec.keyword == keyword);
+        for spec in &given {
+            spec.check_is_for(self.question)?;
+            if let Some(need) = spec.needs.filter(|need| !is_given(need)) {
+                return Err(Error::invalid(message![
+                    setting(spec.keyword),
+                    " needs ",
+                    setting(need)
+                ]));
             }
         }
-        if let Some((option, need)) =
-            NEEDS.iter().find(|(option, need)| given(option) && !given(need))
-        {
-            return Err(Error::invalid(format!("--{option} needs --{need}")));
+        for &(option, others, why) in CLASHES.iter().filter(|(option, ..)| is_given(option)) {
+            if let Some(other) = others.split(' ').find(|other| is_given(other)) {
+                let clash = message![setting(option), " cannot be used with ", setting(other)];
+                return Err(Error::invalid(message![clash, ", as {why}; leave one out"]));
+            }
         }
+        if self.options.ground {
+            self.options.check_ground(setting("ground").into(), "leave one out".into())?;
+        }
+        self.fault().map_or(Ok(()), |fault| Err(Error::invalid(fault)))
+    }
 
-        let options = &self.options;
-        if options.ground {
-            options.check_ground("--ground", "leave one out")?;
-        }
-        let one_pair = !matches!(self.question, Question::Route | Question::Cheapest);
-        let faults = [
-            (
-                one_pair && options.starts.len().max(options.goals.len()) > 1,
-                "only `route` and `cheapest` take several starts or goals; give one of each",
-            ),
-            (
-                given("radius") && options.metric.is_some_and(|it| it != Metric::Euclidean),
-                "--radius needs the Euclidean metric; leave --metric out",
-            ),
-            (
-                given("radius") && options.obstacles == Some(Obstacles::Wall),
-                "--radius keeps clear of every wall, and --obstacles wall does not; leave one out",
-            ),
-            (
-                self.is_surface_alone() && options.waypoints,
-                "--waypoints is for a route, and a surface alone has none; add --to",
-            ),
-            (
-                self.is_surface_alone() && options.or_nearest,
-                "--or-nearest is for a route, and a surface alone has none; add --to",
-            ),
-            (
-                options.inbound && !self.is_surface_alone(),
-                "--inbound turns a surface round; add --surface or --allocation",
-            ),
-            (
-                self.question == Question::Cheapest && self.has_slopes() && !given("dem"),
-                "the map's values are the rates here, so slopes need --dem; if it holds the heights, \
-                 use `grid route`, or give it as --dem beside a map of ones",
-            ),
-            (
-                given("pairs") && !self.has_start(),
-                "--pairs needs places; give them with --from-file, --from-values or --from",
-            ),
-            (
-                options.pairs == Some(Pairs::Tree) && self.has_goal(),
-                "--pairs tree joins the starts to each other; leave the goals out",
-            ),
-            (
-                options.pairs == Some(Pairs::All) && given("corridor"),
-                "--corridor is for one route or for --pairs tree, and not for --pairs all",
-            ),
-            (
-                !options.start_costs.is_empty() && (one_pair || given("pairs")),
-                "`start_costs` is for `route` and `cheapest`, and not with --pairs",
-            ),
-            (
-                ![0, options.starts.len()].contains(&options.start_costs.len()),
-                "`start_costs` needs one number for each start that is given as a cell or a point",
-            ),
-        ];
-        let fault = faults.into_iter().find(|&(holds, _)| holds);
-        fault.map_or(Ok(()), |(_, why)| Err(Error::invalid(why)))
+    /// What is wrong with the options' values, or with what they lack.
+    fn fault(&self) -> Option<Message> {
+        let (options, is_alone) = (&self.options, self.is_surface_alone());
+        let has_one_pair = !matches!(self.question, Question::Route | Question::Cheapest);
+        let (radius, pairs) = (setting("radius"), setting("pairs"));
+        let no_route = " is for a route, and a surface alone has none; add ";
+        Some(if has_one_pair && options.start.len().max(options.goal.len()) > 1 {
+            "only `route` and `cheapest` take several starts or goals; give one of each".into()
+        } else if options.radius.is_some()
+            && options.metric.is_some_and(|it| it != Metric::Euclidean)
+        {
+            message![radius, " needs the Euclidean metric; leave ", setting("metric"), " out"]
+        } else if options.radius.is_some() && options.obstacles == Some(Obstacles::Wall) {
+            let walls = setting("obstacles").to_text("wall");
+            message![radius, " keeps clear of every wall, and ", walls, " does not; leave one out"]
+        } else if is_alone && (options.waypoints || options.or_nearest) {
+            let option = setting(if options.waypoints { "waypoints" } else { "or_nearest" });
+            message![option, no_route, setting("goal")]
+        } else if options.inbound && !is_alone {
+            let rasters = message![setting("surface"), " or ", setting("allocation")];
+            message![setting("inbound"), " turns a surface round; ask for ", rasters]
+        } else if self.question == Question::Cheapest
+            && options.has_slopes()
+            && options.dem.is_none()
+        {
+            message![
+                "the map's values are the rates here, so slopes need ",
+                setting("dem"),
+                "; if the map holds the heights, use ",
+                setting("route"),
+            ]
+        } else if options.pairs.is_some() && !options.has_start() {
+            let ways = message![setting("start_places"), ", ", setting("start_values")];
+            message![pairs, " needs places; give them with ", ways, " or ", setting("start")]
+        } else if options.pairs == Some(Pairs::Tree) && options.has_goal() {
+            message![pairs.to_text("tree"), " joins the starts to each other; leave the goals out"]
+        } else if options.pairs == Some(Pairs::All) && self.rasters.contains(&Raster::Corridor) {
+            message!["a corridor is for one route or a network, and not for ", pairs.to_text("all")]
+        } else if ![0, options.start.len()].contains(&options.start_costs.len()) {
+            let need = " needs one number for each start that is given as a cell or a point";
+            message![setting("start_costs"), need]
+        } else {
+            return None;
+        })
     }
 }
 
 impl Options {
     /// Fails if an option needs a flat map. `ground` is what the error calls measuring on the ground.
-    pub(crate) fn check_ground(&self, ground: &str, mend: &str) -> Result<()> {
-        let flat = [
-            ("--radius", self.radius.is_some()),
-            ("--grace", self.grace.is_some()),
-            ("--waypoints", self.waypoints),
-            ("--or-nearest", self.or_nearest),
-            ("--equal-steps", self.equal_steps),
-            ("--squared", self.squared),
-            ("--border hazard", self.border == Some(Border::Hazard)),
-            (
-                "a metric that is not Euclidean",
-                self.metric.is_some_and(|it| it != Metric::Euclidean),
-            ),
-        ];
-        flat.into_iter().find(|&(_, is_given)| is_given).map_or(Ok(()), |(option, _)| {
-            let clash = format!("{ground} cannot be used with {option}, which needs a flat map");
-            Err(Error::invalid(format!("{clash}; {mend}")))
-        })
+    pub(crate) fn check_ground(&self, ground: Message, mend: Message) -> Result<()> {
+        let flat = ["radius", "grace", "waypoints", "or_nearest", "equal_steps", "squared"];
+        let option = match flat.into_iter().find(|keyword| self.is_given(keyword)) {
+            Some(keyword) => setting(keyword),
+            None if self.border == Some(Border::Hazard) => setting("border").to_text("hazard"),
+            None => match self.metric.filter(|&metric| metric != Metric::Euclidean) {
+                Some(metric) => setting("metric").to_text(metric.word()),
+                None => return Ok(()),
+            },
+        };
+        let clash = message![ground, " cannot be used with ", option];
+        Err(Error::invalid(message![clash, ", which needs a flat map; ", mend]))
     }
 }

@@ -3,45 +3,21 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grid_core::{Monitor, Stage};
-use grid_io::{Map, PlaceId, Queries, Query};
+use grid_io::{PlaceId, Query};
 use grid_paths::{Ends, NoRoute};
 use rayon::prelude::*;
 
-use crate::job::{Prepared, Warnings};
-use crate::{
-    Answer, Error, Job, Options, Question, Result, RouteFields, Solution, Source, Trip, TripLabel,
-};
+use crate::job::Prepared;
+use crate::plan::WORTH_AN_INDEX;
+use crate::questions::{route, safest};
+use crate::{Answer, Error, Job, Question, Result, RouteFields, Solution, Trip, TripLabel};
 
 /// Answers come in the file's order, so they wait in memory until their batch is done. A batch
 /// ends at so many queries, or once its routes have so many cells, for each thread.
 const BATCH_QUERIES: usize = 64;
 const BATCH_CELLS: usize = 1 << 18;
-/// For fewer queries than this, building an index takes longer than it saves.
-pub(super) const WORTH_AN_INDEX: usize = 100;
 /// Scenarios round their lengths.
 const CHECK_TOLERANCE: f64 = 0.01;
-
-#[derive(Debug)]
-pub(crate) struct QueryFile(Queries);
-
-impl QueryFile {
-    pub(crate) fn read(
-        source: Source,
-        map: &Map,
-        options: &Options,
-        warnings: &mut Warnings<'_>,
-    ) -> Result<Self> {
-        let name = source.name().to_owned();
-        let queries = source.read_queries(map)?;
-        queries.warnings().iter().for_each(|warning| warnings.add(warning));
-        if options.check && !queries.is_scenario() {
-            let cause =
-                "--check needs the published lengths of a Moving AI scenario, and this has none";
-            return Err(Error::in_file(&name, cause));
-        }
-        Ok(Self(queries))
-    }
-}
 
 /// The answer to one query.
 #[derive(Debug)]
@@ -97,7 +73,7 @@ impl Job {
         // From here on, progress is the share of the queries.
         self.set_planner_monitor(Monitor::default());
         let outcome = self.answer_in_batches(convert, take);
-        self.set_planner_monitor(self.observer.monitor.clone());
+        self.set_planner_monitor(self.setup.observer.monitor.clone());
         outcome
     }
 
@@ -105,16 +81,18 @@ impl Job {
     pub fn solution_of_trips(&self, trips: Vec<Trip>) -> Solution {
         let found = trips.iter().filter(|trip| trip.route.cost.is_some()).count();
         let headline = format!("Routes for {found} of {} queries", trips.len());
-        Solution { trips: Some(trips), ..self.solution(self.terms.clone(), headline) }
+        Solution { trips: Some(trips), ..self.setup.solution(self.setup.terms.clone(), headline) }
     }
 
     fn query_list(&self) -> &[Query] {
-        self.queries.as_ref().map_or(&[], |file| file.0.as_slice())
+        self.queries.as_ref().map_or(&[], |file| file.as_slice())
     }
 
     fn prepare_for_queries(&self) -> Result<()> {
         match self.plan().filter(|_| self.query_list().len() >= WORTH_AN_INDEX) {
-            Some(plan) if self.question == Question::Safest => Ok(plan.planner.prepare_safest()?),
+            Some(plan) if self.setup.question == Question::Safest => {
+                Ok(plan.planner.prepare_safest()?)
+            }
             Some(plan) => Ok(plan.planner.prepare_routes()?),
             None => Ok(()),
         }
@@ -133,7 +111,8 @@ impl Job {
     ) -> Result<(), E> {
         let (queries, threads, mut done) = (self.query_list(), rayon::current_num_threads(), 0);
         while done < queries.len() {
-            self.observer
+            self.setup
+                .observer
                 .monitor
                 .report(Stage::Searching, done, queries.len())
                 .map_err(Error::from)?;
@@ -158,11 +137,12 @@ impl Job {
 
     fn reply(&self, position: usize, query: &Query) -> Result<Reply> {
         let plan = self.plan().expect("only a planner's questions take queries");
-        let (answer, no_route) = match plan.find(self, Ends::new(query.from, query.to))? {
+        let find = if self.setup.question == Question::Safest { safest::find } else { route::find };
+        let (answer, no_route) = match find(&self.setup, plan, Ends::new(query.from, query.to))? {
             Ok(answer) => (answer, None),
-            Err(reason) => (self.terms.clone().no_route(&reason), Some(reason)),
+            Err(reason) => (self.setup.terms.clone().no_route(&reason), Some(reason)),
         };
-        let name = self.queries.as_ref().and_then(|file| file.0.name(position)).map(String::from);
+        let name = self.queries.as_ref().and_then(|file| file.name(position)).map(String::from);
         let answer = Answer { name, from: Some(query.from), to: Some(query.to), ..answer };
         Ok(Reply { position, query: *query, answer, no_route })
     }

@@ -1,0 +1,114 @@
+//! A job of `route` that is kept, to be edited and asked about other ends.
+
+use grid_core::internal::{push, setting};
+use grid_core::message;
+use grid_paths::{Ends, Outcome, Planner, Route};
+use rayon::prelude::*;
+
+use crate::job::Prepared;
+use crate::plan::WORTH_AN_INDEX;
+use crate::questions::planned::{answer_of, conclude_on};
+use crate::questions::{route, safest};
+use crate::{
+    CostMeasure, Error, Job, Options, Plan, Question, Raster, Result, Setup, Side, Solution,
+};
+
+const HAS_PLAN: &str = "only a job of `route` is kept";
+
+/// A job of `route` whose map may change.
+#[derive(Debug)]
+pub struct KeptJob {
+    job: Job,
+    /// What reading the map warned of, which no answer repeats.
+    pub warnings: Vec<String>,
+}
+
+impl KeptJob {
+    /// # Panics
+    ///
+    /// Unless the job's question is one of a planner.
+    pub fn new(mut job: Job) -> Self {
+        let mut warnings = std::mem::take(&mut job.setup.terms.warnings);
+        // An edit or another question may give a use to an option that changes nothing now.
+        let idle = job.plan().expect(HAS_PLAN).idle_options(job.setup.question, &job.setup.options);
+        let idle = Vec::from_iter(idle.map(|warning| job.setup.observer.spelling.of(&warning)));
+        warnings.retain(|warning| !idle.contains(warning));
+        Self { job, warnings }
+    }
+
+    /// The job, with its map as it is now.
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    fn plan(&self) -> &Plan {
+        self.job.plan().expect(HAS_PLAN)
+    }
+
+    /// For edits, and for the questions that have no [`Answer`](crate::Answer).
+    pub fn planner(&mut self) -> &mut Planner {
+        let Prepared::Plan(plan) = &mut self.job.prepared else { panic!("{HAS_PLAN}") };
+        &mut plan.planner
+    }
+
+    /// As if the job had been opened for `question`, on the map as it is now.
+    fn setup(&self, question: Question) -> Setup {
+        let mut setup = Setup { question, ..self.job.setup.clone() };
+        setup.measure = CostMeasure::of(self.job.terrain(), &setup.options, &setup.context);
+        setup.terms.metric = self.plan().metric_of(question, &setup.options);
+        setup
+    }
+
+    /// Answers `route` or `safest` between the `ends`, or gives a `raster` from their starts.
+    pub fn solve(
+        &self,
+        question: Question,
+        ends: &Options,
+        raster: Option<Raster>,
+    ) -> Result<Solution> {
+        let mut setup = self.setup(question);
+        (setup.rasters, setup.is_surface_alone) = (Vec::from_iter(raster), raster.is_some());
+        setup.context.set_ends(Side::Start, &ends.start)?;
+        setup.context.set_ends(Side::Goal, &ends.goal)?;
+        match question {
+            Question::Safest if ends.start.len().max(ends.goal.len()) > 1 => {
+                Err(Error::invalid(message![setting("safest"), " takes one start and one goal"]))
+            }
+            Question::Safest => safest::solve(&setup, self.plan()),
+            _ => setup.with_warnings(|warnings| route::solve(&setup, self.plan(), warnings)),
+        }
+    }
+
+    /// Finds the route of each of `pairs`, in parallel.
+    pub fn routes(&self, pairs: &[Ends]) -> Result<Vec<Outcome<Route>>> {
+        const BATCH: usize = 1 << 12;
+        let (planner, mut outcomes) = (&self.plan().planner, Vec::new());
+        if pairs.len() >= WORTH_AN_INDEX {
+            planner.prepare_routes()?;
+        }
+        let find = |&ends: &Ends| match self.job.setup.options.or_nearest {
+            true => planner.route_or_nearest(ends),
+            false => planner.route(ends),
+        };
+        // The first pair runs alone, so that the threads do not each fill the planner's caches.
+        let (first, rest) = pairs.split_at(pairs.len().min(1));
+        for batch in [first].into_iter().chain(rest.chunks(BATCH)) {
+            self.job.setup.observer.monitor.report(
+                grid_core::Stage::Searching,
+                outcomes.len(),
+                pairs.len(),
+            )?;
+            let found = batch.par_iter().map(find).collect::<Result<Vec<_>, _>>()?;
+            found.into_iter().try_for_each(|outcome| push(&mut outcomes, outcome))?;
+        }
+        Ok(outcomes)
+    }
+
+    /// The solution that a search of the planner's between `ends` makes.
+    pub fn solution_of(&self, ends: Ends, outcome: Outcome<Route>) -> Result<Solution> {
+        let mut setup = self.setup(Question::Route);
+        (setup.context.starts, setup.context.goals) =
+            (vec![ends.start].into(), vec![ends.goal].into());
+        Ok(conclude_on(&setup, self.job.terrain(), answer_of(&setup, outcome)?))
+    }
+}

@@ -1,0 +1,116 @@
+//! The planner that `safest`, `route`, `cheapest` and `tradeoff` share.
+
+use grid_core::internal::setting;
+use grid_core::{Border, Message, Metric, Monitor, message};
+use grid_io::Map;
+use grid_paths::{Planner, SlopeCost};
+
+use crate::set::Set;
+use crate::{Options, Question};
+
+/// For fewer queries than this, building an index takes longer than it saves.
+pub(crate) const WORTH_AN_INDEX: usize = 100;
+
+/// Why no clearance is finite, and the mend.
+pub fn no_hazards() -> Message {
+    let ways = message![setting("hazard_values"), ", ", setting("hazards")];
+    message![
+        "the map has no hazard; name some with ",
+        ways,
+        " or ",
+        setting("border").to_text("hazard")
+    ]
+}
+
+/// A planner, set up as a job's options and its map's defaults say.
+#[derive(Debug)]
+pub struct Plan {
+    /// It has the terrain.
+    pub planner: Planner,
+    metric: Metric,
+    has_radius: bool,
+}
+
+impl Plan {
+    pub(crate) fn new(
+        map: Map,
+        options: &Options,
+        slope_cost: Option<SlopeCost>,
+        monitor: &Monitor,
+    ) -> Self {
+        let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };
+        let metric = options.metric.unwrap_or(usual_metric);
+        let moves = options.moves.unwrap_or(map.moves());
+        let charge = options.charge.unwrap_or(map.charge());
+        let planner = Planner::new(map.into_terrain())
+            .metric(metric)
+            .moves(moves)
+            .corners(options.corners())
+            .charge(charge)
+            .equal_steps(options.equal_steps)
+            .set(options.min_clearance, Planner::min_clearance)
+            .set(options.radius, Planner::radius)
+            .set(options.slack, Planner::slack)
+            .set(options.spacing, Planner::spacing)
+            .set(options.grace, Planner::grace)
+            .set(options.comfort, Planner::comfort)
+            .set(options.comfort_weight, Planner::comfort_weight)
+            .set(options.max_cost, Planner::max_cost)
+            .set(slope_cost, Planner::slope_cost)
+            .set(options.max_grade, Planner::max_grade)
+            .set(options.height_scale, Planner::height_scale)
+            .waypoints(options.waypoints)
+            .monitor(monitor.clone());
+        Self { planner, metric, has_radius: options.radius.is_some() }
+    }
+
+    /// How clearance is measured, if `question` involves it.
+    pub(crate) fn metric_of(&self, question: Question, options: &Options) -> Option<Metric> {
+        let is_measured = matches!(question, Question::Safest | Question::Tradeoff)
+            || options.has_floor()
+            || options.grace.or(options.comfort).is_some()
+            || options.waypoints;
+        is_measured.then_some(self.metric)
+    }
+
+    /// Whether any clearance is finite.
+    pub fn has_hazards(&self) -> bool {
+        let terrain = self.planner.terrain();
+        terrain.border() == Border::Hazard
+            || !terrain.hazards().is_empty()
+            || !terrain.outside().hazards.is_empty()
+            || (self.has_radius
+                && !(terrain.walls().is_empty() && terrain.outside().walls.is_empty()))
+    }
+
+    /// Whether some hazard is no wall, so that another question may cross it.
+    pub fn has_open_hazards(&self) -> bool {
+        let terrain = self.planner.terrain();
+        !terrain.hazards().is_subset(terrain.walls())
+    }
+
+    /// A warning for each option that was given, and that cannot change the answer.
+    pub(crate) fn idle_options(
+        &self,
+        question: Question,
+        options: &Options,
+    ) -> impl Iterator<Item = Message> {
+        let is_rated = self.planner.terrain().rates().is_some() || options.comfort.is_some();
+        let why_idle = move |keyword| match keyword {
+            "metric" | "border" if self.metric_of(question, options).is_none() => {
+                Some(message!["no option asks for clearance, such as ", setting("min_clearance")])
+            }
+            "charge" if !is_rated => Some(message![
+                "every rate is 1; give ",
+                setting("costs"),
+                " or ",
+                setting("cost_table")
+            ]),
+            "min_clearance" | "radius" | "comfort" if !self.has_hazards() => Some(no_hazards()),
+            _ => None,
+        };
+        options.given().filter_map(move |keyword| {
+            Some(message![setting(keyword), " does not change the answer, as ", why_idle(keyword)?])
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! The types of options that no library has.
+
+use grid_core::Cell;
+use grid_io::Point;
+
+use super::source::Table;
+use crate::words::words;
+
+/// A start or a goal, as it was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    /// A row and a column.
+    Cell(Cell),
+    /// In the map's coordinates.
+    Point(Point),
+    /// A longitude and a latitude on WGS 84.
+    LonLat(Point),
+}
+
+/// Which pairs of places are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairs {
+    /// Each start with each goal.
+    All,
+    /// Those of a minimum spanning forest of the starts.
+    Tree,
+}
+
+/// What a slope costs.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SlopeRule {
+    /// The length over the surface.
+    Length,
+    /// Tobler's hiking function.
+    Tobler,
+    /// As GRASS `r.walk`.
+    Grass,
+    /// Rows of a grade in percent and a factor.
+    Table(Table<Vec<[f64; 2]>>),
+}
+
+words! { Pairs { "all" => All, "tree" => Tree } }
