@@ -2,10 +2,8 @@
 
 use std::sync::Mutex;
 
-use fearless_simd::dispatch;
-
 use crate::internal::{PARALLEL_CELLS, for_each, simd};
-use crate::{Error, Mask, Number, ValuesView, with_view};
+use crate::{Error, Mask, Number, ValuesView, dispatch, with_view};
 
 const NOTHING: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
 

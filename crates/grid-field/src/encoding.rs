@@ -2,9 +2,9 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16, f64x8, u32x16};
+use fearless_simd::{f32x16, f64x8, u32x16};
 use grid_core::internal::simd;
-use grid_core::{Error, Number};
+use grid_core::{Error, Number, dispatch};
 
 use crate::level::{Gap, LANES, Level, Levels, with_levels};
 use crate::scale::Scale;

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, push, simd};
-use grid_core::{Border, Error, Grid, GridViewMut, Mask, Number, Position, Shape, Values};
+use grid_core::{
+    Border, Error, Grid, GridViewMut, Mask, Number, Position, Shape, Values, dispatch,
+};
 
 use crate::encoding::{Content, widen};
 use crate::kernel::{Job, select};

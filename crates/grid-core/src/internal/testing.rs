@@ -27,7 +27,6 @@ fn levels() -> Vec<Level> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let levels = [
         best.as_sse2().map(Level::Sse2),
-        best.as_sse4_2().map(Level::Sse4_2),
         best.as_avx2().map(Level::Avx2),
         best.as_avx512().map(Level::Avx512),
     ];

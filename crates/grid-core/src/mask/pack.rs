@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::mask8x64;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask8x64};
 
 use super::Mask;
 use crate::internal::{PARALLEL_CELLS, for_each, push, simd};
-use crate::{Error, GridView, Shape};
+use crate::{Error, GridView, Shape, dispatch};
 
 /// Bit `i` is `test(&values[i])`, for up to 64 values.
 #[inline(always)]

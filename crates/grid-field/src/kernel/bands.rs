@@ -7,10 +7,9 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, ones, simd};
-use grid_core::{Error, Mask, Shape};
+use grid_core::{Error, Mask, Shape, dispatch};
 
 use super::Job;
 use super::bits::{nonzero, read_row, stamp};

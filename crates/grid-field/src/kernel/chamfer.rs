@@ -10,10 +10,9 @@
 //! above, as some shortest path from a hazard runs along its row first and then changes row with
 //! every step. The sweep up adds the hazards below.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, simd};
-use grid_core::{Border, Error};
+use grid_core::{Border, Error, dispatch};
 
 use super::Job;
 use super::bands::{self, Band, BandShape};

@@ -8,10 +8,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, ones, simd};
-use grid_core::{Error, Mask};
+use grid_core::{Error, Mask, dispatch};
 
 use super::bands::{Band, BandShape};
 use super::bits::{nonzero, read_row, stamp};

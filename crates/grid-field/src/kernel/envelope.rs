@@ -7,9 +7,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
-use grid_core::Error;
 use grid_core::internal::{Element, ones, pack_word, push, simd};
+use grid_core::{Error, dispatch};
 
 use crate::level::{Gap, LANES, WORD};
 use crate::metric::{Separator, Site};

@@ -5,9 +5,9 @@
 //!
 //! Invariant: all that a piece needs of the others is its [`Flanks`].
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use grid_core::internal::{Buffer, Element, for_each, simd};
-use grid_core::{Border, Error};
+use grid_core::{Border, Error, dispatch};
 
 use super::bits::store;
 use super::job::{Job, to_border};

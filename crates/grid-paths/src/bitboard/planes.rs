@@ -2,9 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use grid_core::internal::{Buffer, low_bits, simd};
-use grid_core::{Error, Mask};
+use grid_core::{Error, Mask, dispatch};
 
 use super::bits::{BLOCK, Bits, Board, load};
 use super::tiling::Tiling;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use grid_core::internal::{Buffer, push};
 use grid_core::{Cell, Error, Grid};
 
-use super::{backtrace, delta_stepping};
+use super::{backtrace, step_stencil};
 use crate::model::problem::Problem;
 
 /// Every cell's least cost from any source: infinite out of reach, and past the budget.
@@ -70,14 +70,14 @@ impl CostSurface {
         let open = problem.sources.filtered(|cell| !problem.blocked.contains(cell))?;
         let problem = Problem { sources: open.view(), ..*problem };
         let parents =
-            self.parents.map_or_else(|| delta_stepping::parents(&problem, &self.costs), Ok)?;
+            self.parents.map_or_else(|| step_stencil::parents(&problem, &self.costs), Ok)?;
         Ok((self.costs, parents))
     }
 
     fn parents(&self, problem: &Problem<'_>) -> Result<Cow<'_, Buffer<u32>>, Error> {
         match &self.parents {
             Some(parents) => Ok(Cow::Borrowed(parents)),
-            None => delta_stepping::parents(problem, &self.costs).map(Cow::Owned),
+            None => step_stencil::parents(problem, &self.costs).map(Cow::Owned),
         }
     }
 }

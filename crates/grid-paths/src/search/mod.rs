@@ -3,7 +3,7 @@
 //! | Module | Finds |
 //! |---|---|
 //! | [`astar`] | Least costs, for any problem |
-//! | [`delta_stepping`] | Least costs from 0 up, in parallel |
+//! | [`delta_stepping`], [`step_stencil`] | Least costs from 0 up, in parallel |
 //! | [`raster_scan`] | Surfaces with one rate, on four or eight moves |
 //! | [`bidirectional_dijkstra`] | Cheapest routes between close ends, where steps can be free |
 //! | [`lpa`] | Least costs that are repaired after the map changes |
@@ -21,7 +21,7 @@ pub(crate) mod backtrace;
 pub(crate) mod bidirectional_dijkstra;
 pub(crate) mod constrained_bfs;
 pub(crate) mod cost_surface;
-pub(crate) mod delta_stepping;
+mod delta_stepping;
 pub(crate) mod fallback;
 pub(crate) mod jps;
 pub(crate) mod lexicographic;
@@ -31,5 +31,6 @@ pub(crate) mod raster_scan;
 #[allow(missing_docs)]
 pub(crate) mod reduced_forest;
 pub(crate) mod select;
+pub(crate) mod step_stencil;
 pub(crate) mod widest_path;
 pub(crate) mod zero_one_bfs;

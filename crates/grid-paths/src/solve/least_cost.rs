@@ -13,16 +13,16 @@ use crate::model::outcome::Reached;
 use crate::model::problem::{CapacityProblem, Problem, StopAt};
 use crate::model::sources::Sources;
 use crate::search::cost_surface::CostSurface;
-use crate::search::delta_stepping::TileCache;
 use crate::search::fallback::{Attempt, Fallback};
 use crate::search::one_dimensional::Line;
 use crate::search::select::{
     Engine, Question, SMALL_MAP, SetUp, answered_by, select, select_after, trial_radius,
     trial_visits,
 };
+use crate::search::step_stencil::TiledCosts;
 use crate::search::zero_one_bfs::Unweighted;
 use crate::search::{
-    astar, backtrace, bidirectional_dijkstra, delta_stepping, one_dimensional, raster_scan,
+    astar, backtrace, bidirectional_dijkstra, one_dimensional, raster_scan, step_stencil,
     zero_one_bfs,
 };
 
@@ -226,7 +226,7 @@ pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
         let attempt = match engine {
             Engine::OneDimensional => Ok(one_dimensional::surface(problem)?),
             Engine::RasterScan => raster_scan::surface(problem)?,
-            Engine::DeltaStepping => delta_stepping::surface(problem)?,
+            Engine::DeltaStepping => step_stencil::surface(problem)?,
             _ => return answered_by(Engine::AStar, astar::surface(problem)),
         };
         match attempt {
@@ -284,7 +284,7 @@ pub(crate) fn partial_costs<'s>(
 #[derive(Debug)]
 pub(crate) enum PartialCosts<'a> {
     AStar { cols: usize, search: &'a GraphSearch },
-    DeltaStepping(&'a TileCache),
+    DeltaStepping(&'a TiledCosts),
 }
 
 impl PartialCosts<'_> {

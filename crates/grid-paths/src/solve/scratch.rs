@@ -2,8 +2,8 @@
 
 use crate::graph::GraphSearch;
 use crate::index::subgoal_graph::SubgoalSearch;
-use crate::search::delta_stepping::DeltaStepping;
 use crate::search::jps::JumpPointSearch;
+use crate::search::step_stencil::DeltaStepping;
 use crate::search::widest_path::Floods;
 use crate::search::zero_one_bfs::Wavefronts;
 

@@ -18,9 +18,8 @@ mod sweeps;
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, ones, push, reserve, simd};
-use grid_core::{Border, Cell, Error, Mask};
+use grid_core::{Border, Cell, Error, Mask, dispatch};
 
 use self::first_steps::{beside, hazard_beside, rim};
 use self::sweeps::{lowered, onward, sweep};

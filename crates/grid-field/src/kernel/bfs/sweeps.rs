@@ -8,9 +8,9 @@
 //! Invariant: no step along a row that has been swept could lower a label.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::u32x16;
 use grid_core::internal::{CELLS_PER_REPORT, Meter, ones, simd};
-use grid_core::{Error, Shape};
+use grid_core::{Error, Shape, dispatch};
 
 use crate::level::{LANES, WORD};
 

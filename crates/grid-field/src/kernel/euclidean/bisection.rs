@@ -11,10 +11,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::Error;
 use grid_core::internal::{Buffer, Element, ones, simd};
+use grid_core::{Error, dispatch};
 
 use super::geometry::{Geometry, Point, Vector};
 use crate::kernel::column_gaps::Gaps;

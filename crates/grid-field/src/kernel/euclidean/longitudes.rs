@@ -6,9 +6,8 @@
 
 use std::f64::consts::TAU;
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, simd};
-use grid_core::{Error, Ground, Mask};
+use grid_core::{Error, Ground, Mask, dispatch};
 
 use crate::kernel::bits::ends_of_row;
 use crate::level::WORD;

@@ -28,10 +28,9 @@ mod window;
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::Error;
 use grid_core::internal::{Buffer, reserve, simd};
+use grid_core::{Error, dispatch};
 
 use self::bisection::Bisection;
 use self::geometry::{Geometry, Reach};

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
+use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x4};
 use grid_core::internal::{Buffer, simd};
-use grid_core::{CellSize, Error};
+use grid_core::{CellSize, Error, dispatch};
 
 use super::geometry::{Geometry, Point, Reach};
 use super::window::{self, FLOAT_MARGIN};

@@ -1,9 +1,9 @@
 //! A row's squared column gaps in 16 bits, which serve every distance under 255 cells.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u16x32};
-use grid_core::Error;
+use fearless_simd::u16x32;
 use grid_core::internal::{Buffer, simd};
+use grid_core::{Error, dispatch};
 
 use crate::level::{Gap, Level, WORD};
 use crate::memory::filled;

@@ -1,8 +1,7 @@
 //! A* over the subgoals.
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, push, simd};
-use grid_core::{Cell, Error, Stage};
+use grid_core::{Cell, Error, Stage, dispatch};
 
 use super::build::SubgoalGraph;
 use super::graph::{Edge, Edges};

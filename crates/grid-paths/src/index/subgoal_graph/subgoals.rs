@@ -1,8 +1,7 @@
 //! Where the subgoals are, and which of them a cell sees.
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, low_bits, push, simd};
-use grid_core::{Cell, Error, Mask};
+use grid_core::{Cell, Error, Mask, dispatch};
 
 use super::pruning::{Bearing, COMPASS};
 use crate::index::bitgrid::{BitGrid, Until};

@@ -1,52 +1,38 @@
-//! Δ-stepping (Meyer and Sanders, 2003): a parallel, label-correcting search for least costs. It
-//! takes any moves and any costs from 0 up.
+//! Δ-stepping (Meyer and Sanders, 2003): a parallel, label-correcting search for least costs from 0 up.
+//! This is its scheduler, which knows nothing of steps. A [`Stencil`] says how a tile is relaxed.
 //!
 //! A search advances in rounds. Each expands the cells whose keys lie below a *horizon*, which then
 //! moves on by Δ. A cell that was expanded too early is expanded again when its cost falls. So every
-//! order ends at the same costs, which are Dijkstra's to the last bit, and the order is chosen for
-//! speed alone. The invariant is that a cell whose true key is below the least waiting key has its
-//! true cost.
+//! order ends at the same costs, and the order is chosen for speed alone. The invariant is that a cell
+//! whose true key is below the least waiting key has its true cost.
 //!
-//! What is ours: the grid is cut into *tiles* of 128×128 cells that fit the cache. A round *visits*
-//! each tile apart from the others and in parallel, and then passes on the cells that crossed an
-//! edge. Δ adapts as the search goes. Within a tile the unit of work is a *block* of 8×8 cells, as in
-//! the heap-cell method (Chacon and Vladimirsky, 2012): the blocks with the least keys are swept, four
-//! at once, until none of their costs falls.
+//! What is ours: the map is cut into *tiles* that fit the cache. A round *visits* each tile apart from
+//! the others and in parallel, and then passes on what they offer one another. Δ adapts to counts of
+//! the work, so the schedule is the same on any number of threads.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`driver`] | Routes and surfaces |
-//! | [`rounds`], [`bidirectional`] | The rounds of one search, and of two that run towards each other |
-//! | [`delta`], [`potential`], [`workers`] | How far a round goes, which way, and on which threads |
-//! | [`relax_tile`], [`open_list`] | The search within a tile, and its waiting cells |
-//! | [`block`], [`batch`], [`stencil`], [`step_costs`] | Four blocks side by side, and the costs of their steps |
-//! | [`sweeps`], [`ring`] | The relaxation of those steps, within the blocks and around them |
-//! | [`tile_cache`], [`layout`], [`tile`], [`archive`], [`arena`] | Memory: 18 bytes per cell along the frontier, and 8 behind it |
-//! | [`predecessors`] | Every cell's parent, from costs alone |
+//! | [`stencil`] | What the scheduler asks of a kind of search |
+//! | [`driver`], [`bidirectional`] | When one search may stop, and two that run towards each other |
+//! | [`rounds`] | The rounds of one search |
+//! | [`delta`], [`workers`] | How far a round goes, and on which threads |
+//! | [`tile_cache`], [`tiling`], [`archive`], [`arena`] | Memory: whole tiles along the frontier, and 8 bytes per cell behind it |
 
 mod archive;
 mod arena;
-mod batch;
 mod bidirectional;
-mod block;
 mod delta;
 mod driver;
-mod layout;
-mod open_list;
-mod potential;
-mod predecessors;
-mod relax_tile;
-mod ring;
 mod rounds;
 mod stencil;
-mod step_costs;
-mod sweeps;
 #[cfg(test)]
 mod tests;
-mod tile;
 mod tile_cache;
+mod tiling;
 mod workers;
 
-pub(crate) use self::driver::{DeltaStepping, surface};
-pub(crate) use self::predecessors::parents;
-pub(crate) use self::tile_cache::TileCache;
+pub(super) use self::bidirectional::meet;
+pub(super) use self::driver::{run, surface};
+pub(super) use self::rounds::{Memory, Search};
+pub(super) use self::stencil::{Relaxed, Stencil, Tile, Visit, Work};
+pub(super) use self::tile_cache::TileCache;

@@ -1,100 +1,113 @@
-//! The cost model, in the form in which a tile's steps read it.
+//! What the scheduler asks of a kind of search.
 
-use grid_core::internal::reserve;
+use std::iter::Sum;
+use std::ops::{Add, RangeInclusive};
+
+use bytemuck::Zeroable;
 use grid_core::{Cell, Error};
 
-use super::block::BLOCK;
-use super::layout::{HALO, LocalIndex, STRIDE, beside, shift};
-use super::tile::{Heights, Tile};
-use crate::model::cost::{CostModel, Shares};
-use crate::model::offset::OFFSETS;
-use crate::model::problem::Problem;
-use crate::model::slopes::Slopes;
+use crate::model::outcome::Reached;
 
-/// By way, the lengths of the steps from the cells of one row.
-type Lengths = [f64; OFFSETS.len()];
+/// A box of cells, with their costs and whatever else of the map its [`Stencil`] copies.
+pub(crate) trait Tile: Zeroable + Send {
+    /// It is 1 on a flat map.
+    const SLICES: usize;
+    const ROWS: usize;
+    const COLS: usize;
 
-pub(super) struct Stencil<'a> {
-    /// For each row, or just one if all are the same.
-    lengths: Vec<Lengths>,
-    moves: usize,
-    shares: Shares,
-    slopes: Option<Slopes<'a>>,
+    /// What goes with a tile and cannot be plain bytes, such as its waiting cells. It is used again for
+    /// another tile once none waits.
+    type State: Default + Send;
+
+    /// One thread's working memory.
+    type Scratch: Zeroable + Send;
+
+    /// What one tile tells another. As a `Reached`, it is a cell of the receiver, and a cost that the
+    /// offer cannot bring that cell below. A source is such an offer too.
+    type Offer: Copy + Send + From<Reached> + Into<Reached>;
+
+    /// The costs along one of its rows.
+    fn row(&self, slice: usize, row: usize) -> &[f64];
+
+    fn row_mut(&mut self, slice: usize, row: usize) -> &mut [f64];
+
+    /// The cells whose costs have fallen since they were last expanded.
+    fn waiting(&self, state: &Self::State, origin: Cell) -> impl Iterator<Item = Reached>;
 }
 
-impl<'a> Stencil<'a> {
-    pub(super) fn new(problem: &Problem<'a>) -> Result<Self, Error> {
-        let CostModel { shares, row_lengths, slopes, rates: _, range: _, cracks: _ } =
-            problem.cost_model;
-        let (rows, mut lengths) = (row_lengths.map_or(1, |_| problem.shape().rows()), Vec::new());
-        reserve(&mut lengths, rows)?;
-        lengths.extend((0..rows).map(|row| OFFSETS.map(|step| problem.step_length(row, step))));
-        Ok(Self { lengths, moves: problem.neighbourhood.moves.count(), shares, slopes })
-    }
+/// How the costs within a tile lower one another. No result may depend on the CPU or the thread.
+pub(crate) trait Stencil: Sync {
+    type Tile: Tile;
 
-    /// The same for the tile at `origin`, which has these `heights`.
-    #[inline]
-    pub(super) fn within<'t>(&'t self, origin: Cell, heights: &'t [Heights]) -> TileStencil<'t> {
-        let lengths = &self.lengths[origin.row.min(self.lengths.len() - 1)..];
-        TileStencil {
-            first: &lengths[0],
-            later: &lengths[1..],
-            moves: self.moves,
-            shares: self.shares,
-            slopes: self.slopes.as_ref().zip(heights.first()),
+    /// The least and the greatest Δ that can be of use. The least is above 0.
+    fn deltas(&self) -> RangeInclusive<f64>;
+
+    /// A cell's *key* is its cost and this. Keys must not fall along any route.
+    fn potential(&self, cell: Cell) -> f64;
+
+    /// Makes `tile` the one whose first cell is `origin`, with every cost infinite.
+    fn load(
+        &self,
+        origin: Cell,
+        tile: &mut Self::Tile,
+        state: &mut <Self::Tile as Tile>::State,
+    ) -> Result<(), Error>;
+
+    /// Takes the offers, and expands all in the tile whose key is below the horizon.
+    fn relax(&self, visit: Visit<'_, Self::Tile>) -> Result<Relaxed, Error>;
+
+    /// A key that the search must pass before no offer can lower a cost in `tile`, in which none waits.
+    /// One that is too low costs time, and nothing else.
+    fn final_key(&self, origin: Cell, tile: &Self::Tile) -> f64;
+}
+
+/// One tile's part in a round.
+pub(crate) struct Visit<'a, T: Tile> {
+    pub(crate) origin: Cell,
+    pub(crate) horizon: f64,
+    pub(crate) tile: &'a mut T,
+    pub(crate) state: &'a mut T::State,
+    pub(crate) scratch: &'a mut T::Scratch,
+    /// What has been offered since the last visit.
+    pub(crate) inbox: &'a [T::Offer],
+    /// For what this tile offers others.
+    pub(crate) outbox: &'a mut Vec<T::Offer>,
+}
+
+pub(crate) struct Relaxed {
+    pub(crate) work: Work,
+    /// The least key that still waits in the tile: infinite if none does.
+    pub(crate) lowest: f64,
+}
+
+/// Counts of what visits did. They depend on the input alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    pub(crate) visits: usize,
+    /// How much was due. Δ is chosen to bring it to [`Self::FULL`] for each visit.
+    pub(crate) due: usize,
+    /// The time taken, in expansions of a single cell.
+    pub(crate) effort: usize,
+}
+
+impl Work {
+    pub(crate) const FULL: usize = 512;
+}
+
+impl Add for Work {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            visits: self.visits + other.visits,
+            due: self.due + other.due,
+            effort: self.effort + other.effort,
         }
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct TileStencil<'a> {
-    /// The lengths in the tile's first row, and in the later ones if they differ.
-    first: &'a Lengths,
-    later: &'a [Lengths],
-    pub(super) moves: usize,
-    pub(super) shares: Shares,
-    pub(super) slopes: Option<(&'a Slopes<'a>, &'a Heights)>,
-}
-
-impl<'a> TileStencil<'a> {
-    #[inline(always)]
-    fn lengths(self, local: usize) -> &'a Lengths {
-        self.later.get((local / STRIDE).wrapping_sub(HALO + 1)).unwrap_or(self.first)
-    }
-
-    /// The length of step `way` in each row of the blocks whose top left cells are `firsts`.
-    #[inline(always)]
-    pub(super) fn lengths_below<const LANES: usize>(
-        self,
-        firsts: [LocalIndex; LANES],
-        way: usize,
-    ) -> [[f64; LANES]; BLOCK] {
-        if self.later.is_empty() {
-            return [[self.first[way]; LANES]; BLOCK];
-        }
-        std::array::from_fn(|row| {
-            firsts.map(|first| self.lengths(usize::from(first) + row * STRIDE)[way])
-        })
-    }
-
-    /// The cost of the legal step `way` of [`OFFSETS`].
-    #[inline(always)]
-    pub(super) fn step_cost(self, tile: &Tile, from: LocalIndex, way: usize) -> f64 {
-        let (left, entered) = (usize::from(from), usize::from(beside(from, way)));
-        let (rates, length) = (&tile.rates, self.lengths(left)[way]);
-        let level_cost = match if way < 8 { None } else { OFFSETS[way].knight_crossing() } {
-            Some(crossed) => {
-                let crossed = crossed.map(|step| rates[left.wrapping_add_signed(shift(step))]);
-                self.shares.knight_cost(rates[left], rates[entered], crossed, length)
-            }
-            None => self.shares.step_cost(rates[left], rates[entered], length),
-        };
-        match self.slopes {
-            Some((slopes, heights)) => {
-                let height = |step| heights[left.wrapping_add_signed(shift(step))];
-                slopes.step_cost(level_cost, slopes.profile(OFFSETS[way], height), length)
-            }
-            None => level_cost,
-        }
+impl Sum for Work {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Self::add)
     }
 }

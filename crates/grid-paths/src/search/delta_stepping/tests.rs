@@ -1,372 +1,129 @@
-use std::collections::HashSet;
-use std::ops::ControlFlow;
+//! The scheduler under the plainest stencil: Dijkstra's algorithm in the bricks of a volume.
 
-use grid_core::internal::RateRange;
-use grid_core::internal::testing::{Dice, config, on_every_backend};
-use grid_core::{
-    Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, Ground, Mask, Monitor, Moves, Shape,
-    Values,
-};
-use proptest::prelude::*;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use super::driver::{DeltaStepping, surface};
-use super::layout::SIDE;
-use super::predecessors::parents;
-use super::tile_cache::TileCache;
-use crate::graph::GraphSearch;
-use crate::index::obstacle_map::ObstacleMap;
-use crate::model::cost::CostModel;
-use crate::model::cracks::Cracks;
-use crate::model::neighbourhood::Neighbourhood;
-use crate::model::problem::{Problem, StopAt};
-use crate::model::row_lengths::RowLengths;
-use crate::model::slope_cost::SlopeCost;
-use crate::model::slopes::Slopes;
+use grid_core::internal::testing::{Dice, on_every_backend};
+use grid_core::{Cell, Error, Grid, Monitor, Shape};
+
+use super::tiling::Tiling;
+use super::{Memory, Relaxed, Search, Stencil, Tile, Visit, Work, meet, surface};
+use crate::model::outcome::Reached;
 use crate::model::sources::Sources;
-use crate::search::astar;
-use crate::search::backtrace::erase_loops;
-use crate::search::cost_surface::CostSurface;
-use crate::solve::least_cost;
-use crate::solve::scratch::Scratch;
 
-/// On both hands of one and two tiles.
-const LONG_SIDES: [usize; 9] = [1, 2, 40, 127, 128, 129, 130, 257, 300];
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Brick([[[f64; 5]; 4]; 3]);
 
-struct Case {
-    obstacles: ObstacleMap,
-    neighbourhood: Neighbourhood,
-    rates: Option<Values>,
-    range: RateRange,
-    charge: Charge,
-    is_reversed: bool,
-    heights: Option<Values>,
-    slope_cost: SlopeCost,
-    row_lengths: Option<RowLengths>,
-    budget: f64,
-    monitor: Monitor,
-    starts: Vec<Cell>,
-    starting_costs: Vec<f64>,
-    goals: Vec<Cell>,
+/// Costs by their bits, with their cells.
+type Queue = BTreeSet<(u64, Cell)>;
+
+impl Tile for Brick {
+    const SLICES: usize = 3;
+    const ROWS: usize = 4;
+    const COLS: usize = 5;
+    type State = Queue;
+    type Scratch = u8;
+    type Offer = Reached;
+
+    fn row(&self, slice: usize, row: usize) -> &[f64] {
+        &self.0[slice][row]
+    }
+
+    fn row_mut(&mut self, slice: usize, row: usize) -> &mut [f64] {
+        &mut self.0[slice][row]
+    }
+
+    fn waiting(&self, queue: &Queue, _: Cell) -> impl Iterator<Item = Reached> {
+        queue.iter().map(|&(bits, cell)| Reached { cell, cost: f64::from_bits(bits) })
+    }
 }
 
-impl Case {
-    fn new(dice: &mut Dice, shape: Shape) -> Self {
-        let mut blocked = walls(dice, shape);
-        let mut ends = || {
-            let count = dice.pick(&[1, 1, 1, 1, 2, 12]);
-            Vec::from_iter((0..count).map(|_| dice.cell(shape)))
+/// Six moves, charged by the mean.
+struct Faces(Grid<f64>);
+
+impl Faces {
+    fn steps(&self, from: Cell, cost: f64) -> impl Iterator<Item = Reached> {
+        let beside = move |way: usize| {
+            let mut axes = Tiling::<Brick>::axes(from);
+            axes[way / 2] = axes[way / 2].wrapping_add_signed([1, -1][way % 2]);
+            let cell = Cell::in_slice(axes[0], axes[1], axes[2]);
+            self.0.get(cell).map(|rate| Reached { cell, cost: cost + rate.midpoint(self.0[from]) })
         };
-        let (starts, goals) = (ends(), ends());
-        starts.iter().chain(&goals).for_each(|&cell| blocked.set(cell, false).unwrap());
-        let rates = rates(dice, &blocked);
-        let open = shape.cells().filter(|&cell| !blocked.contains(cell));
-        let open = open.map(|cell| rates.as_ref().map_or(2.5, |rates| rates.get(cell).unwrap()));
-        let (lowest, highest) = open.fold((f64::MAX, 0.0f64), |(lowest, highest), rate| {
-            (lowest.min(rate), highest.max(rate))
-        });
-        let (width, height) =
-            dice.pick(&[(1.0, 1.0), (1.0, 1.0), (0.05, 0.05), (30.0, 21.5), (1.0, 7.0)]);
-        let mut neighbourhood =
-            Neighbourhood::default().on_cells(CellSize::new(width, height).unwrap());
-        neighbourhood.moves = dice.pick(&[Moves::Four, Moves::Eight, Moves::Eight, Moves::Sixteen]);
-        neighbourhood.corners = dice.pick(&[Corners::Avoid, Corners::Cut]);
-        Self {
-            obstacles: ObstacleMap::new(blocked),
-            neighbourhood,
-            rates,
-            range: RateRange { lowest, highest },
-            charge: dice.pick(&[Charge::Enter, Charge::Mean]),
-            is_reversed: dice.chance(0.5),
-            heights: dice.chance(0.3).then(|| {
-                Grid::from_fn(shape, |_| (dice.unit() * 0.6 * width) as f32).unwrap().into()
-            }),
-            slope_cost: match dice.below(4) {
-                0 => SlopeCost::tobler(),
-                1 => SlopeCost::grass().metres_per_unit(0.3048),
-                2 => SlopeCost::table([[-30.0, 2.0], [0.0, 0.5], [45.0, 9.0]]).unwrap(),
-                _ => SlopeCost::length(),
-            },
-            row_lengths: dice.chance(0.2).then(|| {
-                let ground = Ground::degrees(
-                    Ellipsoid::WGS84,
-                    80.0,
-                    CellSize::new(1e-5 * width, 0.3).unwrap(),
-                );
-                RowLengths::new(&ground.unwrap(), shape.rows(), &neighbourhood).unwrap()
-            }),
-            budget: if dice.chance(0.2) { dice.below(300) as f64 * width } else { f64::INFINITY },
-            monitor: Monitor::default(),
-            starting_costs: if dice.chance(0.3) {
-                Vec::from_iter(starts.iter().map(|_| dice.below(40) as f64 * 0.7 * width))
-            } else {
-                Vec::new()
-            },
-            starts,
-            goals,
-        }
+        (0..6).filter_map(beside)
+    }
+}
+
+impl Stencil for Faces {
+    type Tile = Brick;
+
+    fn deltas(&self) -> RangeInclusive<f64> {
+        1.0..=20.0
     }
 
-    fn problem(&self) -> Problem<'_> {
-        let cost_model = CostModel {
-            row_lengths: self.row_lengths.as_ref(),
-            slopes: self.heights.as_ref().map(|heights| Slopes {
-                heights: heights.view(),
-                scale: 1.0,
-                max_grade: 0.5,
-                cost: &self.slope_cost,
-                corners: self.neighbourhood.corners,
-            }),
-            cracks: self
-                .rates
-                .as_ref()
-                .filter(|_| {
-                    self.charge == Charge::Mean && self.neighbourhood.corners == Corners::Avoid
-                })
-                .map(|rates| Cracks { rates: rates.view(), walls: self.obstacles.blocked() }),
-            ..CostModel::new(self.rates.as_ref().map(Values::view), self.range, self.charge)
+    fn potential(&self, _: Cell) -> f64 {
+        0.0
+    }
+
+    fn load(&self, _: Cell, brick: &mut Brick, _: &mut Queue) -> Result<(), Error> {
+        *brick = Brick([[[f64::INFINITY; 5]; 4]; 3]);
+        Ok(())
+    }
+
+    fn relax(&self, visit: Visit<'_, Brick>) -> Result<Relaxed, Error> {
+        let Visit { origin, horizon, tile, state: queue, inbox, outbox, .. } = visit;
+        let (tiling, mut due) = (Tiling::<Brick>::new(self.0.shape()), 0);
+        let mut take = |offer @ Reached { cell, cost }: Reached, queue: &mut Queue| {
+            let [slice, row, col] = Tiling::<Brick>::within(cell);
+            if tiling.number_of(cell) != tiling.number_of(origin) {
+                outbox.push(offer);
+            } else if cost < tile.0[slice][row][col] {
+                tile.0[slice][row][col] = cost;
+                queue.insert((cost.to_bits(), cell));
+            }
         };
-        Problem {
-            blocked: self.obstacles.blocked(),
-            neighbourhood: self.neighbourhood,
-            cost_model: if self.is_reversed { cost_model.reversed() } else { cost_model },
-            sources: Sources { costs: &self.starting_costs, ..Sources::at(&self.starts) },
-            goals: Sources::at(&self.goals),
-            budget: self.budget,
-            monitor: &self.monitor,
+        inbox.iter().for_each(|&offer| take(offer, queue));
+        let lowest =
+            |queue: &Queue| queue.first().map_or(f64::INFINITY, |first| f64::from_bits(first.0));
+        while lowest(queue) < horizon {
+            let (bits, cell) = queue.pop_first().unwrap();
+            self.steps(cell, f64::from_bits(bits)).for_each(|offer| take(offer, queue));
+            due += 1;
         }
-    }
-
-    fn without_goals(&self) -> Problem<'_> {
-        Problem { goals: Sources::default(), ..self.problem() }
-    }
-
-    /// The cost of a legal route from a source that passes no cell twice.
-    fn cost_of(&self, cells: &[Cell]) -> f64 {
-        let problem = self.problem();
-        let sources = problem.sources.iter().filter(|source| source.cell == cells[0]);
-        let starting_cost = sources.map(|source| source.cost).reduce(f64::min).unwrap();
-        assert_eq!(HashSet::<_>::from_iter(cells).len(), cells.len());
-        cells.windows(2).fold(starting_cost, |total, pair| {
-            assert!(problem.neighbours(pair[0]).any(|cell| cell == pair[1]));
-            total + problem.step_cost(pair[0], pair[1])
+        Ok(Relaxed {
+            work: Work { visits: 1, due: 32 * due, effort: 2 * due },
+            lowest: lowest(queue),
         })
     }
 
-    /// Holds every answer to that of A*, and counts those that Δ-stepping gave.
-    fn check(&self, engine: &mut DeltaStepping) -> usize {
-        let problem = self.problem();
-        let expected = astar::surface(&self.without_goals()).unwrap().costs;
-        let least = self.goals.iter().map(|&goal| expected[goal]).fold(f64::INFINITY, f64::min);
-        let chosen = least_cost::surface(&problem).unwrap().costs;
-        assert!(
-            chosen
-                .as_slice()
-                .iter()
-                .zip(expected.as_slice())
-                .all(|(found, expected)| found == expected
-                    || (found - expected).abs() <= 1e-9 * expected)
-        );
-        self.check_route(
-            least_cost::route(&problem, &self.obstacles, &mut Scratch::default()).unwrap(),
-            least,
-        );
-        let answers = [
-            surface(&self.without_goals())
-                .unwrap()
-                .map(|costs| self.check_surface(costs, &expected)),
-            engine.route(&problem).unwrap().map(|route| self.check_route(route, least)),
-            engine
-                .partial_costs(&problem, StopAt::AnyGoal)
-                .unwrap()
-                .map(|cache| self.check_partial_costs(cache, &expected, least)),
-        ];
-        answers.iter().flatten().count()
+    /// Too low, so that bricks are evicted and come back.
+    fn final_key(&self, _: Cell, _: &Brick) -> f64 {
+        0.0
     }
+}
 
-    fn check_surface(&self, costs: Grid<f64>, expected: &Grid<f64>) {
-        assert!(costs == *expected);
-        let (problem, shape) = (self.problem(), costs.shape());
-        let parents = Some(parents(&problem, &costs).unwrap());
-        for surface in
-            [CostSurface { costs: costs.clone(), parents }, CostSurface { costs, parents: None }]
-        {
-            for &goal in self.goals.iter().filter(|&&goal| expected[goal].is_finite()) {
-                let cells = surface.route_to(&problem, goal).unwrap();
-                assert_eq!((self.cost_of(&cells), cells.last()), (expected[goal], Some(&goal)));
-            }
-            let owners = surface.allocation(&problem).unwrap();
-            assert!(shape.cells().all(|cell| (owners[cell] >= 0) == expected[cell].is_finite()));
-        }
-    }
-
-    fn check_route(&self, route: Option<Vec<Cell>>, least: f64) {
-        let cost = route.as_ref().map_or(f64::INFINITY, |cells| self.cost_of(cells));
-        assert!(route.is_none_or(|cells| self.goals.contains(&cells[cells.len() - 1])));
-        assert!(
-            if least.is_finite() { cost <= least * (1.0 + 1e-13) } else { cost >= self.budget },
-            "{cost} for {least}"
-        );
-    }
-
-    fn check_partial_costs(&self, cache: &TileCache, expected: &Grid<f64>, least: f64) {
-        let problem = self.problem();
-        let backwards = Problem { goals: Sources::default(), ..self.problem().reversed() };
-        let remaining = astar::surface(&backwards).unwrap().costs;
-        for cell in problem.shape().cells().filter(|&cell| expected[cell].is_finite()) {
-            let on_a_cheapest_route =
-                least.is_finite() && expected[cell] + remaining[cell] <= least * (1.0 + 1e-13);
-            assert!(
-                cache.cost(cell) == expected[cell]
-                    || (cache.cost(cell) > expected[cell] && !on_a_cheapest_route)
+#[test]
+fn the_bricks_of_a_volume_have_the_least_costs() {
+    let (mut dice, monitor) = (Dice(4), Monitor::default());
+    for [slices, rows, cols] in [[1, 9, 11], [7, 3, 16], [13, 17, 21]] {
+        let shape = Shape::volume(slices, rows, cols).unwrap();
+        let faces = Faces(Grid::from_fn(shape, |_| 1.0 + dice.below(9) as f64).unwrap());
+        let ends = [[dice.cell(shape)], [dice.cell(shape)]];
+        let [starts, goals] = [Sources::at(&ends[0]), Sources::at(&ends[1])];
+        let costs = on_every_backend(|| surface(&faces, shape, starts, f64::INFINITY, &monitor));
+        let costs = costs.unwrap().unwrap();
+        for cell in shape.cells() {
+            let by_step = faces.steps(cell, 0.0).map(|step| step.cost + costs[step.cell]);
+            assert_eq!(
+                costs[cell],
+                if [cell] == ends[0] { 0.0 } else { by_step.fold(f64::MAX, f64::min) }
             );
         }
+
+        let mut kept = [None, None];
+        let [one, other] = kept.each_mut().map(|kept| Memory::sized(kept, shape).unwrap());
+        let mut forward = Search::new(&faces, starts, &monitor, one).unwrap();
+        let mut backward = Search::new(&faces, goals, &monitor, other).unwrap();
+        let meeting = meet([&mut forward, &mut backward], goals, f64::INFINITY).unwrap().unwrap();
+        assert_eq!(meeting.unwrap().total(), costs[ends[1][0]]);
     }
-}
-
-fn walls(dice: &mut Dice, shape: Shape) -> Mask {
-    if dice.chance(0.8) {
-        let share = dice.pick(&[0.0, 0.0, 0.02, 0.25, 0.38]);
-        return dice.mask(shape, share);
-    }
-    // Switchbacks, which bring a search back to tiles that it has left.
-    let pitch = dice.pick(&[2, 9]);
-    let gap = |row: usize| (row / pitch % 2) * (shape.cols() - 1);
-    Mask::from_fn(shape, |cell| cell.row % pitch == 1 && cell.col != gap(cell.row)).unwrap()
-}
-
-fn rates(dice: &mut Dice, blocked: &Mask) -> Option<Values> {
-    let (shape, kind) = (blocked.shape(), dice.below(8));
-    let classes = Vec::from_iter((0..251).map(|_| dice.pick(&[1i16, 1, 2, 5, 20, 200])));
-    let class = |cell: Cell| classes[(cell.row / 7 * 31 + cell.col / 7) % classes.len()];
-    let free_share = dice.pick(&[0.03, 0.2, 0.9]);
-    Some(match kind {
-        0 => return None,
-        1 => Grid::from_fn(shape, |_| 1 + dice.below(9) as u8).unwrap().into(),
-        2 => Grid::from_fn(shape, |cell| if blocked.contains(cell) { -9999 } else { class(cell) })
-            .unwrap()
-            .into(),
-        3 => Grid::from_fn(shape, |cell| {
-            if blocked.contains(cell) { f32::NAN } else { 1.0 + 9.0 * dice.unit() as f32 }
-        })
-        .unwrap()
-        .into(),
-        4 => Grid::from_fn(shape, |_| 10f64.powf(18.0 * dice.unit() - 6.0)).unwrap().into(),
-        5 => Grid::from_fn(shape, |_| u32::from(!dice.chance(free_share)) * 3).unwrap().into(),
-        6 => Grid::from_fn(shape, |cell| if cell.row % 50 == 3 { 1e12 } else { 1e-6 })
-            .unwrap()
-            .into(),
-        _ => Grid::from_fn(shape, |cell| 1.0 + (cell.row as f64 / 40.0).sin().powi(2) / 4.0)
-            .unwrap()
-            .into(),
-    })
-}
-
-fn large_case(dice: &mut Dice) -> Case {
-    let shape = Shape::new(dice.pick(&LONG_SIDES), dice.pick(&LONG_SIDES)).unwrap();
-    Case::new(dice, shape)
-}
-
-#[test]
-fn small_grids_have_the_costs_of_astar() {
-    let (mut dice, mut engine) = (Dice(1), DeltaStepping::default());
-    let answers = (0..3000).map(|_| {
-        let shape = dice.shape(17);
-        Case::new(&mut dice, shape).check(&mut engine)
-    });
-    assert!(answers.sum::<usize>() > 8000);
-}
-
-proptest! {
-    #![proptest_config(config(60))]
-
-    #[test]
-    fn grids_of_many_tiles_have_the_costs_of_astar(seed: u64) {
-        let (mut dice, mut engine) = (Dice(seed), DeltaStepping::default());
-        let first = large_case(&mut dice);
-        let second = Case::new(&mut dice, first.problem().shape());
-        // Only a route over a great plateau may be left to A*.
-        prop_assert!(first.check(&mut engine) >= 2 && second.check(&mut engine) >= 2);
-    }
-}
-
-#[test]
-fn every_backend_gives_the_same_costs_and_route() {
-    let mut dice = Dice(2);
-    for _ in 0..10 {
-        let case = Case::new(&mut dice, Shape::new(390, 270).unwrap());
-        let problem = case.problem();
-        let (costs, _) = on_every_backend(|| {
-            let costs = surface(&case.without_goals()).unwrap();
-            let parents = costs.as_ref().map(|costs| parents(&problem, costs).unwrap()).ok();
-            (costs, (parents, DeltaStepping::default().route(&problem).unwrap()))
-        });
-        assert!(costs == Ok(astar::surface(&case.without_goals()).unwrap().costs));
-    }
-}
-
-fn open_case(shape: Shape, rate: impl FnMut(Cell) -> u8, start: Cell, goal: Cell) -> Case {
-    let rates = Grid::from_fn(shape, rate).unwrap();
-    let (lowest, highest) =
-        (rates.as_slice().iter().min().unwrap(), rates.as_slice().iter().max().unwrap());
-    Case {
-        obstacles: ObstacleMap::new(Mask::empty(shape)),
-        neighbourhood: Neighbourhood::default(),
-        range: RateRange { lowest: f64::from(*lowest), highest: f64::from(*highest) },
-        rates: Some(rates.into()),
-        charge: Charge::Enter,
-        is_reversed: false,
-        heights: None,
-        slope_cost: SlopeCost::length(),
-        row_lengths: None,
-        starting_costs: Vec::new(),
-        budget: f64::INFINITY,
-        monitor: Monitor::default(),
-        starts: vec![start],
-        goals: vec![goal],
-    }
-}
-
-#[test]
-fn a_near_goal_touches_few_tiles() {
-    let mut dice = Dice(3);
-    let case = open_case(
-        Shape::new(1000, 1000).unwrap(),
-        |_| 1 + dice.below(9) as u8,
-        Cell::new(450, 450),
-        Cell::new(452, 455),
-    );
-    let mut engine = DeltaStepping::default();
-    assert!(matches!(engine.route(&case.problem()), Ok(Ok(Some(_)))));
-    assert!(engine.caches.iter().flatten().all(|cache| cache.area_touched() == SIDE.pow(2)));
-}
-
-#[test]
-fn free_cells_are_crossed_in_the_fewest_steps() {
-    let pond =
-        |cell: Cell| u8::from(!(120..140).contains(&cell.row) || !(120..140).contains(&cell.col));
-    let case =
-        open_case(Shape::new(200, 200).unwrap(), pond, Cell::new(125, 110), Cell::new(125, 150));
-    let cells = DeltaStepping::default().route(&case.problem()).unwrap().unwrap().unwrap();
-    assert_eq!((cells.len(), case.cost_of(&cells)), (41, 20.0));
-    let generic =
-        astar::route(&case.problem(), &mut GraphSearch::new(), usize::MAX, |_| true).unwrap();
-    assert_eq!(generic, Some(cells));
-}
-
-#[test]
-fn the_monitor_cancels() {
-    let shape = Shape::new(300, 300).unwrap();
-    let mut case =
-        open_case(shape, |cell| 1 + (cell.row % 3) as u8, shape.top_left(), shape.bottom_right());
-    case.monitor = Monitor::new(|progress| {
-        if progress.fraction > 0.2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    assert!(matches!(surface(&case.without_goals()), Err(Error::Cancelled)));
-    assert!(matches!(DeltaStepping::default().route(&case.problem()), Err(Error::Cancelled)));
-}
-
-#[test]
-fn loops_are_erased() {
-    let cells = |cols: &[usize]| Vec::from_iter(cols.iter().map(|&col| Cell::new(0, col)));
-    assert_eq!(erase_loops(&cells(&[0, 1, 2, 1, 3, 4, 3, 5])), Ok(cells(&[0, 1, 3, 5])));
 }

@@ -6,11 +6,8 @@ use grid_core::{Cell, Error, Shape};
 
 use super::archive::Archive;
 use super::arena::Arena;
-use super::layout::{SIDE, beside, local_index, origin_of};
-use super::open_list::OpenList;
-use super::tile::{Heights, Tile};
-use crate::model::offset::{OFFSETS, Offset};
-use crate::search::backtrace::Costs;
+use super::stencil::Tile;
+use super::tiling::Tiling;
 
 /// An index that may be missing, and is so in fresh memory.
 #[derive(Clone, Copy, Debug, Default, Zeroable)]
@@ -33,59 +30,69 @@ struct Residence {
     page: Link,
 }
 
-/// What goes with the [`Tile`] of the same index.
-#[derive(Debug, Default)]
-pub(super) struct Slot {
+/// What goes with the tile of the same index.
+pub(super) struct Slot<T: Tile> {
     pub(super) origin: Cell,
     /// Until then the tile holds whatever it held before.
     pub(super) loaded: bool,
     /// Where the archive has the tile's costs, if it ever had them.
     pub(super) page: Option<usize>,
-
-    /// Empty unless the problem has slopes.
-    pub(super) heights: Buffer<Heights>,
-    pub(super) open_list: OpenList,
-    /// Once no cell of the tile waits, the key that the search must pass before it is evicted.
+    pub(super) state: T::State,
+    pub(super) inbox: Vec<T::Offer>,
+    pub(super) outbox: Vec<T::Offer>,
+    /// The least key that waits in the tile or its inbox: infinite if none does.
+    pub(super) lowest: f64,
+    /// Once none does, the key that the search must pass before the tile is evicted.
     pub(super) final_at: f64,
     /// Whether the search has this slot on its list.
     pub(super) listed: bool,
 }
 
-impl Slot {
+impl<T: Tile> Slot<T> {
+    fn new() -> Self {
+        Self {
+            origin: Cell::default(),
+            loaded: false,
+            page: None,
+            state: T::State::default(),
+            inbox: Vec::new(),
+            outbox: Vec::new(),
+            lowest: f64::INFINITY,
+            final_at: 0.0,
+            listed: false,
+        }
+    }
+
     /// A tile that the search has come back to, as in a maze, stays in its slot.
     pub(super) fn is_pinned(&self) -> bool {
         self.page.is_some()
     }
 }
 
-pub(crate) struct TileCache {
-    pub(super) shape: Shape,
+pub(crate) struct TileCache<T: Tile> {
+    pub(super) tiling: Tiling<T>,
     residences: Buffer<Residence>,
     touched: Vec<usize>,
-    pub(super) tiles: Arena<Tile>,
-    pub(super) slots: Vec<Slot>,
+    pub(super) tiles: Arena<T>,
+    pub(super) slots: Vec<Slot<T>>,
     free: Vec<usize>,
     pub(super) archive: Archive,
 }
 
-fn tile_count(shape: Shape) -> usize {
-    shape.rows().div_ceil(SIDE) * shape.cols().div_ceil(SIDE)
-}
-
-impl TileCache {
+impl<T: Tile> TileCache<T> {
+    /// It must be [cleared](Self::clear) before each search.
     pub(super) fn new(shape: Shape, archive: Archive) -> Result<Self, Error> {
-        let residences = Buffer::zeroed(tile_count(shape))?;
-        let mut cache = Self {
-            shape,
+        let tiling = Tiling::new(shape);
+        let residences = Buffer::zeroed(tiling.len())?;
+        Ok(Self {
+            tiling,
             residences,
             touched: Vec::new(),
-            tiles: Arena::default(),
+            tiles: Arena::new(1),
             slots: Vec::new(),
             free: Vec::new(),
             archive,
-        };
-        cache.clear();
-        Ok(cache)
+        })
     }
 
     /// Forgets every cost, in time that grows with the tiles that had one.
@@ -100,65 +107,57 @@ impl TileCache {
     }
 
     #[inline(always)]
-    fn index_of(&self, cell: Cell) -> usize {
-        cell.row / SIDE * self.shape.cols().div_ceil(SIDE) + cell.col / SIDE
+    fn residence(&self, cell: Cell) -> Residence {
+        self.residences[self.tiling.number_of(cell)]
     }
 
     pub(super) fn has_tile_of(&self, cell: Cell) -> bool {
-        let place = self.residences[self.index_of(cell)];
+        let place = self.residence(cell);
         place.slot.get().or(place.page.get()).is_some()
     }
 
-    /// The cost of the best route known to `cell`, leaving aside what its open list holds.
+    /// The cost of the best route known to `cell`, leaving aside what is offered to it.
     #[inline]
     pub(crate) fn cost(&self, cell: Cell) -> f64 {
+        let [slice, row, col] = Tiling::<T>::within(cell);
         match self.live_tile(cell) {
-            Some(tile) => tile.costs[usize::from(local_index(cell))],
-            None => self.residences[self.index_of(cell)]
-                .page
-                .get()
-                .map_or(f64::INFINITY, |page| self.archive.cost(self.shape, page, cell)),
+            Some(tile) => tile.row(slice, row)[col],
+            None => (self.residence(cell).page.get())
+                .map_or(f64::INFINITY, |page| self.archive.cost(&self.tiling, page, cell)),
         }
     }
 
     /// The tile that holds `cell`, if it is in a slot.
     #[inline]
-    pub(super) fn live_tile(&self, cell: Cell) -> Option<&Tile> {
-        let slot = self.residences[self.index_of(cell)].slot.get()?;
-        self.slots[slot].loaded.then(|| self.tiles.get(slot))
+    pub(crate) fn live_tile(&self, cell: Cell) -> Option<&T> {
+        let slot = self.residence(cell).slot.get()?;
+        self.slots[slot].loaded.then(|| &self.tiles.get(slot)[0])
     }
 
-    /// The slot of `cell`'s tile, which gets one if it has none.
+    /// The slot of `cell`'s tile, which gets one if it has none, unless the archive shows that an offer of
+    /// `cost` cannot lower the cell's.
     #[inline]
-    pub(super) fn slot_of(&mut self, cell: Cell) -> Result<usize, Error> {
-        match self.residences[self.index_of(cell)].slot.get() {
-            Some(slot) => Ok(slot),
-            None => self.open(origin_of(cell)),
+    pub(super) fn slot_to_offer(&mut self, cell: Cell, cost: f64) -> Result<Option<usize>, Error> {
+        let Residence { slot, page } = self.residence(cell);
+        match (slot.get(), page.get()) {
+            (Some(slot), _) => Ok(Some(slot)),
+            (None, Some(page)) if cost >= self.archive.cost(&self.tiling, page, cell) => Ok(None),
+            (None, page) => self.open(self.tiling.number_of(cell), page).map(Some),
         }
     }
 
-    fn open(&mut self, origin: Cell) -> Result<usize, Error> {
-        let index = self.index_of(origin);
-        if !self.has_tile_of(origin) {
-            push(&mut self.touched, index)?;
+    fn open(&mut self, number: usize, page: Option<usize>) -> Result<usize, Error> {
+        if page.is_none() {
+            push(&mut self.touched, number)?;
         }
         let slot = match self.free.pop() {
             Some(slot) => slot,
-            None => push(&mut self.slots, Slot::default()).and_then(|()| self.tiles.grow())?,
+            None => push(&mut self.slots, Slot::new()).and_then(|()| self.tiles.grow())?,
         };
-        let page = self.residences[index].page.get();
         // A free slot is not loaded or listed, and none of its cells waits.
-        (self.slots[slot].origin, self.slots[slot].page) = (origin, page);
-        self.residences[index].slot = Link::to(slot);
+        (self.slots[slot].origin, self.slots[slot].page) = (self.tiling.origin(number), page);
+        self.residences[number].slot = Link::to(slot);
         Ok(slot)
-    }
-
-    /// Whether an offer of `cost` for `cell` may lower its cost. A tile in a slot finds out for itself.
-    #[inline]
-    pub(super) fn may_lower(&self, cell: Cell, cost: f64) -> bool {
-        let Residence { slot, page } = self.residences[self.index_of(cell)];
-        slot.get().is_some()
-            || page.get().is_none_or(|page| cost < self.archive.cost(self.shape, page, cell))
     }
 
     /// Frees a slot and gives its tile a page of the archive, which must be filled before anything is read or
@@ -166,66 +165,39 @@ impl TileCache {
     pub(super) fn evict(&mut self, slot: usize) -> Result<(), Error> {
         let page = self.archive.add_page()?;
         (self.slots[slot].page, self.slots[slot].loaded) = (Some(page), false);
-        let index = self.index_of(self.slots[slot].origin);
-
-        self.residences[index] = Residence { slot: Link::default(), page: Link::to(page) };
+        let number = self.tiling.number_of(self.slots[slot].origin);
+        self.residences[number] = Residence { slot: Link::default(), page: Link::to(page) };
         push(&mut self.free, slot)
     }
 
     /// The cells of the tiles that the search has touched.
-    pub(super) fn area_touched(&self) -> usize {
-        self.touched.len() * SIDE * SIDE
+    pub(crate) fn area_touched(&self) -> usize {
+        self.touched.len() * Tiling::<T>::CELLS
     }
 
     /// Whether the slots dwarf the map, as they can on a thin one.
     pub(super) fn is_bloated(&self) -> bool {
-        self.slots.len() > 256 + 2 * self.shape.area() / (SIDE * SIDE)
+        self.slots.len() > 256 + 2 * self.tiling.shape.area() / Tiling::<T>::CELLS
     }
 
     /// Every cell's cost, if the archive is a surface.
     pub(super) fn into_surface(mut self) -> Option<Buffer<f64>> {
-        let shape = self.shape;
-        for row in (0..shape.rows()).step_by(SIDE) {
-            for origin in (0..shape.cols()).step_by(SIDE).map(|col| Cell::new(row, col)) {
-                let Residence { slot, page } = self.residences[self.index_of(origin)];
-                match slot.get().filter(|&slot| self.slots[slot].loaded) {
-                    Some(slot) => self.archive.store(shape, 0, origin, self.tiles.get_mut(slot)),
-                    None if page.get().is_some() => {}
-                    None => self
-                        .archive
-                        .rows(shape, 0, origin)
-                        .for_each(|costs| costs.fill(f64::INFINITY)),
-                }
+        for (number, Residence { slot, page }) in self.residences.iter().enumerate() {
+            let (tiling, origin) = (&self.tiling, self.tiling.origin(number));
+            match slot.get().filter(|&slot| self.slots[slot].loaded) {
+                Some(slot) => self.archive.store(tiling, 0, origin, &self.tiles.get(slot)[0]),
+                None if page.get().is_some() => {}
+                None => self
+                    .archive
+                    .for_rows(tiling, 0, origin, |_, _, costs| costs.fill(f64::INFINITY)),
             }
         }
         if let Archive::Surface(costs) = self.archive { Some(costs) } else { None }
     }
 }
 
-impl std::fmt::Debug for TileCache {
+impl<T: Tile> std::fmt::Debug for TileCache<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("TileCache").field("slots", &self.slots.len()).finish_non_exhaustive()
-    }
-}
-
-impl Costs for TileCache {
-    #[inline]
-    fn cost(&self, cell: Cell) -> f64 {
-        self.cost(cell)
-    }
-
-    #[inline]
-    fn follow_chain(&self, cells: &mut Vec<Cell>, least: f64) -> Result<(), Error> {
-        let &[.., before, mut cell] = &cells[..] else { return Ok(()) };
-        let Some(tile) = self.live_tile(cell) else { return Ok(()) };
-        let (mut local, last_step) = (local_index(cell), Offset::between(before, cell));
-        let mut way = OFFSETS.iter().position(|&step| step == last_step).expect("one of the steps");
-        while let Some(onward) = tile.only_way_on(local, way)
-            && tile.costs[usize::from(local)] > least
-        {
-            (way, local, cell) = (onward, beside(local, onward), OFFSETS[onward].from(cell));
-            push(cells, cell)?;
-        }
-        Ok(())
     }
 }

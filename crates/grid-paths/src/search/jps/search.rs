@@ -1,8 +1,8 @@
 //! The search: its pruning rules and its jumps.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use grid_core::internal::{CELLS_PER_REPORT, push, simd};
-use grid_core::{Cell, Corners, Error, Stage};
+use grid_core::{Cell, Corners, Error, Stage, dispatch};
 
 use super::node_pool::NodePool;
 use crate::collections::bucket_queue::BucketQueue;

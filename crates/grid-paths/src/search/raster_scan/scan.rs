@@ -1,9 +1,9 @@
 //! The scans themselves.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x8, mask64x8};
+use fearless_simd::{f64x8, mask64x8};
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, PARALLEL_CELLS, for_each, ones, simd};
-use grid_core::{Corners, Error, Grid, Stage};
+use grid_core::{Corners, Error, Grid, Stage, dispatch};
 
 use super::pending::{CHUNK, Heading, Lowered, Pending, Span};
 use super::rows::Rows;

@@ -1,10 +1,9 @@
 //! One end's flood: what it has reached, and where it was stopped.
 
 use bytemuck::Zeroable;
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, push, simd};
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, dispatch};
 
 use super::threshold::Threshold;
 use crate::bitboard::{

@@ -14,10 +14,9 @@ mod round;
 mod tests;
 mod threshold;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::simd;
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, dispatch};
 
 use self::flood::Flood;
 use self::round::{Round, Verdict};

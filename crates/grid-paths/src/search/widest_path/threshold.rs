@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
+use fearless_simd::mask8x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask8x16};
 use grid_core::internal::{low_bits, pack_word, simd};
-use grid_core::{Cell, GridView, Number, with_view};
+use grid_core::{Cell, GridView, Number, dispatch, with_view};
 
 use crate::bitboard::{BLOCK, BlockCoord, Board, Tiling};
 use crate::model::capacity::{Capacities, Rank};

@@ -6,10 +6,9 @@
 //! when each step is *tight*: it costs just that rise. Neighbours differ by at most 1, so two bits
 //! of potential are enough.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use grid_core::internal::{CELLS_PER_REPORT, simd};
-use grid_core::{Cell, Error, Monitor};
+use grid_core::{Cell, Error, Monitor, dispatch};
 
 use super::edge_masks::{Reversed, Unweighted, ZeroOneGraph};
 use super::hadlock::one_way_route;

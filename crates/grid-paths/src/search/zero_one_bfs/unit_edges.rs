@@ -1,9 +1,8 @@
 //! From one level of a wavefront to the next: one paid step.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use grid_core::Monitor;
 use grid_core::internal::{CELLS_PER_REPORT, simd};
+use grid_core::{Monitor, dispatch};
 
 use super::edge_masks::ZeroOneGraph;
 use super::labels::{Labels, first_side, label};

@@ -1,7 +1,7 @@
 //! One level of a wavefront: all that free steps reach.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use grid_core::dispatch;
 use grid_core::internal::simd;
 
 use super::edge_masks::ZeroOneGraph;

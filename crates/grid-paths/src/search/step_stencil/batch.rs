@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 
 use super::block::{BLOCK, Block};
 use super::layout::{HALO, LEN, LocalIndex, STRIDE};
-use super::stencil::TileStencil;
 use super::tile::Tile;
+use super::tile_costs::TileCosts;
 use crate::model::offset::{OFFSETS, Offset};
 
 /// The blocks in a batch. It is the same on every CPU, so that the order of the work is too.
@@ -20,7 +20,7 @@ pub(super) type Plane = [[f64; LANES]; SPAN * SPAN];
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     /// By [`place`]. The ring has only what the block offers it.
     pub(super) costs: Plane,
     /// What each cell cost in the last scan.
@@ -65,16 +65,16 @@ impl Batch {
     pub(super) fn load<S: Simd>(
         &mut self,
         simd: S,
-        stencil: TileStencil<'_>,
+        costs: TileCosts<'_>,
         tile: &Tile,
         blocks: [Block; LANES],
     ) {
         let firsts = blocks.map(|block| block.local(0));
         self.costs.fill([f64::INFINITY; LANES]);
         gather::<S, 0>(simd, &tile.costs, firsts, &mut self.costs);
-        let heights = stencil.slopes.map(|(_, heights)| (heights, &mut self.heights));
+        let heights = costs.slopes.map(|(_, heights)| (heights, &mut self.heights));
         for (source, plane) in [(&tile.rates, &mut self.rates)].into_iter().chain(heights) {
-            match reach(stencil.moves) {
+            match reach(costs.moves) {
                 1 => gather::<S, 1>(simd, source, firsts, plane),
                 _ => gather::<S, HALO>(simd, source, firsts, plane),
             }

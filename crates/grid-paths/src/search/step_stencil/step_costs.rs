@@ -8,8 +8,8 @@ use grid_core::internal::ones;
 use super::batch::{Batch, CELLS, LANES, Plane, SPAN, around, place, place_shift};
 use super::block::{BLOCK, Block};
 use super::layout::{HALO, LocalIndex, STRIDE};
-use super::stencil::TileStencil;
 use super::tile::Tile;
+use super::tile_costs::TileCosts;
 use crate::model::offset::{OFFSETS, Offset};
 use crate::model::slopes::{joined, middle_height};
 
@@ -22,19 +22,19 @@ impl Batch {
     pub(super) fn find_step_costs<S: Simd>(
         &mut self,
         simd: S,
-        stencil: TileStencil<'_>,
+        costs: TileCosts<'_>,
         tile: &Tile,
         blocks: [Block; LANES],
     ) {
         let firsts = blocks.map(|block| block.local(0));
-        for way in 0..stencil.moves {
-            self.find_costs_of_way(simd, stencil, way, &stencil.lengths_below(firsts, way));
+        for way in 0..costs.moves {
+            self.find_costs_of_way(simd, costs, way, &costs.lengths_below(firsts, way));
         }
         let hindered = blocks.map(|block| tile.hindered[block.0]);
         if hindered.iter().map(|cells| cells.count_ones()).sum::<u32>() > FEW_HINDERED {
-            return self.forbid_illegal_steps(simd, stencil.moves, tile, firsts);
+            return self.forbid_illegal_steps(simd, costs.moves, tile, firsts);
         }
-        let every_step = u32::from(u16::MAX >> (16 - stencil.moves));
+        let every_step = u32::from(u16::MAX >> (16 - costs.moves));
         for (lane, (block, cells)) in blocks.into_iter().zip(hindered).enumerate() {
             for cell in ones(cells) {
                 let legal = tile.steps[usize::from(block.local(cell as u32))];
@@ -50,16 +50,16 @@ impl Batch {
     fn find_costs_of_way<S: Simd>(
         &mut self,
         simd: S,
-        stencil: TileStencil<'_>,
+        costs: TileCosts<'_>,
         way: usize,
         lengths: &[[f64; LANES]; BLOCK],
     ) {
         let Self { step_costs, second_halves, rates, heights, .. } = self;
-        let (step, step_costs, shares) = (OFFSETS[way], &mut step_costs[way], stencil.shares);
+        let (step, step_costs, shares) = (OFFSETS[way], &mut step_costs[way], costs.shares);
         let load = |lanes: &[f64; LANES]| f64x4::from_slice(simd, lanes);
         let (left, entered) = (moved(rates, Offset { rows: 0, cols: 0 }), moved(rates, step));
         let crossed = step.knight_crossing().map(|crossed| crossed.map(|step| moved(rates, step)));
-        let Some((slopes, _)) = stencil.slopes else {
+        let Some((slopes, _)) = costs.slopes else {
             return match crossed {
                 None => update(
                     simd,

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use grid_core::internal::{Element, low_bits, ones, pack_word, simd};
-use grid_core::{Cell, Shape, ValuesView, with_view};
+use grid_core::{Cell, Shape, ValuesView, dispatch, with_view};
 
 use super::block::{BLOCK, BLOCKS, Block};
 use super::layout::{HALO, LEN, LocalIndex, SIDE, STRIDE, extent};
@@ -20,7 +20,7 @@ pub(super) type Heights = [f64; LEN];
 /// It asks for no more alignment, as the allocator would then write every zero of a slab.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub(super) struct Tile {
+pub(crate) struct Tile {
     /// Infinite until a cell is reached. The halo has only what this tile has offered its neighbours.
     pub(super) costs: [f64; LEN],
     /// Anything, where no legal step leads.
@@ -171,11 +171,6 @@ impl Tile {
     pub(super) fn only_way_on(&self, local: LocalIndex, way: usize) -> Option<usize> {
         let onward = self.steps[usize::from(local)] & !(1 << (way ^ 1));
         onward.is_power_of_two().then(|| onward.trailing_zeros() as usize)
-    }
-
-    /// The costs of the tile's own cells, row by row.
-    pub(super) fn cost_rows(&mut self) -> impl Iterator<Item = &mut [f64]> {
-        self.costs.chunks_exact_mut(STRIDE).skip(HALO).map(|row| &mut row[HALO..][..SIDE])
     }
 }
 

@@ -48,10 +48,6 @@ pub(super) fn cell_at(origin: Cell, local: LocalIndex) -> Cell {
     )
 }
 
-pub(super) fn origin_of(cell: Cell) -> Cell {
-    Cell::new(cell.row / SIDE * SIDE, cell.col / SIDE * SIDE)
-}
-
 /// The rows and columns of the grid that the tile at `origin` holds.
 pub(super) fn extent(shape: Shape, origin: Cell) -> (usize, usize) {
     (SIDE.min(shape.rows() - origin.row), SIDE.min(shape.cols() - origin.col))

@@ -2,8 +2,6 @@
 
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
-use grid_core::Error;
-use grid_core::internal::push;
 
 use super::block::{BLOCKS, Block, BlockCells};
 use super::layout::LocalIndex;
@@ -14,17 +12,8 @@ const NUMBER: u64 = BLOCKS.next_power_of_two() as u64 - 1;
 const LEAST_KEY: f64 = f64::MIN_POSITIVE;
 const NO_KEY: u64 = f64::INFINITY.to_bits();
 
-/// A cell, and the cost of some route to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    pub(super) cost: f64,
-    pub(super) local: LocalIndex,
-}
-
 #[derive(Debug)]
 pub(super) struct OpenList {
-    /// What other tiles have offered since the last visit.
-    pub(super) inbox: Vec<Entry>,
     cells: [u64; BLOCKS],
     /// The bits of each block's least key. Those of the border are never read.
     keys: [u64; BLOCKS],
@@ -33,7 +22,7 @@ pub(super) struct OpenList {
 
 impl Default for OpenList {
     fn default() -> Self {
-        Self { inbox: Vec::new(), cells: [0; _], keys: [NO_KEY; _], lowest: f64::INFINITY }
+        Self { cells: [0; _], keys: [NO_KEY; _], lowest: f64::INFINITY }
     }
 }
 
@@ -42,12 +31,6 @@ impl OpenList {
     #[inline(always)]
     pub(super) fn lowest(&self) -> f64 {
         self.lowest
-    }
-
-    #[inline(always)]
-    pub(super) fn receive(&mut self, entry: Entry, key: f64) -> Result<(), Error> {
-        self.lowest = self.lowest.min(key);
-        push(&mut self.inbox, entry)
     }
 
     /// Adds cells of the tile or of its halo, of which the least has `key`. With none, it is infinite.
@@ -85,7 +68,7 @@ impl OpenList {
         Block::border().flat_map(|block| self.take(block).locals())
     }
 
-    /// The tile's own cells that wait, besides those in the inbox.
+    /// The tile's own cells that wait.
     pub(super) fn waiting(&self) -> impl Iterator<Item = LocalIndex> {
         Block::own().flat_map(|block| BlockCells { block, cells: self.cells[block.0] }.locals())
     }

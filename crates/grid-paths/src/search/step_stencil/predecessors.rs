@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::dispatch;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, simd};
-use grid_core::{Cell, Error, Grid, Stage};
+use grid_core::{Cell, Error, Grid, Stage, dispatch};
 
 use super::layout::{HALO, SIDE, STRIDE, extent, shift};
 use super::tile::{Heights, Tile, widen};

@@ -1,46 +1,47 @@
 //! Searches one tile up to a horizon, a block at a time in the order of their keys.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
+use grid_core::dispatch;
 use grid_core::internal::simd;
 
 use super::batch::{Batch, LANES, reach};
 use super::block::{Block, BlockCells};
-use super::delta::Work;
-use super::layout::{LocalIndex, beside};
-use super::open_list::{Entry, OpenList};
+
+use super::layout::{LocalIndex, beside, local_index};
+use super::open_list::OpenList;
 use super::potential::Keys;
-use super::stencil::TileStencil;
 use super::tile::Tile;
+use super::tile_costs::TileCosts;
+use crate::model::outcome::Reached;
+use crate::search::delta_stepping::Work;
 
 /// A block with no more waiting cells than this is expanded cell by cell. That suits a maze, and a
 /// small correction to a block that has been swept.
 const THIN: u32 = 2;
 
-pub(super) struct Visit<'a> {
-    pub(super) stencil: TileStencil<'a>,
+/// What a block counts as. A full visit then has 32, and a front across a tile moves on by about two.
+const DUE_PER_BLOCK: usize = Work::FULL / 32;
+
+pub(super) struct TileSearch<'a> {
+    pub(super) costs: TileCosts<'a>,
     pub(super) keys: Keys,
     pub(super) horizon: f64,
     pub(super) tile: &'a mut Tile,
     pub(super) open_list: &'a mut OpenList,
 }
 
-impl Visit<'_> {
-    /// Expands the cells that are due, and all that they lead to in the tile and below the horizon.
-    pub(super) fn run(mut self, batch: &mut Batch) -> Work {
-        let admitted = self.admit();
-        admitted + dispatch!(simd::level(), simd => self.expand_due(simd, batch))
+impl TileSearch<'_> {
+    #[inline]
+    pub(super) fn admit(&mut self, Reached { cell, cost }: Reached) {
+        let local = local_index(cell);
+        if cost < self.tile.costs[usize::from(local)] {
+            lower(self.tile, self.open_list, self.keys, local, cost);
+        }
     }
 
-    fn admit(&mut self) -> Work {
-        let mut inbox = std::mem::take(&mut self.open_list.inbox);
-        let work = Work { visits: 1, received: inbox.len(), ..Work::default() };
-        for Entry { cost, local } in inbox.drain(..) {
-            if cost < self.tile.costs[usize::from(local)] {
-                lower(self.tile, self.open_list, self.keys, local, cost);
-            }
-        }
-        self.open_list.inbox = inbox;
-        work
+    /// Expands the cells that are due, and all that they lead to in the tile and below the horizon.
+    pub(super) fn expand(mut self, batch: &mut Batch) -> Work {
+        dispatch!(simd::level(), simd => self.expand_due(simd, batch))
     }
 
     #[inline(always)]
@@ -52,7 +53,8 @@ impl Visit<'_> {
                 && let Some(due) = self.open_list.take_due(simd, self.horizon)
             {
                 if due.cells.count_ones() <= THIN {
-                    due.locals().for_each(|local| work.cells += self.follow(local));
+                    let cells = due.locals().map(|local| self.follow(local)).sum();
+                    work = work + Work { visits: 0, due: cells, effort: cells };
                 } else {
                     // A lane that is left over repeats the block before it.
                     blocks[count..].fill(due.block);
@@ -63,14 +65,13 @@ impl Visit<'_> {
             if count == 0 {
                 return work;
             }
-            work.blocks += count;
-            work.batches += 1;
-            batch.load(simd, self.stencil, self.tile, blocks);
-            batch.find_step_costs(simd, self.stencil, self.tile, blocks);
-            work.scans += batch.sweep(simd, self.stencil.moves);
+            work.due += DUE_PER_BLOCK * count;
+            batch.load(simd, self.costs, self.tile, blocks);
+            batch.find_step_costs(simd, self.costs, self.tile, blocks);
+            work.effort += 24 + 4 * batch.sweep(simd, self.costs.moves);
             // The blocks come first, as one may lie in another's ring.
             batch.store(simd, self.tile, blocks);
-            match reach(self.stencil.moves) {
+            match reach(self.costs.moves) {
                 1 => batch.offer_rings::<S, 1>(simd, self.tile, self.open_list, self.keys, blocks),
                 _ => batch.offer_rings::<S, 2>(simd, self.tile, self.open_list, self.keys, blocks),
             }
@@ -80,7 +81,7 @@ impl Visit<'_> {
     /// Takes each step from `from`, and keeps going while there is just one way on. Counts the cells
     /// that it expands.
     fn follow(&mut self, from: LocalIndex) -> usize {
-        let Self { stencil, keys, horizon, ref mut tile, ref mut open_list } = *self;
+        let Self { costs, keys, horizon, ref mut tile, ref mut open_list } = *self;
         let (mut expanded, mut first_steps) = (1, tile.steps[usize::from(from)]);
         while first_steps != 0 {
             let (mut local, mut cost) = (from, tile.costs[usize::from(from)]);
@@ -88,7 +89,7 @@ impl Visit<'_> {
             first_steps &= first_steps - 1;
             loop {
                 let next = beside(local, way);
-                cost += stencil.step_cost(tile, local, way);
+                cost += costs.step_cost(tile, local, way);
                 if cost >= tile.costs[usize::from(next)] {
                     break;
                 }
