@@ -23,6 +23,7 @@ class _2(TypedDict, total=False):
     start_costs: Numbers
     start_places: MapLike
     start_values: ValueList
+    id_field: str
 
 
 class _3(TypedDict, total=False):
@@ -77,6 +78,7 @@ class _11(TypedDict, total=False):
     costs: MapLike
     costs_nodata: float
     cost_table: Mapping[float, float | Literal["wall"]] | FilePath
+    burn: Sequence[tuple[object, ...] | str]
 
 
 class _12(TypedDict, total=False):

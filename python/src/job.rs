@@ -32,14 +32,16 @@ pub(crate) fn open(
     map: &Bound<'_, PyAny>,
     keywords: &Bound<'_, PyDict>,
     rasters: &[String],
+    is_kept: bool,
 ) -> Result<grid_job::Job> {
-    let request = Request {
+    let mut request = Request {
         question: request::word(question)?,
         map: request::source(map)?,
         options: request::options(keywords)?,
         rasters: rasters.iter().map(|name| request::word(name)).collect::<Result<_>>()?,
     };
-    let observer = Observer { monitor: pool::monitor(), spelling: Spelling::Keywords, warn: None };
+    request.options.is_kept = is_kept;
+    let observer = Observer { monitor: pool::monitor(), spelling: Spelling::Keywords, ..Observer::default() };
     pool::run(map.py(), request.options.threads, || Ok(grid_job::Job::open(request, observer)?))
 }
 
@@ -52,7 +54,7 @@ impl Job {
         keywords: &Bound<'_, PyDict>,
         rasters: Vec<String>,
     ) -> Result<Self> {
-        open(question, map, keywords, &rasters).map(Self)
+        open(question, map, keywords, &rasters, false).map(Self)
     }
 
     #[getter]

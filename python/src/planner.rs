@@ -46,7 +46,7 @@ fn flagged(cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<impl Iterator<Item 
 impl Planner {
     #[new]
     fn new(map: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> Result<Self> {
-        Ok(Self(KeptJob::new(job::open("route", map, keywords, &[])?)))
+        Ok(Self(KeptJob::new(job::open("route", map, keywords, &[], true)?)))
     }
 
     /// What reading the map warned of.

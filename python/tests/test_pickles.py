@@ -16,8 +16,9 @@ def stored(name):
     return pickle.loads((STORED / f"{name}.pickle").read_bytes())
 
 
-def geometries(collection):
-    return collection and [feature["geometry"] for feature in collection["features"]]
+def geometries(collection, shift=0):
+    shapes = [feature["geometry"] for feature in (collection or {"features": []})["features"]]
+    return [it and (it["type"], np.add(it["coordinates"], shift).tolist()) for it in shapes]
 
 
 def test_a_route_keeps_its_coordinates():
@@ -37,9 +38,9 @@ def test_every_kind_of_answer_opens_whole():
     """Each sample has an answer, and the text of its JSON and its GeoJSON before it was pickled."""
     for answer, fields, lines in stored("questions-0.1"):
         assert answer.to_dict().items() >= json.loads(fields).items()
-        assert geometries(getattr(answer, "__geo_interface__", None)) == geometries(
-            json.loads(lines)
-        )
+        now, then = getattr(answer, "__geo_interface__", None), json.loads(lines)
+        # That release put the cells of a plain grid at their corners.
+        assert geometries(now) in (geometries(then), geometries(then, 0.5))
         assert answer._repr_png_().startswith(b"\x89PNG")
 
 

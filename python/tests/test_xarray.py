@@ -58,8 +58,8 @@ def test_coordinates_that_place_no_grid_are_refused():
         gp.field(given.assign_coords(x=[0, 1, 5]))
     with pytest.raises(ValueError, match="no numbers as coordinates of 'x'"):
         gp.field(given.drop_vars("x"))
-    with pytest.raises(ValueError, match="`walls`"):
-        gp.field(given, walls=given.assign_coords(x=given.x + 15))
+    with pytest.raises(ValueError, match="`costs`"):
+        gp.cheapest(given, costs=given.assign_coords(x=given.x + 1500))
     with pytest.raises(ValueError, match=r"\(2, 3, 3\)"):
         gp.field(xr.concat([given, given], "band"))
 

@@ -11,7 +11,7 @@ const LAYERS: [(&str, &[&str]); 6] = [
     ("grid-core", &[]),
     ("grid-field", &["grid-core"]),
     ("grid-paths", &["grid-core", "grid-field", "petgraph"]),
-    ("grid-io", &["grid-core", "image"]),
+    ("grid-io", &["grid-core", "rusqlite"]),
     ("grid-job", &["grid-core", "grid-field", "grid-paths", "grid-io"]),
     ("grid-cli", &["grid-core", "grid-paths", "grid-io", "grid-job", "clap"]),
 ];
@@ -30,7 +30,7 @@ const SEARCH_LAYERS: [&str; 9] = [
 ];
 
 /// Libraries that belong to one layer, so that users of the others never build them.
-const CONFINED: [&str; 3] = ["clap", "image", "petgraph"];
+const CONFINED: [&str; 3] = ["clap", "petgraph", "rusqlite"];
 
 pub(crate) fn check(shell: &Shell) -> Result<()> {
     let packages = workspace::packages(shell)?;

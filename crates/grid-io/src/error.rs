@@ -54,7 +54,7 @@ pub enum Place {
     },
     /// A cell of the grid.
     Cell(Cell),
-    /// A feature of a GeoJSON file.
+    /// A feature of a vector file.
     Feature(
         /// Counted from 0, as GDAL does.
         usize,
@@ -237,6 +237,14 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
         }
     }
     shown + if start.chars().count() > MOST { "…\"" } else { "\"" }
+}
+
+/// The first few `items`, for a message.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 20;
+    let mut items = items.into_iter();
+    let shown = Vec::from_iter(items.by_ref().take(MOST)).join(", ");
+    if items.next().is_some() { shown + ", and more" } else { shown }
 }
 
 /// The option that gives a map its CRS, as a mend names it.

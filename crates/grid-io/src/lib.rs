@@ -29,7 +29,7 @@
 //!
 //! # Features
 //!
-//! All are on by default, and none needs a C compiler or a system library.
+//! All are on by default, and none needs a system library.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -38,37 +38,66 @@
 //! | `image` | Reading PNG, JPEG, PBM, PGM and BMP |
 //! | `ros` | Reading ROS maps, and `image` |
 //! | `movingai` | Reading the maps of the Moving AI benchmarks |
-//! | `gis` | GeoTIFF, ASCII rasters and GeoJSON, in and out, and coordinate reference systems |
+//! | `gis` | GeoTIFF, ASCII rasters and GeoJSON, in and out; Shapefiles; coordinate reference systems |
+//! | `geopackage` | Reading GeoPackages, and `gis`. It alone needs a C compiler, for SQLite |
 //! | `picture` | Drawing maps as PNG, and plots as SVG |
 
+#![cfg_attr(
+    not(all(feature = "gis", feature = "image", feature = "text")),
+    allow(dead_code, unused_imports, unused_variables, reason = "the formats share parts")
+)]
+
+mod cursor;
 mod error;
 mod geo;
 mod map;
 #[cfg(feature = "picture")]
 mod picture;
-#[cfg_attr(
-    not(feature = "text"),
-    allow(dead_code, unused_imports, reason = "the formats share parts")
-)]
+mod places;
+mod raster;
 mod read;
+mod resample;
 mod sample;
 #[cfg(feature = "gis")]
+mod stored;
+#[cfg(feature = "gis")]
 mod tiff;
-#[cfg_attr(not(feature = "gis"), expect(dead_code, reason = "some options serve only GIS formats"))]
+mod vector;
 mod write;
 
 pub use error::{Cause, Error, Place, Warning};
-pub use geo::{Crs, Extent, Georeference, Point, Unit};
+pub use geo::crs::system::Crs;
+pub use geo::georeference::Georeference;
+#[doc(hidden)]
+pub use geo::placement::Placement;
+pub use geo::point::{Extent, Point};
+pub use geo::unit::Unit;
 pub use grid_core::{
     Border, Cell, CellSize, Charge, Error as CoreError, Grid, GridView, Ground, Mask, Message,
-    Metric, Monitor, Moves, Number, Progress, Shape, Stage, Terrain, Values, ValuesView,
+    Metric, Monitor, Moves, Number, Position, Progress, Shape, Stage, Terrain, Values, ValuesView,
 };
-pub use map::{CostTable, Map, MapBuilder, Obstacles, PlaceId, PlaceSet, Purpose, ValueList};
+pub use map::builder::MapBuilder;
+pub use map::built::Map;
+pub use map::burn::Burn;
+pub use map::recipe::{Obstacles, Purpose, Surroundings};
 #[cfg(feature = "picture")]
 pub use picture::{Picture, Plot, Profile};
-pub use read::{
-    Format, GradeTable, Layer, Legend, Nodata, Queries, Query, Reader, Source, Unknown,
-};
-pub use write::{
-    Compression, Destination, Figure, OutputFormat, Outputs, RasterWriter, RouteWriter,
-};
+pub use places::id::PlaceId;
+pub use places::queries::{Queries, Query};
+pub use places::set::PlaceSet;
+pub use raster::cost_table::CostTable;
+pub use raster::format::Format;
+pub use raster::layer::Layer;
+pub use raster::value_list::ValueList;
+pub use read::grades::GradeTable;
+pub use read::legend::Legend;
+pub use read::options::{Nodata, Unknown};
+pub use read::reader::Reader;
+pub use read::source::Source;
+pub use vector::features::Features;
+pub use write::destination::Destination;
+pub use write::format::{Compression, OutputFormat};
+pub use write::line::Figure;
+pub use write::outputs::Outputs;
+pub use write::raster::RasterWriter;
+pub use write::route::RouteWriter;

@@ -1,7 +1,9 @@
 //! Number types chosen at run time.
 
-use grid_core::internal::Element;
-use grid_core::{Cell, Number, ValuesView, with_view};
+use std::ops::Range;
+
+use grid_core::internal::{Element, reserve};
+use grid_core::{Cell, Grid, GridView, Number, ValuesView, with_view};
 
 /// What the codecs need of a [`Number`].
 pub(crate) trait Sample: Number {
@@ -57,6 +59,40 @@ pub(crate) fn key_at(values: ValuesView<'_>, cell: Cell) -> u64 {
     with_view!(values, view => view[cell].to_key())
 }
 
+/// Appends some `cols` of one `row` to `out`.
+pub(crate) fn widen(
+    values: ValuesView<'_>,
+    row: usize,
+    cols: Range<usize>,
+    out: &mut Vec<f64>,
+) -> Result<(), grid_core::Error> {
+    reserve(out, cols.len())?;
+    with_view!(values, view => out.extend(view.row(row)[cols].iter().map(|value| value.to_f64())));
+    Ok(())
+}
+
+/// Each value times `scale`, plus `offset`.
+pub(crate) fn scaled(
+    values: ValuesView<'_>,
+    scale: f64,
+    offset: f64,
+) -> Result<Grid<f64>, grid_core::Error> {
+    let (shape, mut all) = (values.shape(), Vec::new());
+    reserve(&mut all, shape.area())?;
+    for row in 0..shape.rows() {
+        widen(values, row, 0..shape.cols(), &mut all)?;
+        all[row * shape.cols()..].iter_mut().for_each(|value| *value = *value * scale + offset);
+    }
+    Grid::from_vec(shape, all)
+}
+
+/// Turns values of so many `bytes` between this machine's order and little-endian.
+pub(crate) fn swap_if_big_endian(values: &mut [u8], bytes: usize) {
+    if cfg!(target_endian = "big") {
+        values.chunks_exact_mut(bytes).for_each(<[u8]>::reverse);
+    }
+}
+
 /// One of the [`Number`] types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SampleType {
@@ -76,6 +112,35 @@ impl SampleType {
     pub(crate) fn of<T: Number>() -> Self {
         let integer = if T::LOWEST < T::default() { Kind::Signed } else { Kind::Unsigned };
         Self { kind: if T::IS_FLOAT { Kind::Float } else { integer }, bytes: size_of::<T>() }
+    }
+
+    pub(crate) fn of_values(values: ValuesView<'_>) -> Self {
+        fn type_of<T: Number>(_: GridView<'_, T>) -> SampleType {
+            SampleType::of::<T>()
+        }
+        with_view!(values, view => type_of(view))
+    }
+
+    /// As NumPy names it, without the byte order.
+    pub(crate) fn dtype(self) -> String {
+        let kind = match self.kind {
+            Kind::Unsigned => 'u',
+            Kind::Signed => 'i',
+            Kind::Float => 'f',
+        };
+        format!("{kind}{}", self.bytes)
+    }
+
+    pub(crate) fn of_dtype(dtype: &str) -> Option<Self> {
+        let (kind, digit) = match *dtype.as_bytes() {
+            [b'b', digit @ b'1'] | [b'u', digit @ (b'1' | b'2' | b'4' | b'8')] => {
+                (Kind::Unsigned, digit)
+            }
+            [b'i', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, digit),
+            [b'f', digit @ (b'4' | b'8')] => (Kind::Float, digit),
+            _ => return None,
+        };
+        Some(Self { kind, bytes: usize::from(digit - b'0') })
     }
 
     /// The narrowest float that holds every value of this type, or else the widest.

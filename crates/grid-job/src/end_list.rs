@@ -68,16 +68,14 @@ impl EndList {
         self.places()?.ids().iter().map(number).collect()
     }
 
-    pub(crate) fn cells(&self, position: usize) -> &[Cell] {
-        match self {
-            Self::Cells(cells) | Self::Points(cells) => &cells[position..=position],
-            Self::Places(places) => places.cells(position),
-        }
+    pub(crate) fn cells(&self, position: usize) -> impl Iterator<Item = Cell> + '_ {
+        let single = self.single_cells().map(|cells| cells[position]);
+        single.into_iter().chain(self.places().into_iter().flat_map(move |it| it.cells(position)))
     }
 
     /// Those of every end in turn.
     pub fn all_cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        (0..self.len()).flat_map(|position| self.cells(position)).copied()
+        (0..self.len()).flat_map(|position| self.cells(position))
     }
 
     /// What a message calls one of them.
@@ -96,9 +94,10 @@ impl EndList {
         position: usize,
         cell_costs: &'a [f64],
     ) -> impl Iterator<Item = Start> + 'a {
-        let costs = self.places().map_or(cell_costs.get(position..), |it| it.costs(position));
-        let costs = costs.unwrap_or_default().iter().copied().chain(std::iter::repeat(0.0));
-        self.cells(position).iter().zip(costs).map(|(&cell, cost)| Start::new(cell, cost))
+        let cost = cell_costs.get(position).copied().unwrap_or(0.0);
+        let single = self.single_cells().map(|cells| (cells[position], cost));
+        let of_place = self.places().into_iter().flat_map(move |it| it.starts(position));
+        single.into_iter().chain(of_place).map(|(cell, cost)| Start::new(cell, cost))
     }
 
     /// As a search takes them.

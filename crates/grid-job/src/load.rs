@@ -6,15 +6,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use grid_core::internal::setting;
-use grid_core::{Monitor, Stage, message};
+use grid_core::{Metric, Monitor, Stage, message};
 use grid_io::{
-    CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Queries, Reader, Unit,
+    Burn, CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Queries,
+    Reader, Surroundings, Unit,
 };
 use grid_paths::SlopeCost;
 
 use crate::doubts::doubts;
 use crate::observer::Warnings;
 use crate::questions::arrows::ArrowMarks;
+use crate::request::BurnOption;
 use crate::set::Set;
 use crate::{
     EndList, Error, MapContext, Options, Question, Raster, Request, Result, Side, SlopeRule,
@@ -46,7 +48,8 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
         Question::Arrows => ArrowMarks::of(&main, options, rasters)?,
         _ => ArrowMarks::default(),
     };
-    let builder = Map::builder(main).purpose(purpose);
+    let builder =
+        Map::builder(main).purpose(purpose).surroundings(surroundings(*question, options));
     let builder = timed(&mut timings.read, || describe(builder, options, monitor))?;
     monitor.report(Stage::Measuring, 0, 1)?;
     let map = timed(&mut timings.solve, || builder.build())?;
@@ -57,6 +60,9 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
         options.check_ground(ground.into(), mend)?;
     }
     warnings.add_all(map.warnings());
+    warnings.tell(map.notes());
+    options.shortest |=
+        *question == Question::Walk && options.health.is_none() && map.asks_fewest_steps();
     let infers_hazards = purpose == Purpose::Hazards && !options.names_hazards();
     doubts(&map, &name, infers_hazards, options).for_each(|doubt| warnings.add(doubt));
     if rasters.contains(&Raster::Corridor) && !has_goal {
@@ -72,6 +78,7 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
         let places = timed(&mut timings.read, || read_places(side, &map, options))?;
         if let Some(places) = places {
             warnings.add_all(places.warnings());
+            warnings.tell(places.notes());
             files.extend_from_slice(places.files());
             *context.ends_mut(side) = EndList::Places(Arc::new(places));
         }
@@ -125,16 +132,40 @@ fn purpose(question: Question, main: &Layer, options: &Options) -> Purpose {
     }
 }
 
+/// What `question` needs from beyond the map's edge.
+fn surroundings(question: Question, options: &Options) -> Surroundings {
+    let hazards =
+        options.is_kept || question == Question::Field || options.measures_clearance(question);
+    Surroundings {
+        hazards,
+        walls: options.radius.is_some(),
+        open: options.signed,
+        is_final: !options.is_kept && options.metric != Some(Metric::Walking),
+    }
+}
+
 /// Reads the other layers, and says what all their values mean.
 fn describe(builder: MapBuilder, options: &mut Options, monitor: &Monitor) -> Result<MapBuilder> {
     let mut builder = builder.values_as_heights(options.has_slopes() && options.dem.is_none());
     builder = take(&mut options.walls).into_iter().fold(builder, MapBuilder::walls);
     builder = take(&mut options.hazards).into_iter().fold(builder, MapBuilder::hazards);
-    let table = options.cost_table.take().map(|table| match table {
+    let read_table = |table| match table {
         Table::File(path) => CostTable::read(path),
         Table::Given(table) => Ok(table),
-    });
+    };
+    for BurnOption { source, rates, table } in take(&mut options.burn) {
+        builder = builder.burn(
+            source,
+            match (rates, table) {
+                (Burn::Field(field), Some(table)) => Burn::Classes(field, read_table(table)?),
+                (rates, _) => rates,
+            },
+        );
+    }
+    let table = options.cost_table.take().map(read_table);
     Ok(builder
+        .raw_heights(options.height_scale.is_some())
+        .set(options.id_field.clone(), MapBuilder::id_field)
         .set(options.costs.take(), MapBuilder::costs)
         .set(options.dem.take(), MapBuilder::dem)
         .set(options.costs_nodata, MapBuilder::costs_nodata)

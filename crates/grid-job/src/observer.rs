@@ -13,6 +13,8 @@ pub struct Observer {
     pub spelling: Spelling,
     /// Hears each warning as it arises. The answer has them all too.
     pub warn: Option<fn(&str)>,
+    /// Hears what was done that is no cause for doubt.
+    pub note: Option<fn(&str)>,
 }
 
 /// Gathers the warnings of an answer.
@@ -26,6 +28,13 @@ impl Warnings<'_> {
         let warning = self.observer.spelling.of(&warning.into());
         self.observer.warn.inspect(|warn| warn(&warning));
         self.all.push(warning);
+    }
+
+    /// Passes on `notes`, which no answer keeps.
+    pub(crate) fn tell(&self, notes: &[grid_io::Warning]) {
+        for note in notes {
+            self.observer.note.inspect(|tell| tell(&self.observer.spelling.of(&of_file(note))));
+        }
     }
 
     pub(crate) fn add_all(&mut self, warnings: &[grid_io::Warning]) {

@@ -66,11 +66,7 @@ impl Plan {
 
     /// How clearance is measured, if `question` involves it.
     pub(crate) fn metric_of(&self, question: Question, options: &Options) -> Option<Metric> {
-        let is_measured = matches!(question, Question::Safest | Question::Tradeoff)
-            || options.has_floor()
-            || options.grace.or(options.comfort).is_some()
-            || options.waypoints;
-        is_measured.then_some(self.metric)
+        options.measures_clearance(question).then_some(self.metric)
     }
 
     /// Whether any clearance is finite.

@@ -39,8 +39,7 @@ pub(crate) enum Id {
 pub(crate) fn start_places(job: &Job) -> Result<(Vec<Id>, Option<Owned>)> {
     let Some(places) = job.0.setup.context.starts.places() else { return Ok((Vec::new(), None)) };
     let rows = (0..places.ids().len()).flat_map(|position| {
-        places.cells(position).iter().enumerate().map(move |(at, cell)| {
-            let cost = places.costs(position).map_or(0.0, |costs| costs[at]);
+        places.starts(position).map(move |(cell, cost)| {
             [cell.row as f64, cell.col as f64, cost, position as f64]
         })
     });

@@ -35,6 +35,7 @@ pub(crate) fn run(flags: Flags) -> Result<Verdict> {
         monitor: monitor.clone(),
         spelling: Spelling::Flags,
         warn: Some(terminal::warn),
+        note: Some(|note| terminal::note(terminal::Note::Finding, note)),
     };
     let mut job = Job::open(request, observer)?;
     // A map may name further files, as a ROS map does its image.

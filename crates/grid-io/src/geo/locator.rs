@@ -1,26 +1,18 @@
 //! From longitude and latitude on WGS 84 to a map's cells.
 
-use std::f64::consts::TAU;
+use grid_core::internal::TOLERANCE;
+use grid_core::{Cell, Position, message};
 
-use grid_core::{Cell, message};
-
-use super::crs::{Axes, LonLat};
-use super::{Georeference, Point};
+use super::georeference::Georeference;
+use super::point::{Extent, Point, nearest};
 use crate::Error;
 use crate::error::any_crs;
+use crate::geo::crs::LonLat;
 
 /// Finds many points on one map, and prepares the conversion once.
 pub(crate) struct Locator<'a> {
     map: &'a Georeference,
     conversion: LonLat,
-    wrap: Option<Wrap>,
-}
-
-/// In degrees and in a Mercator, x repeats round the world, and a raster may cross any meridian.
-#[derive(Clone, Copy)]
-struct Wrap {
-    x_of_greenwich: f64,
-    period: f64,
 }
 
 impl<'a> Locator<'a> {
@@ -36,37 +28,24 @@ impl<'a> Locator<'a> {
             ))
             .with_mend("give the map's own x and y")
         })?;
-        let wrap = match crs.axes {
-            Axes::Degrees => Some(Wrap { x_of_greenwich: 0.0, period: 360.0 }),
-            _ => crs.mercator().map(|mercator| Wrap {
-                x_of_greenwich: mercator.origin.x,
-                period: TAU * mercator.per_radian,
-            }),
-        };
-        Ok(Self { map, conversion, wrap })
+        Ok(Self { map, conversion })
     }
 
-    /// The map's coordinates of `lon_lat`. Where x repeats round the world, it keeps rising with
-    /// the longitude, so that no line breaks at the projection's edge. The point may then need one
-    /// of the [`shifts`](Self::shifts).
-    pub(crate) fn project(&self, lon_lat: Point) -> Option<Point> {
-        let mut point = self.conversion.project(lon_lat)?;
-        if let Some(Wrap { x_of_greenwich, period }) = self.wrap {
-            let unwrapped = x_of_greenwich + lon_lat.x / 360.0 * period;
-            point.x += period * ((unwrapped - point.x) / period).round();
+    /// The cell that holds `lon_lat`, on the map's cells continued.
+    pub(crate) fn position_at(&self, lon_lat: Point) -> Option<Position> {
+        let (mut point, Extent { min, max }) =
+            (self.conversion.project(lon_lat)?, self.map.extent());
+        if let Some(period) = self.conversion.period().filter(|_| self.map.cell_at(point).is_none())
+        {
+            // The western edge belongs to the map, and the eastern does not.
+            point.x = nearest(point.x, f64::midpoint(min.x, max.x) - TOLERANCE * period, period);
         }
-        Some(point)
-    }
-
-    /// What can be added to x without moving a point on the ground, starting with 0.
-    pub(crate) fn shifts(&self) -> impl Iterator<Item = f64> + use<> {
-        [0.0].into_iter().chain(self.wrap.into_iter().flat_map(|wrap| [wrap.period, -wrap.period]))
+        self.map.position_at(point)
     }
 
     /// The cell that holds `lon_lat`, or `None` outside the map.
     pub(crate) fn find(&self, lon_lat: Point) -> Option<Cell> {
-        let Point { x, y } = self.project(lon_lat)?;
-        self.shifts().find_map(|shift| self.map.cell_at(Point::new(x + shift, y)))
+        self.map.placement.cell(self.position_at(lon_lat)?)
     }
 
     /// As [`find`](Self::find), with an error that says where the map is.
@@ -93,7 +72,7 @@ impl<'a> Locator<'a> {
     pub(crate) fn whereabouts(&self) -> String {
         let shape = self.map.shape();
         let middle = self.map.centre(Cell::new(shape.rows() / 2, shape.cols() / 2));
-        self.conversion.convert(middle).map_or(String::new(), |Point { x, y }| {
+        self.conversion.unproject(middle).map_or(String::new(), |Point { x, y }| {
             format!(", whose middle is at longitude {x:.3}, latitude {y:.3}")
         })
     }
@@ -101,7 +80,7 @@ impl<'a> Locator<'a> {
 
 /// Longitudes may run from 0 to 360, too.
 pub(crate) fn is_lon_lat(point: Point) -> bool {
-    point.x.abs() <= 360.0 && point.y.abs() <= 90.0
+    point.x.abs() <= 360.0 && point.y.abs() <= 90.0 + 1e-6
 }
 
 impl Georeference {
@@ -121,5 +100,12 @@ impl Georeference {
     /// ```
     pub fn cell_at_lonlat(&self, lon_lat: Point) -> Result<Cell, Error> {
         Locator::new(self)?.cell_at(lon_lat)
+    }
+
+    /// As [`cell_at_lonlat`](Self::cell_at_lonlat), on the map's cells continued past its edges.
+    pub fn position_at_lonlat(&self, lon_lat: Point) -> Result<Position, Error> {
+        let locator = Locator::new(self)?;
+        let position = locator.position_at(lon_lat).filter(|_| is_lon_lat(lon_lat));
+        position.ok_or_else(|| locator.outside(lon_lat))
     }
 }

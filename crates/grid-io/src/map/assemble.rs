@@ -1,249 +1,279 @@
-//! What the values of a map and its layers mean: walls, hazards, rates and heights.
+//! Puts a map together: its walls, hazards, surroundings, heights and rates.
 
-use grid_core::internal::{in_full, setting};
-use grid_core::{Border, Grid, Mask, Terrain, Values, message};
+use grid_core::internal::setting;
+use grid_core::{Border, Grid, Mask, Outside, Terrain, Values, message};
 
-use super::builder::Marks;
-use super::{CostTable, Frame, MainValues, Map, MapBuilder, Obstacles, Purpose};
-use crate::{Error, Format, Georeference, Layer, Warning};
+use super::built::{MainValues, Map, PlaceOptions};
+use super::burn::{Burning, burnt};
+use super::frame::{Frame, Remarks};
+use super::marker::Marker;
+use super::meaning::{Meaning, impassable, listed_cells};
+use super::measure::Measure;
+use super::numbers::{
+    blanks, height_scale, priced, warn_of_palette, with_costs, with_dem, with_rates,
+};
+use super::outside::{Reaching, Search};
+use super::overlay::{Overlay, Partial};
+use super::recipe::{Purpose, Recipe};
+use crate::sample::scaled;
+use crate::{Crs, Error, Format, Georeference, Layer, Reader, Unit, Warning};
 
-impl MapBuilder {
-    pub(super) fn assemble(mut self) -> Result<Map, Error> {
-        let georeference = self.georeference()?;
-        let measure = self.measure(georeference.as_ref())?;
-        let frame = Frame { georeference: georeference.as_ref(), ..Frame::of(&self.main) };
-        let overhanging = self.hazards.layers.iter().filter(|layer| frame.is_overhung_by(layer));
-        let mut cropped_hazards = Vec::from_iter(overhanging.map(|layer| layer.name.clone()));
-        let mismatches = self.fit_layers(georeference.as_ref())?;
-        let mut warnings = Vec::from_iter(self.layers().flat_map(|layer| layer.warnings.clone()));
-        warnings.extend(self.cost_table.iter().flat_map(|table| table.warnings.clone()));
-        warnings.extend(measure.warning.into_iter().chain(mismatches));
-        let as_numbers = self.reads_numbers().then_some(&self.main).into_iter();
-        warnings.extend(as_numbers.chain(&self.costs).chain(&self.dem).filter_map(palette_warning));
-        let mut files = Vec::from_iter(self.layers().flat_map(|layer| layer.files.clone()));
-        let vectors = self.walls.vectors.iter().chain(&self.hazards.vectors);
-        files.extend(vectors.map(|file| file.name.clone()));
-        files.extend(self.cost_table.iter().flat_map(|table| table.file.clone()));
+/// The layers of a map beside its main one.
+#[derive(Debug, Default)]
+pub(super) struct Layers {
+    pub walls: Vec<Marker>,
+    pub hazards: Vec<Marker>,
+    pub costs: Option<Overlay>,
+    pub dem: Option<Overlay>,
+    pub burns: Vec<Burning>,
+}
 
-        let frame = Frame { georeference: georeference.as_ref(), ..Frame::of(&self.main) };
-        let nodata = self.main.nodata()?;
-        let obstacles = obstacles_of(&self.main, self.reads_numbers())?.difference(&nodata)?;
-        let named = self.named(&self.hazards, frame, &nodata, &mut warnings)?;
-        for file in &self.hazards.vectors {
-            cropped_hazards.extend(frame.is_overhung_by_features(file)?.then(|| file.name.clone()));
-        }
-        let damage = self.damage(&named)?;
-        let mut hazards = if self.nonzero_is_hazard() {
-            self.main.values.view().nonzero()?.difference(&nodata)?
-        } else {
-            named
-        };
-        if self.obstacles == Obstacles::Hazard {
-            hazards = hazards.union(&obstacles)?;
-        }
-        let walls = self.named(&self.walls, frame, &nodata, &mut warnings)?;
-        let walls = walls.union(&obstacles)?.union(&nodata)?;
+/// What every step of the work needs.
+struct Assembly<'a> {
+    frame: &'a Frame,
+    recipe: &'a Recipe,
+    meaning: Meaning<'a>,
+    nodata: Mask,
+    remarks: Remarks,
+}
 
-        let (format, window) = (self.main.format, self.main.window());
-        let own_border = if format == Format::Ros { Border::Hazard } else { Border::Open };
-        let mut terrain =
-            (Terrain::open(walls.shape()).with_walls(walls)?.with_hazards(hazards)?)
-                .with_cell_size(measure.cell_size)
-                .with_border(self.border.unwrap_or(own_border));
-        if let Some(ground) = measure.ground {
-            terrain = terrain.with_ground(ground)?;
-        }
+pub(super) fn assemble(
+    main: Layer,
+    frame: Frame,
+    recipe: &Recipe,
+    layers: Layers,
+    places: PlaceOptions,
+    reader: Reader,
+) -> Result<Map, Error> {
+    let meaning = Meaning::new(
+        recipe,
+        !layers.hazards.is_empty(),
+        layers.costs.is_some(),
+        layers.dem.is_some(),
+    );
+    let mut work = Assembly {
+        frame: &frame,
+        recipe,
+        meaning,
+        nodata: main.nodata()?,
+        remarks: Remarks::default(),
+    };
+    work.remarks.add(&main.warnings, &main.files);
+    if let Some(table) = &recipe.cost_table {
+        work.remarks.add(&table.warnings, table.file.as_slice());
+    }
+    if work.meaning.reads_numbers {
+        warn_of_palette(&main, &mut work.remarks);
+    }
+    let has_slopes = work.meaning.is_heights || layers.dem.is_some();
+    let measure = Measure::of(&frame.georeference, recipe, has_slopes)?;
+    work.remarks
+        .warnings
+        .extend(measure.warning.map(|text| Warning::new(text).in_file(&main.name)));
 
-        let own_heights = self.has_own_heights();
-        if let Some(dem) = self.dem {
-            let name = dem.name.clone();
-            terrain = with_dem(terrain, dem).map_err(|error| error.in_file(name))?;
-        }
-        let (table, values) = (self.cost_table.as_ref(), self.main.values);
-        let own_rates = self.purpose == Purpose::Rates && self.costs.is_none() && table.is_none();
-        if let Some(costs) = self.costs {
-            let name = costs.name.clone();
-            terrain = with_costs(terrain, costs, table).map_err(|error| error.in_file(name))?;
-        } else if let Some(table) = table {
-            terrain = with_classes(terrain, &values, table)?;
-        }
-        let (terrain, values) = match (own_rates, own_heights) {
-            (true, true) => {
-                return Err(Error::invalid(
-                    "its values are the rates, so they cannot be the heights",
-                )
-                .with_mend(message!["give the heights as ", setting("dem")]));
+    let own_border = if main.format == Format::Ros { Border::Hazard } else { Border::Open };
+    let mut terrain = work
+        .marks(&main, &layers)?
+        .with_cell_size(measure.cell_size)
+        .with_border(recipe.border.unwrap_or(own_border));
+    if let Some(ground) = measure.ground {
+        terrain = terrain.with_ground(ground)?;
+    }
+    let is_measured = matches!(recipe.purpose, Purpose::Hazards | Purpose::Rates);
+    if is_measured && recipe.border.is_none() && own_border == Border::Open && !frame.is_chunk {
+        let outside = work.outside(&main, &layers, &terrain)?;
+        terrain = terrain.with_outside(outside);
+    }
+    let damage = work.damage(&main, &terrain)?;
+    let Layer { format, start, goal, health, .. } = main;
+    let (has_coordinates, guesses, nodata_values) =
+        (main.georeference.is_some(), main.guesses.clone(), main.nodata.clone());
+    let (terrain, values) = work.numbers(terrain, main, layers, measure.unit)?;
+    let Assembly { nodata, remarks, .. } = work;
+    Ok(Map {
+        terrain,
+        values,
+        damage,
+        nodata,
+        nodata_values,
+        purpose: recipe.purpose,
+        format,
+        unit: measure.unit,
+        has_coordinates,
+        start,
+        goal,
+        health,
+        guesses,
+        remarks,
+        frame,
+        places,
+        reader,
+    })
+}
+
+impl Assembly<'_> {
+    /// The walls and the hazards, but for those that rates and heights make.
+    fn marks(&mut self, main: &Layer, layers: &Layers) -> Result<Terrain, Error> {
+        let mut hazards = self.meaning.hazards(main, &self.nodata)?;
+        let mut walls = listed_cells(self.recipe.wall_values.as_ref(), main, &self.nodata)?;
+        for (list, cells, markers, may_miss) in [
+            (&self.recipe.hazard_values, &mut hazards, &layers.hazards, true),
+            (&self.recipe.wall_values, &mut walls, &layers.walls, false),
+        ] {
+            if let Some(list) = list.as_ref().filter(|_| cells.is_empty() && !self.frame.is_chunk) {
+                self.remarks.warn(&main.name, format!("no cell holds a value in {list}"));
             }
-            (true, false) => (with_rates(terrain, values, "nodata")?, MainValues::Rates),
-            (false, true) => (terrain.with_heights(values)?, MainValues::Heights),
-            (false, false) => (terrain, MainValues::Apart(values)),
-        };
-        if own_rates && terrain.rate_range().highest == 0.0 {
-            let message = "every rate is 0, so every route is free; \
-                           for the shortest one, use `route`";
-            warnings.push(Warning::new(message).in_file(&self.main.name));
+            for marker in markers {
+                *cells = marker.cells(self.frame, may_miss, &mut self.remarks)?.union(cells)?;
+            }
         }
-        Ok(Map {
-            name: self.main.name,
-            terrain,
-            values,
-            damage,
-            nodata,
-            nodata_values: self.main.nodata,
-            purpose: self.purpose,
-            format,
-            unit: measure.unit,
-            window,
-            cropped_hazards,
-            georeference,
-            start: self.main.start,
-            goal: self.main.goal,
-            health: self.main.health,
-            warnings,
-            guesses: self.main.guesses,
-            reader: self.reader,
-            files,
+        let terrain = Terrain::open(main.shape()).with_walls(walls)?.with_hazards(hazards)?;
+        let terrain = terrain.with_missing_rates(self.nodata.try_clone()?)?;
+        let obstacles = self.meaning.obstacles(main, &self.nodata)?;
+        Ok(match self.meaning.obstacles_are_hazards(main) {
+            true => terrain.with_obstacles(obstacles)?,
+            false => terrain.with_walls(obstacles)?,
         })
     }
 
-    /// Crops or pads every layer to the map, and returns the warnings of their CRS.
-    fn fit_layers(&mut self, georeference: Option<&Georeference>) -> Result<Vec<Warning>, Error> {
-        let frame = Frame { georeference, ..Frame::of(&self.main) };
-        let mismatches =
-            self.layers().skip(1).filter_map(|layer| frame.crs_mismatch(layer)).collect();
-        for marks in [&mut self.walls.layers, &mut self.hazards.layers] {
-            let fitted = marks.drain(..).map(|layer| frame.fit(layer, "unmarked"));
-            *marks = fitted.collect::<Result<_, _>>()?;
+    fn outside(&self, main: &Layer, layers: &Layers, terrain: &Terrain) -> Result<Outside, Error> {
+        let (meaning, wanted, table) =
+            (&self.meaning, self.recipe.surroundings, self.recipe.cost_table.as_ref());
+        let mut outside = Outside::default();
+        if !(wanted.hazards || wanted.walls) {
+            return Ok(outside);
         }
-        for numbers in [&mut self.costs, &mut self.dem] {
-            *numbers = numbers.take().map(|layer| frame.fit(layer, "no-data")).transpose()?;
+        let rest = main.window.is_part().then(|| Overlay::around(main, self.frame)).transpose()?;
+        let own_hazards = rest.iter().filter(|_| meaning.may_have_hazards(main));
+        let own_hazards = own_hazards
+            .map(|rest| Reaching::Raster(rest, Box::new(|part| meaning.all_hazards(part))));
+        let mut hazards =
+            Vec::from_iter(own_hazards.chain(layers.hazards.iter().map(Reaching::of)));
+        hazards.retain(Reaching::overhangs);
+
+        let fences = layers
+            .burns
+            .iter()
+            .filter(|burning| burning.is_all_walls())
+            .map(|burning| &burning.marker);
+        let mut walls = Vec::from_iter(layers.walls.iter().chain(fences).map(Reaching::of));
+        walls.extend(
+            rest.iter()
+                .map(|rest| Reaching::Raster(rest, Box::new(|part| meaning.all_walls(part)))),
+        );
+        let of_costs = |part: &Layer| Ok(blanks(part)?.union(&impassable(part, table)?)?);
+        walls.extend(layers.costs.iter().map(|costs| Reaching::Raster(costs, Box::new(of_costs))));
+        walls.extend(layers.dem.iter().map(|dem| Reaching::Raster(dem, Box::new(blanks))));
+        walls.retain(|source| wanted.walls && source.overhangs());
+        if hazards.is_empty() && walls.is_empty() {
+            return Ok(outside);
         }
-        Ok(mismatches)
-    }
 
-    fn layers(&self) -> impl Iterator<Item = &Layer> {
-        let marks = self.walls.layers.iter().chain(&self.hazards.layers);
-        [&self.main].into_iter().chain(marks).chain(&self.costs).chain(&self.dem)
-    }
-
-    fn names_hazards(&self) -> bool {
-        let Marks { values, layers, vectors } = &self.hazards;
-        values.is_some() || !layers.is_empty() || !vectors.is_empty()
-    }
-
-    fn has_own_heights(&self) -> bool {
-        self.values_are_heights && self.dem.is_none()
-    }
-
-    /// Whether the main layer's values are used as numbers, and not only as marks.
-    fn reads_numbers(&self) -> bool {
-        matches!(self.purpose, Purpose::Rates | Purpose::Heights)
-            || self.hazards.values.is_some()
-            || self.walls.values.is_some()
-            || self.values_are_numbers
-            || self.has_own_heights()
-            || (self.cost_table.is_some() && self.costs.is_none())
-    }
-
-    fn nonzero_is_hazard(&self) -> bool {
-        marks_nonzero(self.main.format)
-            && !(self.reads_numbers() || self.names_hazards() || self.purpose == Purpose::Arrows)
-    }
-
-    /// The main layer's cells that hold the listed values, and the marked cells of the other files.
-    fn named(
-        &self,
-        marks: &Marks,
-        frame: Frame<'_>,
-        nodata: &Mask,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Mask, Error> {
-        let mut cells = Mask::empty(self.main.shape());
-        if let Some(list) = &marks.values {
-            cells = list.matches(self.main.values.view())?.difference(nodata)?;
-            if cells.is_empty() {
-                let warning = Warning::new(format!("no cell holds a value in {list}"));
-                warnings.push(warning.in_file(&self.main.name));
-            }
+        let mut search = Search::new(self.frame, terrain);
+        if wanted.is_final {
+            search.bound_by_own(terrain.hazards())?;
         }
-        for file in &marks.vectors {
-            cells = frame.marks(file, warnings)?.union(&cells)?;
+        outside.hazards = search.find(&hazards, false)?;
+        // Walls count only beside hazards, so those that were found still bound the search.
+        if wanted.is_final && !walls.is_empty() {
+            search.bound_by_own(terrain.walls())?;
         }
-        marks.layers.iter().try_fold(cells, |cells, layer| Ok(marked(layer)?.union(&cells)?))
+        outside.walls = search.find(&walls, false)?;
+        if wanted.open && rest.is_some() {
+            outside.open = Search::new(self.frame, terrain).find(&hazards, true)?;
+        }
+        Ok(outside)
     }
 
-    fn damage(&self, named: &Mask) -> Result<Option<Values>, Error> {
-        let from_values = !self.names_hazards() && self.main.format != Format::Image;
-        if self.purpose != Purpose::Damage || from_values {
+    /// 1 on each named hazard, unless a walker's damage is the values themselves.
+    fn damage(&self, main: &Layer, terrain: &Terrain) -> Result<Option<Values>, Error> {
+        let from_values = !self.meaning.names_hazards && main.format != Format::Image;
+        if self.recipe.purpose != Purpose::Damage || from_values {
             return Ok(None);
         }
-        let mut damage = Grid::<u8>::zeros(named.shape())?;
-        let spans = damage.as_mut_slice().chunks_mut(64).zip(named.words());
+        let mut damage = Grid::<u8>::zeros(main.shape())?;
+        let spans = damage.as_mut_slice().chunks_mut(64).zip(terrain.fixed_hazards().words());
         for (cells, &word) in spans.filter(|&(_, &word)| word != 0) {
             cells.iter_mut().enumerate().for_each(|(bit, cell)| *cell = (word >> bit & 1) as u8);
         }
         Ok(Some(damage.into()))
     }
-}
 
-fn marks_nonzero(format: Format) -> bool {
-    format.is_plain() || format.is_gis()
-}
-
-/// A palette's picture may look grey, and then nothing shows that its numbers are no grey levels.
-fn palette_warning(layer: &Layer) -> Option<Warning> {
-    let message = "its palette has colours, so its values are the indices, and not grey levels";
-    let has_classes = layer.darkness.as_ref().is_some_and(|darkness| darkness.has_classes);
-    has_classes.then(|| Warning::new(message).in_file(&layer.name))
-}
-
-/// An image has no obstacles when its grey levels are used `as_numbers`.
-fn obstacles_of(layer: &Layer, as_numbers: bool) -> Result<Mask, Error> {
-    match &layer.darkness {
-        Some(darkness) if as_numbers && darkness.invert => {
-            let cause = message![
-                setting("invert"),
-                " picks the obstacles, and an image read as numbers has none"
-            ];
-            Err(Error::invalid(cause).with_mend("leave it out"))
+    /// Adds the heights and the rates, and says where the main layer's values then are.
+    fn numbers(
+        &mut self,
+        mut terrain: Terrain,
+        main: Layer,
+        layers: Layers,
+        unit: Unit,
+    ) -> Result<(Terrain, MainValues), Error> {
+        let (frame, table, remarks) =
+            (self.frame, self.recipe.cost_table.as_ref(), &mut self.remarks);
+        let is_raw = self.recipe.has_raw_heights;
+        let scale_of = |layer: &Layer, crs: Option<&Crs>, remarks: &mut _| {
+            if is_raw { 1.0 } else { height_scale(layer, crs, frame, unit, remarks) }
+        };
+        if let Some(dem) = layers.dem {
+            let crs = dem.layer.georeference().and_then(Georeference::crs);
+            let scale = scale_of(&dem.layer, crs, remarks);
+            terrain = with_dem(terrain, dem, scale, frame, remarks)?;
         }
-        Some(_) if as_numbers => Ok(Mask::empty(layer.shape())),
-        _ => layer.obstacles(),
-    }
-}
-
-pub(super) fn marked(layer: &Layer) -> Result<Mask, Error> {
-    let mut cells = layer.obstacles()?;
-    if marks_nonzero(layer.format) {
-        cells = layer.values.view().nonzero()?.union(&cells)?;
-    }
-    Ok(cells.difference(&layer.nodata()?)?)
-}
-
-fn with_costs(terrain: Terrain, costs: Layer, table: Option<&CostTable>) -> Result<Terrain, Error> {
-    let terrain = terrain.with_walls(obstacles_of(&costs, true)?.union(&costs.nodata()?)?)?;
-    match table {
-        Some(table) => with_classes(terrain, &costs.values, table),
-        None => with_rates(terrain, costs.values, "costs_nodata"),
-    }
-}
-
-fn with_dem(terrain: Terrain, dem: Layer) -> Result<Terrain, Error> {
-    let walls = obstacles_of(&dem, true)?.union(&dem.nodata()?)?;
-    Ok(terrain.with_walls(walls)?.with_heights(dem.values)?)
-}
-
-fn with_classes(terrain: Terrain, classes: &Values, table: &CostTable) -> Result<Terrain, Error> {
-    let (rates, walls) = table.apply(classes.view(), terrain.walls().try_clone()?)?;
-    Ok(terrain.with_walls(walls)?.with_rates(rates)?)
-}
-
-fn with_rates(terrain: Terrain, rates: Values, nodata: &'static str) -> Result<Terrain, Error> {
-    terrain.with_rates(rates).map_err(|error| match error {
-        grid_core::Error::BadValue { value, .. } => {
-            let option = setting(nodata).to(in_full(value));
-            Error::from(error).with_mend(message!["if it means no data, add ", option])
+        // An obstacle's value is only there to fill its cell, except in a ROS map.
+        let no_rate = if main.format == Format::Ros {
+            Mask::empty(main.shape())
+        } else {
+            main.obstacles.try_clone()?
+        };
+        if let Some(costs) = layers.costs {
+            terrain = with_costs(terrain, costs, table, frame, remarks)?;
+        } else if let Some(table) = table {
+            let rates = priced(
+                table,
+                main.values.view(),
+                no_rate.try_clone()?,
+                terrain.walls().try_clone()?,
+            )?;
+            terrain = with_rates(terrain, rates, "nodata")?;
         }
-        other => other.into(),
-    })
+        let own_rates = self.meaning.is_rates && table.is_none();
+        let own_scale =
+            self.meaning.is_heights.then(|| scale_of(&main, frame.georeference.crs(), remarks));
+        let (mut terrain, mut values) = match (own_rates, own_scale) {
+            (true, Some(_)) => {
+                return Err(Error::invalid(
+                    "its values are the rates, so they cannot be the heights",
+                )
+                .with_mend(message!["give the heights as ", setting("dem")]));
+            }
+            (true, None) => (
+                with_rates(terrain, Partial { values: main.values, missing: no_rate }, "nodata")?,
+                MainValues::Rates,
+            ),
+            (false, Some(scale)) => {
+                let terrain = terrain.with_missing_heights(self.nodata.try_clone()?)?;
+                match scale {
+                    1.0 => (terrain.with_heights(main.values)?, MainValues::Heights),
+                    _ => (
+                        terrain.with_heights(scaled(main.values.view(), scale, 0.0)?)?,
+                        MainValues::Apart(main.values),
+                    ),
+                }
+            }
+            (false, None) => (terrain, MainValues::Apart(main.values)),
+        };
+        if !layers.burns.is_empty() {
+            if let Some(own) = terrain.rates().filter(|_| own_rates) {
+                values = MainValues::Apart(own.view().to_values()?);
+            }
+            let rates = burnt(terrain.rates(), &layers.burns, frame, remarks)?;
+            terrain = terrain.with_rates(rates)?;
+        }
+        if own_rates && terrain.rate_range().highest == 0.0 && !frame.is_chunk {
+            remarks.warn(
+                &frame.name,
+                "every rate is 0, so every route is free; for the shortest one, use `route`",
+            );
+        }
+        Ok((terrain, values))
+    }
 }

@@ -1,265 +1,163 @@
-//! Burning a vector file's features into a map's cells.
+//! Roads, rivers and fences, burnt into the rates.
 
-use grid_core::internal::{low_bits, push};
-use grid_core::{Cell, Mask, message};
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Frame;
-use crate::error::{any_crs, quoted};
-use crate::geo::rasterize::{self, Run};
-use crate::geo::{Locator, LonLat, Offset, is_lon_lat};
-use crate::read::features::{DeclaredCrs, Features, Geometry};
-use crate::{Error, Georeference, Place, Point, Warning};
+use grid_core::internal::{in_full, reserve};
+use grid_core::{Grid, Number, Values};
 
-/// Vertices are rounded to this many parts of a cell, so that a conversion's noise decides no tie.
-const PARTS_OF_A_CELL: f64 = (1 << 20) as f64;
+use super::frame::{Frame, Remarks};
+use super::marker::Marker;
+use crate::error::quoted;
+use crate::raster::cost_table::is_rate;
+use crate::raster::runs::runs_in;
+use crate::read::cost_table::parse_rate;
+use crate::read::lex::parse_value;
+use crate::sample::{SampleType, widen};
+use crate::vector::fields::no_such_field;
+use crate::vector::rasterize::Coverage;
+use crate::{CostTable, Error, Features, Place};
 
-/// Takes a run of cells that a feature covers, with that feature's position in its file.
-pub(crate) type Sink<'a> = dyn FnMut(usize, Run) -> Result<(), Error> + 'a;
-
-/// The way from a file's coordinates to a map's cells.
-struct Burner<'a> {
-    map: &'a Georeference,
-    /// From the file's CRS to longitude and latitude, if it has another.
-    source: Option<LonLat>,
-    /// From longitude and latitude to the map, unless the file is in the map's coordinates.
-    locator: Option<Locator<'a>>,
-    /// Whether x and y are read the other way round, to see if that was meant.
-    is_swapped: bool,
+/// The rates that [`MapBuilder::burn`](crate::MapBuilder::burn) gives. An infinite one makes a wall.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Burn {
+    /// One for every cell.
+    Rate(f64),
+    /// Each feature's, from the field of this name. It holds a number, or `wall`.
+    Field(String),
+    /// That of each feature's class, which is in the field of this name.
+    Classes(String, CostTable),
 }
 
-impl Frame<'_> {
-    /// Hands `sink` the cells of each feature. A cell may come more than once.
-    pub(crate) fn burn(&self, file: &Features, sink: &mut Sink<'_>) -> Result<Vec<Warning>, Error> {
-        let pixels = self.window.pixels()?;
-        let mut burn = || {
-            let burner = Burner::new(file, self.georeference.unwrap_or(&pixels))?;
-            let mut is_on_map = false;
-            let warning = burner.burn(file, &mut |feature, run| {
-                is_on_map = true;
-                sink(feature, run)
-            })?;
-            if !is_on_map && (Burner { is_swapped: true, ..burner }).reaches_map(file) {
-                return Err(Error::invalid(
-                    "no feature is on the map, but some would be with x and y swapped",
-                )
-                .with_mend("put the longitude or x first in each position"));
-            }
-            Ok(Vec::from_iter(warning.map(|warning| warning.in_file(&file.name))))
-        };
-        burn().map_err(|error: Error| error.in_file(&file.name))
-    }
-
-    /// The cells of all the features.
-    pub(super) fn marks(
-        &self,
-        file: &Features,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Mask, Error> {
-        let mut mask = Mask::empty(self.window.shape);
-        let (words, width) = (mask.words_mut()?, self.window.shape.cols());
-        warnings.extend(self.burn(file, &mut |_, Run { row, cols }| {
-            let (first, end) = (row * width + cols.start, row * width + cols.end);
-            for (word, at) in
-                words[first / 64..end.div_ceil(64)].iter_mut().zip((first / 64 * 64..).step_by(64))
-            {
-                *word |= low_bits(end - at) & !low_bits(first.saturating_sub(at));
-            }
-            Ok(())
-        })?);
-        if mask.is_empty() {
-            warnings.push(Warning::new(self.nothing_on_map(file).to_string()).in_file(&file.name));
-        }
-        Ok(mask)
-    }
-
-    /// Why `file` may have given no cell.
-    pub(super) fn nothing_on_map(&self, file: &Features) -> Error {
-        if file.features.is_empty() {
-            return Error::invalid("it has no features").with_mend("export it again with some");
-        }
-        let locator = self.georeference.and_then(|georeference| Locator::new(georeference).ok());
-        let whereabouts = locator.map(|locator| locator.whereabouts()).unwrap_or_default();
-        Error::invalid(format!("no feature is on the map{whereabouts}")).with_mend(
-            match self.georeference.and_then(Georeference::crs) {
-                Some(_) => "check the CRS of each".into(),
-                None => {
-                    message!["give the map's own x and y, or give the map its CRS with ", any_crs()]
-                }
-            },
-        )
-    }
-
-    /// Whether some vertex of `file` is outside the map.
-    pub(super) fn is_overhung_by_features(&self, file: &Features) -> Result<bool, Error> {
-        let pixels = self.window.pixels()?;
-        let burner = Burner::new(file, self.georeference.unwrap_or(&pixels))?;
-        for part in file.features.iter().flat_map(|feature| &feature.parts) {
-            let paths = burner.project_part(part)?;
-            if !paths.iter().flatten().all(|vertex| vertex.is_some_and(|at| burner.holds(at))) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+/// A layer with its rates.
+#[derive(Debug)]
+pub(super) struct Burning {
+    pub marker: Marker,
+    /// One for all, or one for each feature.
+    rates: Vec<f64>,
+    table: Remarks,
 }
 
-impl<'a> Burner<'a> {
-    fn new(file: &Features, map: &'a Georeference) -> Result<Self, Error> {
-        let in_map = Self { map, source: None, locator: None, is_swapped: false };
-        let inconvertible = |name: &str| {
-            Error::invalid(format!("its CRS, {name}, is not the map's and cannot be converted"))
-                .with_mend("reproject it with ogr2ogr -t_srs EPSG:4326")
+impl Burning {
+    pub(super) fn new(marker: Marker, burn: &Burn) -> Result<Self, Error> {
+        let (name, table) = match burn {
+            Burn::Rate(rate) if is_rate(*rate) => {
+                return Ok(Self { marker, rates: vec![*rate], table: Remarks::default() });
+            }
+            Burn::Rate(rate) => return Err(not_a_rate(&in_full(*rate).to_string())),
+            Burn::Field(name) => (name, None),
+            Burn::Classes(name, table) => (name, Some(table)),
         };
-        let source = match (map.crs(), &file.crs) {
-            (None, _) => return Ok(in_map),
-            (Some(ours), &DeclaredCrs::Epsg(code)) if ours.epsg() == Some(code) => {
-                return Ok(in_map);
-            }
-            (_, DeclaredCrs::LonLat) => None,
-            (_, &DeclaredCrs::Epsg(code)) => {
-                Some(LonLat::of_epsg(code).ok_or_else(|| inconvertible(&format!("EPSG:{code}")))?)
-            }
-            (_, DeclaredCrs::Unknown(name)) => return Err(inconvertible(&quoted(name))),
+        let Marker::Vector(vector) = &marker else {
+            return Err(Error::invalid(format!("a raster has no field {}", quoted(name)))
+                .with_mend("give it a rate, or wall"));
         };
-        let locator = Locator::new(map).map_err(|error| {
-            error.with_mend(match map.crs().and_then(|crs| crs.epsg()) {
-                Some(code) => message!["reproject the file with ogr2ogr -t_srs EPSG:{code}"],
-                None => message!["make the file a raster with gdal_rasterize, or add ", any_crs()],
-            })
-        })?;
-        Ok(Self { source, locator: Some(locator), ..in_map })
-    }
-
-    /// The warning names a feature that could be placed only in part.
-    fn burn(&self, file: &Features, sink: &mut Sink<'_>) -> Result<Option<Warning>, Error> {
-        let mut cut = None;
-        for (position, feature) in file.features.iter().enumerate() {
-            for part in &feature.parts {
-                let mut is_on_map = false;
-                let burnt = self.burn_part(part, &mut |run| {
-                    is_on_map = true;
-                    sink(position, run)
-                });
-                let is_whole = burnt.map_err(|error| error.at(Place::Feature(position)))?;
-                cut = cut.or((is_on_map && !is_whole).then_some(position));
-            }
+        let Features { shapes, fields, .. } = &vector.features;
+        let field = fields.find(name).ok_or_else(|| no_such_field(name, &fields.names()))?;
+        let (mut rates, mut known) = (Vec::new(), HashMap::new());
+        reserve(&mut rates, shapes.count)?;
+        rates.resize(shapes.count, 0.0);
+        for feature in shapes.parts.iter().map(|part| part.feature) {
+            let empty =
+                || Error::invalid(format!("its {} is empty", quoted(name))).with_mend("fill it in");
+            let rate = field.get(feature).ok_or_else(empty).and_then(|text| match table {
+                Some(table) => known
+                    .entry(text)
+                    .or_insert_with(|| table.rate_of(text, parse_value(text)))
+                    .ok_or_else(|| table.lacks([quoted(text)])),
+                None => parse_rate(text).ok_or_else(|| not_a_rate(&quoted(text))),
+            });
+            rates[feature] = rate.map_err(|error| error.at(Place::Feature(feature)))?;
         }
-        Ok(cut.map(|position| {
-            Warning::new(format!(
-                "feature {position} has vertices too far away for the map's projection, which were \
-                 left out; clip it to the map first"
-            ))
-        }))
+        let mut remarks = Remarks::default();
+        table.inspect(|table| remarks.add(&table.warnings, table.file.as_slice()));
+        Ok(Self { marker, rates, table: remarks })
     }
 
-    fn reaches_map(&self, file: &Features) -> bool {
-        let mut found = false;
-        let outcome = self.burn(file, &mut |_, _| {
-            found = true;
-            Ok(())
-        });
-        found && outcome.is_ok()
+    pub(super) fn is_all_walls(&self) -> bool {
+        self.rates.iter().all(|&rate| rate == f64::INFINITY)
     }
 
-    /// Returns whether every vertex could be projected.
-    fn burn_part(
+    fn paint<T: Number>(
         &self,
-        part: &Geometry,
-        sink: &mut dyn FnMut(Run) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let paths = self.project_part(part)?;
-        let (shape, mut runs) = (self.map.shape(), 0);
-        let mut counted = |run| {
-            runs += 1;
-            sink(run)
-        };
-        for shift in self.shifts() {
-            let offset = |point: &Point| self.offset(Point::new(point.x + shift, point.y));
-            match part {
-                Geometry::Point(_) => {}
-                Geometry::Line(_) => {
-                    for ends in paths[0].array_windows() {
-                        let [Some(from), Some(to)] = ends else { continue };
-                        rasterize::segment(shape, [from, to].map(offset))
-                            .try_for_each(&mut counted)?;
+        cells: &mut [T],
+        frame: &Frame,
+        remarks: &mut Remarks,
+    ) -> Result<(), Error> {
+        remarks.add(&self.table.warnings, &self.table.files);
+        match (&self.marker, &self.rates[..]) {
+            (marker, &[rate]) => {
+                let marked = marker.cells(frame, false, remarks)?;
+                runs_in(marked.words(), 0..cells.len())
+                    .for_each(|run| cells[run].fill(T::from_f64(rate)));
+                Ok(())
+            }
+            (Marker::Vector(vector), rates) => {
+                let is_on_map = AtomicBool::new(false);
+                let rate_of = |feature: usize| {
+                    if !is_on_map.load(Relaxed) {
+                        is_on_map.store(true, Relaxed);
                     }
-                }
-                Geometry::Polygon(_) => {
-                    let rings =
-                        paths.iter().map(|ring| ring.iter().flatten().map(offset).collect());
-                    let runs = rasterize::polygon(shape, &Vec::from_iter(rings))?;
-                    runs.into_iter().try_for_each(&mut counted)?;
-                }
+                    T::from_f64(rates[feature])
+                };
+                vector.rasterize(frame.region(), Coverage::Overlapped, |rasterizer| {
+                    rasterizer.paint(cells, &rate_of)
+                })?;
+                vector.report(is_on_map.into_inner(), remarks)
             }
+            _ => Ok(()),
         }
-        // A point is the cell that holds it, and so is a polygon too small to hold a centre.
-        if let (0, Some(Some(Point { x, y }))) = (runs, paths.iter().flatten().next())
-            && let Some(Cell { row, col, .. }) =
-                self.shifts().find_map(|shift| self.map.cell_at(Point::new(x + shift, *y)))
-        {
-            sink(Run { row, cols: col..col + 1 })?;
-        }
-        Ok(paths.iter().flatten().all(Option::is_some))
     }
+}
 
-    /// Whether `point` is inside the map or on its edge.
-    fn holds(&self, Point { x, y }: Point) -> bool {
-        let shape = self.map.shape();
-        self.shifts().map(|shift| self.offset(Point::new(x + shift, y))).any(
-            |Offset { rows, cols }| {
-                (0.0..=shape.rows() as f64).contains(&rows)
-                    && (0.0..=shape.cols() as f64).contains(&cols)
-            },
-        )
-    }
-
-    /// A point, a line, or each ring of a polygon.
-    fn project_part(&self, part: &Geometry) -> Result<Vec<Vec<Option<Point>>>, Error> {
-        Ok(match part {
-            Geometry::Point(point) => vec![self.project(&[*point])?],
-            Geometry::Line(line) => vec![self.project(line)?],
-            Geometry::Polygon(rings) => {
-                rings.iter().map(|ring| self.project(ring)).collect::<Result<_, _>>()?
-            }
-        })
-    }
-
-    /// The map's coordinates of each vertex, where it has any.
-    fn project(&self, vertices: &[Point]) -> Result<Vec<Option<Point>>, Error> {
-        let mut points = Vec::new();
-        for &given @ Point { x, y } in vertices {
-            let vertex = if self.is_swapped { Point::new(y, x) } else { given };
-            let point = match (&self.source, &self.locator) {
-                (_, None) => Some(vertex),
-                (Some(source), Some(locator)) => {
-                    source.convert(vertex).and_then(|at| locator.project(at))
-                }
-                (None, Some(locator)) if is_lon_lat(vertex) => locator.project(vertex),
-                (None, Some(locator)) if is_lon_lat(Point::new(y, x)) => {
-                    return Err(locator.outside(vertex));
-                }
-                (None, Some(locator)) => {
-                    return Err(locator.outside(vertex).with_mend(
-                        "name its CRS in a crs member, or convert it with \
-                         ogr2ogr -s_srs EPSG:N -t_srs EPSG:4326",
-                    ));
-                }
+/// The rates of `base`, or else 1, with each of `burns` laid over them in turn.
+pub(super) fn burnt(
+    base: Option<&Values>,
+    burns: &[Burning],
+    frame: &Frame,
+    remarks: &mut Remarks,
+) -> Result<Values, Error> {
+    fn burn_as<T: Number>(
+        base: Option<&Values>,
+        burns: &[Burning],
+        frame: &Frame,
+        remarks: &mut Remarks,
+    ) -> Result<Values, Error> {
+        let mut rates = Grid::<T>::zeros(frame.shape())?;
+        let rows = rates.as_mut_slice().chunks_mut(frame.shape().cols()).enumerate();
+        let mut widened = Vec::new();
+        for (row, rates) in rows {
+            let Some(base) = base else {
+                rates.fill(T::from_f64(1.0));
+                continue;
             };
-            push(&mut points, point)?;
+            widened.clear();
+            widen(base.view(), row, 0..rates.len(), &mut widened)?;
+            rates.iter_mut().zip(&widened).for_each(|(rate, &base)| *rate = T::from_f64(base));
         }
-        Ok(points)
+        for burning in burns {
+            burning
+                .paint(rates.as_mut_slice(), frame, remarks)
+                .map_err(|error| error.in_file(burning.marker.name()))?;
+        }
+        Ok(rates.into())
     }
+    let is_narrow = base
+        .is_none_or(|base| SampleType::of_values(base.view()).as_float().bytes == 4)
+        && burns
+            .iter()
+            .flat_map(|burning| &burning.rates)
+            .all(|&rate| f64::from(rate as f32) == rate);
+    if is_narrow {
+        burn_as::<f32>(base, burns, frame, remarks)
+    } else {
+        burn_as::<f64>(base, burns, frame, remarks)
+    }
+}
 
-    fn shifts(&self) -> impl Iterator<Item = f64> {
-        [0.0].into_iter().chain(self.locator.iter().flat_map(|locator| locator.shifts().skip(1)))
-    }
-
-    fn offset(&self, point: Point) -> Offset {
-        let Offset { rows, cols } = self.map.offset_of(point);
-        // So far out, a vertex still gives its edges' directions, and no product overflows.
-        let bounded = |cells: f64| if cells.is_nan() { 1e100 } else { cells.clamp(-1e100, 1e100) };
-        let [rows, cols] =
-            [rows, cols].map(|cells| (bounded(cells) * PARTS_OF_A_CELL).round() / PARTS_OF_A_CELL);
-        Offset { rows, cols }
-    }
+fn not_a_rate(shown: &str) -> Error {
+    Error::invalid(format!("{shown} is not a rate"))
+        .with_mend("give a number from 0 to 1e100, or wall")
 }

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use grid_core::internal::{Buffer, low_bits};
 use grid_core::{Cell, Error, Mask};
 
-use super::Picture;
 use super::canvas::Canvas;
 use super::colour::{HAZARD, INFINITE, INK, INSIDE_WALL, OPEN, Palette, Rgb, WALL, category};
 use super::frame::Frame;
-use super::map::{Meaning, Shade};
+use super::map::{Meaning, Picture, Shade};
 use super::relief::Relief;
 use super::scale::Scale;
 

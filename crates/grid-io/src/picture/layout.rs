@@ -8,9 +8,9 @@ use super::canvas::{Anchor, Canvas, Spot};
 use super::colour::{FAINT_INK, INK, Palette};
 use super::frame::Frame;
 use super::legend::{self, Legend};
-use super::map::Meaning;
+use super::map::{Meaning, Picture};
+use super::marks;
 use super::scale::Scale;
-use super::{Picture, marks};
 use crate::Georeference;
 
 const MARGIN: f32 = 28.0;
@@ -25,7 +25,7 @@ impl Picture<'_> {
         lists
             .into_iter()
             .chain(routes)
-            .chain(named.map(|named| named.cells))
+            .chain(named.map(|named| &*named.cells))
             .flatten()
             .copied()
             .chain(self.pinch)

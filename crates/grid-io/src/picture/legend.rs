@@ -1,12 +1,12 @@
 //! What the colours and marks mean, in rows under the map.
 
-use super::Picture;
 use super::background::Background;
 use super::canvas::{Anchor, Canvas, Spot};
 use super::colour::{
     FAINT_INK, GOAL, HAZARD, INFINITE, INK, INSIDE_WALL, PAPER, ROUTE, Rgb, START, WALL, category,
 };
 use super::labels::shortened;
+use super::map::Picture;
 use super::marks::{Mark, lettered};
 use super::scale::Scale;
 

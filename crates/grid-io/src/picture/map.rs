@@ -1,5 +1,6 @@
 //! What a picture shows.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use grid_core::{Cell, CellSize, Mask, Terrain};
@@ -83,7 +84,7 @@ impl<'a> Shade<'a> {
 /// A place, or one of several routes.
 pub(super) struct Named<'a> {
     pub(super) name: String,
-    pub(super) cells: &'a [Cell],
+    pub(super) cells: Cow<'a, [Cell]>,
 }
 
 pub(super) struct Alternative<'a> {
@@ -197,7 +198,7 @@ impl<'a> Picture<'a> {
     /// Adds one of many routes, such as a link of a network. If it has a `name`, that is written on
     /// it where there is room, and it gets a colour of its own.
     pub fn and_route(mut self, name: &str, cells: &'a [Cell]) -> Self {
-        self.routes.push(Named { name: name.into(), cells });
+        self.routes.push(Named { name: name.into(), cells: cells.into() });
         self
     }
 
@@ -223,14 +224,14 @@ impl<'a> Picture<'a> {
     }
 
     /// Adds a place to start from, drawn as an area or a dot, with its `id` where there is room.
-    pub fn start_place(mut self, id: &str, cells: &'a [Cell]) -> Self {
-        self.start_places.push(Named { name: id.into(), cells });
+    pub fn start_place(mut self, id: &str, cells: impl Into<Cow<'a, [Cell]>>) -> Self {
+        self.start_places.push(Named { name: id.into(), cells: cells.into() });
         self
     }
 
     /// Adds a place to go to, drawn as a [start's](Self::start_place) is, in another colour.
-    pub fn goal_place(mut self, id: &str, cells: &'a [Cell]) -> Self {
-        self.goal_places.push(Named { name: id.into(), cells });
+    pub fn goal_place(mut self, id: &str, cells: impl Into<Cow<'a, [Cell]>>) -> Self {
+        self.goal_places.push(Named { name: id.into(), cells: cells.into() });
         self
     }
 

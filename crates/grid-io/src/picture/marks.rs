@@ -2,12 +2,11 @@
 
 use grid_core::{Cell, Error};
 
-use super::Picture;
 use super::canvas::{Anchor, Canvas, Spot};
 use super::colour::{GOAL, INK, PAPER, PINCH, ROUTE, Rgb, START, of_route};
 use super::frame::Frame;
 use super::labels::{self, Label};
-use super::map::Named;
+use super::map::{Named, Picture};
 use super::places::{Place, Places};
 use super::scale::Scale;
 
@@ -125,7 +124,7 @@ fn places_of<'a>(picture: &'a Picture<'_>) -> impl Iterator<Item = Place<'a>> {
     ];
     sides.into_iter().flat_map(|(places, ends, colour)| {
         let crowd = (ends.len() > MOST_LETTERED).then_some(Place { id: "", cells: ends, colour });
-        let places = places.iter().map(move |it| Place { id: &it.name, cells: it.cells, colour });
+        let places = places.iter().map(move |it| Place { id: &it.name, cells: &it.cells, colour });
         crowd.into_iter().chain(places)
     })
 }

@@ -3,9 +3,10 @@
 use grid_core::internal::setting;
 use grid_core::{Message, message};
 
-use super::Input;
-use super::lex::{Text, is_blank, lines, parse_value};
+use super::input::Input;
+use super::vector_format::VectorFormat;
 use crate::Error;
+use crate::read::lex::{Text, is_blank, lines, parse_value};
 
 const TRANSLATE: &str = "convert it with gdal_translate FILE map.tif";
 const TO_GEOJSON: &str = "convert it with ogr2ogr shapes.geojson FILE for a layer of walls or \
@@ -28,13 +29,6 @@ const BY_MAGIC: &[(&[u8], &str, &str)] = &[
     (b"CDF\x05", "a NetCDF file", TRANSLATE),
     (b"EHFA_HEADER_TAG", "an ERDAS Imagine raster", TRANSLATE),
     (b"\0\0\0\x0CjP  ", "a JPEG 2000 image", TRANSLATE),
-    (b"\0\0\x27\x0A", "a Shapefile, which holds shapes and no grid", TO_GEOJSON),
-    (
-        b"SQLite format 3\0",
-        "a GeoPackage or another SQLite database",
-        "convert its raster with gdal_translate FILE map.tif, or its shapes with \
-         ogr2ogr shapes.geojson FILE for a layer of walls or hazards",
-    ),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the file with git lfs pull"),
 ];
 
@@ -49,10 +43,38 @@ const BY_ELEMENT: &[(&str, &str, &str)] = &[
 
 /// Fails if `input` is of a known kind that holds no grid, or none that can be read.
 pub(super) fn refuse(input: &Input) -> Result<(), Error> {
+    match VectorFormat::of(input) {
+        Some(VectorFormat::GeoJson) => return Err(holds_shapes("GeoJSON")),
+        Some(VectorFormat::Shapefile) => return Err(holds_shapes("a Shapefile")),
+        Some(VectorFormat::GeoPackage) => {
+            let mend = message![
+                "give its shapes as ",
+                setting("hazards"),
+                " or ",
+                setting("walls"),
+                ", or convert its raster with gdal_translate FILE map.tif"
+            ];
+            return Err(
+                Error::invalid("this is a GeoPackage or another SQLite database").with_mend(mend)
+            );
+        }
+        Some(VectorFormat::Zip) | None => {}
+    }
     match identify(input) {
         Some((kind, mend)) => Err(Error::invalid(format!("this is {kind}")).with_mend(mend)),
         None => Ok(()),
     }
+}
+
+/// The error for a `kind` of vector layer that is given as a map.
+pub(super) fn holds_shapes(kind: &str) -> Error {
+    Error::invalid(format!("this is {kind}, which holds shapes and no grid")).with_mend(message![
+        "give it as ",
+        setting("hazards"),
+        " or ",
+        setting("walls"),
+        " on a raster, or make it one with gdal_rasterize"
+    ])
 }
 
 fn identify(input: &Input) -> Option<(&'static str, Message)> {
@@ -63,16 +85,7 @@ fn identify(input: &Input) -> Option<(&'static str, Message)> {
     if head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WEBP") {
         return Some(("a WebP image", "convert it to PNG".into()));
     }
-    if is_geojson(head) {
-        let mend = message![
-            "give it as ",
-            setting("hazards"),
-            " or ",
-            setting("walls"),
-            " on a raster, or make it one with gdal_rasterize"
-        ];
-        return Some(("GeoJSON, which holds shapes and no grid", mend));
-    }
+
     let text = Text::of_head(head);
     if is_scenario(&text) {
         let mend =
@@ -82,27 +95,6 @@ fn identify(input: &Input) -> Option<(&'static str, Message)> {
     let is_xml = text.trim_start().starts_with('<');
     let found = BY_ELEMENT.iter().find(|(element, ..)| is_xml && text.contains(element));
     found.map(|&(_, kind, mend)| (kind, mend.into()))
-}
-
-/// Whether a file that starts with `head` is a GeoJSON object.
-pub(crate) fn is_geojson(head: &[u8]) -> bool {
-    const TYPES: [&str; 9] = [
-        "FeatureCollection",
-        "Feature",
-        "GeometryCollection",
-        "Point",
-        "MultiPoint",
-        "LineString",
-        "MultiLineString",
-        "Polygon",
-        "MultiPolygon",
-    ];
-    let dense = Text::of_head(head).replace(char::is_whitespace, "");
-    let has_type = TYPES.iter().any(|name| dense.contains(&format!(r#""type":"{name}""#)));
-    // With sorted keys, a long list of shapes comes before any type.
-    let has_shapes = dense.contains(r#""geometry":{"coordinates":["#);
-    let has_grid = dense.to_lowercase().contains(r#""grid":["#);
-    dense.starts_with('{') && (has_type || has_shapes) && !has_grid
 }
 
 /// A line `version 1`, then one of a bucket, a map's name and seven numbers.

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use grid_core::internal::{Buffer, Meter, for_each, reserve};
 use grid_core::{Monitor, Stage};
 
-use super::lex::Text;
 use crate::Error;
 use crate::error::cut_short;
+use crate::read::lex::Text;
 
 /// Enough of a file to tell its format.
 const HEAD: usize = 4096;
@@ -22,8 +22,10 @@ const BLOCK: usize = 2 << 20;
 #[derive(Clone)]
 pub(crate) struct Input {
     name: PathBuf,
-    /// Whether the name is the path of a file.
-    has_path: bool,
+    /// `None` for bytes from memory or a stream.
+    path: Option<PathBuf>,
+    /// Which of the file's layers is meant.
+    layer: Option<String>,
     /// With a `file`, its first bytes. Otherwise everything.
     held: Arc<Vec<u8>>,
     file: Option<Arc<File>>,
@@ -45,19 +47,42 @@ impl Input {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() <= HEAD as u64 {
-            return Ok(Self { has_path: true, ..Self::drain(path, file, monitor)? });
+            return Ok(Self { path: Some(path.into()), ..Self::drain(path, file, monitor)? });
         }
         let len = usize::try_from(metadata.len())
             .map_err(|_| grid_core::Error::OutOfMemory { bytes: usize::MAX })?;
         let mut head = vec![0; HEAD];
         read_at(&file, 0, &mut head)?;
         let file = Some(file.into());
-        Ok(Self { has_path: true, file, len, ..Self::of_bytes(path, head, monitor) })
+        Ok(Self { path: Some(path.into()), file, len, ..Self::of_bytes(path, head, monitor) })
+    }
+
+    /// As [`open`](Self::open), for a `name` that may be `FILE:LAYER`.
+    pub(crate) fn open_layer(name: &Path, monitor: &Monitor) -> Result<Self, Error> {
+        let text = name.to_str().filter(|_| !name.exists()).unwrap_or_default();
+        let mut splits =
+            text.match_indices(':').map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
+        match splits.find(|(file, _)| file.is_file()) {
+            Some((file, layer)) => Ok(Self {
+                name: name.into(),
+                layer: Some(layer.into()),
+                ..Self::open(file, monitor)?
+            }),
+            None => Self::open(name, monitor),
+        }
     }
 
     fn of_bytes(name: &Path, bytes: Vec<u8>, monitor: &Monitor) -> Self {
         let (name, monitor) = (name.into(), monitor.clone());
-        Self { name, has_path: false, len: bytes.len(), held: bytes.into(), file: None, monitor }
+        Self {
+            name,
+            path: None,
+            layer: None,
+            len: bytes.len(),
+            held: bytes.into(),
+            file: None,
+            monitor,
+        }
     }
 
     /// Takes all of a stream, whose length cannot be known beforehand.
@@ -83,7 +108,23 @@ impl Input {
 
     /// The path, unless the bytes came from memory or a stream.
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.has_path.then_some(&self.name)
+        self.path.as_deref()
+    }
+
+    pub(crate) fn layer(&self) -> Option<&str> {
+        self.layer.as_deref()
+    }
+
+    /// Fails if a layer is named, for a format that has none.
+    pub(crate) fn refuse_layer(&self) -> Result<(), Error> {
+        let refusal = |layer| {
+            Error::invalid("its format has no layers").with_mend(format!("leave :{layer} out"))
+        };
+        self.layer().map_or(Ok(()), |layer| Err(refusal(layer)))
+    }
+
+    pub(crate) fn with_monitor(&self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self.clone() }
     }
 
     /// What messages call it.

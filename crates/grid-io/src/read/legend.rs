@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::lex::parse_value;
 use crate::Error;
 use crate::error::quoted;
+use crate::read::lex::parse_value;
 
 /// The meaning of one character of a text grid, or of a range of them. It parses from `CHARS=V`.
 ///

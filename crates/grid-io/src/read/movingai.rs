@@ -3,10 +3,12 @@
 use grid_core::internal::{Buffer, Meter};
 use grid_core::{Cell, Grid, GridView, Mask, Stage};
 
-use super::lex::{Text, is_blank, lines};
-use super::{Decoder, Input};
+use super::decoder::Decoder;
+use super::input::Input;
+use super::options::ReadOptions;
 use crate::error::{cut_short, quoted};
-use crate::{Error, Format, Georeference, Layer, Place, Reader};
+use crate::read::lex::{Text, is_blank, lines};
+use crate::{Error, Format, Georeference, Layer, Place};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::MovingAi,
@@ -19,16 +21,16 @@ pub(super) const DECODER: Decoder = Decoder {
         head.trim_start().starts_with("type octile")
             || ["height", "width", "map"].iter().all(|key| keys.contains(key))
     },
-    read: |input, reader| input.parse_text(|text| read(text, input, reader)),
+    read: |input, options| input.parse_text(|text| read(text, input, options)),
 };
 
-fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
+fn read(text: &Text<'_>, input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     let mut lines = lines(text.as_str()).map(str::trim).filter(|line| !is_blank(line));
     let [height, width] = read_header(&mut lines, text)?;
-    let shape = reader.shape(height, width)?;
+    let shape = options.shape(height, width)?;
     input.require(shape.area())?;
 
-    let meter = Meter::new(&reader.monitor, Stage::Reading, height);
+    let meter = Meter::new(&options.monitor, Stage::Reading, height);
     let mut marks = Buffer::<u8>::zeroed(shape.area())?;
     for (row, marks) in marks.chunks_mut(width).enumerate() {
         let line =

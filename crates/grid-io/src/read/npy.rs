@@ -5,10 +5,14 @@
 use grid_core::internal::{Buffer, Meter, PARALLEL_CELLS, for_each};
 use grid_core::{Grid, Monitor, Number, Shape, Stage, Values};
 
-use super::window::Size;
-use super::{Decoder, Input, Window};
+use super::decoder::Decoder;
+use super::input::Input;
+use super::options::ReadOptions;
 use crate::error::quoted;
-use crate::{Error, Format, Layer, Reader, Warning};
+use crate::geo::region::Size;
+use crate::raster::window::Window;
+use crate::sample::{SampleType, call_as};
+use crate::{Error, Format, Layer, Placement, Warning};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses a header of over 10,000 bytes.
@@ -31,22 +35,11 @@ struct Header {
     end: usize,
 }
 
-fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
-    let header = Header::read(input, reader)?;
-    let read_as = match header.dtype.as_str() {
-        "u1" | "b1" => read_as::<u8>,
-        "i1" => read_as::<i8>,
-        "u2" => read_as::<u16>,
-        "i2" => read_as::<i16>,
-        "u4" => read_as::<u32>,
-        "i4" => read_as::<i32>,
-        "u8" => read_as::<u64>,
-        "i8" => read_as::<i64>,
-        "f4" => read_as::<f32>,
-        "f8" => read_as::<f64>,
-        other => return Err(bad_dtype(other)),
-    };
-    read_as(input, &header, &reader.monitor)
+fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
+    let header = Header::read(input, options)?;
+    let sample_type =
+        SampleType::of_dtype(&header.dtype).ok_or_else(|| bad_dtype(&header.dtype))?;
+    call_as!(sample_type, read_as(input, &header, &options.monitor))
 }
 
 fn bad_dtype(dtype: &str) -> Error {
@@ -68,7 +61,7 @@ fn read_as<T: Number>(input: &Input, header: &Header, monitor: &Monitor) -> Resu
         values = by_rows(&values, shape, monitor)?;
     }
     let mut layer = Layer::new(Format::Npy, Values::from(Grid::from_buffer(shape, values)?));
-    layer.window = Some(header.window);
+    layer.window = header.window;
     if end < input.len() {
         let extra = input.len() - end;
         layer.warnings.push(Warning::new(format!("{extra} bytes after the array were not read")));
@@ -123,7 +116,7 @@ fn by_rows<T: Number>(columns: &[T], shape: Shape, monitor: &Monitor) -> Result<
 }
 
 impl Header {
-    fn read(input: &Input, reader: &Reader) -> Result<Self, Error> {
+    fn read(input: &Input, options: &ReadOptions) -> Result<Self, Error> {
         let damaged = || {
             Error::invalid("the NPY header is damaged").with_mend("save it again with numpy.save")
         };
@@ -163,7 +156,7 @@ impl Header {
             dtype: descr.trim_start_matches(['<', '>', '|', '=']).into(),
             swapped: descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
             fortran_order,
-            window: reader.window(Size { rows, cols }, None)?,
+            window: options.window(&Placement::pixels(Size { rows, cols }))?,
             end: start + len,
         })
     }

@@ -1,75 +1,34 @@
-//! The options that describe a file.
+//! Reads a source as a layer, or as features.
 
-use grid_core::internal::setting;
-use grid_core::{Mask, Monitor, Shape, message};
+use std::sync::Arc;
 
-use super::{Crop, Input, Opened};
-use crate::{Error, Extent, Format, Georeference, Layer, Legend, Source};
+use grid_core::{Mask, Monitor, Shape};
 
-const USUAL_MAX_CELLS: usize = 1 << 30;
+use super::detect::{decoder_of, format_of};
+use super::foreign::holds_shapes;
+use super::input::Input;
+use super::legend::Legend;
+use super::options::{Crop, Nodata, ReadOptions, Unknown};
+use super::source::{Opened, Source};
+use super::vector_format::VectorFormat;
+use crate::geo::region::{Region, Size};
+use crate::raster::layer::Rest;
+use crate::raster::window::Window;
+use crate::{Error, Extent, Features, Format, Layer};
 
 /// Reads a file of any [`Format`] into a [`Layer`].
 ///
 /// An option that the file's format cannot honour is an error. Time and memory are in proportion
 /// to the file, or to the grid if the file is compressed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(crate) format: Option<Format>,
-    pub(crate) band: Option<usize>,
-    pub(crate) nodata: Option<Nodata>,
-    pub(crate) skip_rows: Option<usize>,
-    pub(crate) empty: Option<f64>,
-    pub(crate) legend: Vec<Legend>,
-    pub(crate) invert: bool,
-    pub(crate) unknown: Option<Unknown>,
-    pub(crate) crop: Option<Crop>,
-    pub(crate) max_cells: usize,
-    pub(crate) monitor: Monitor,
+    pub(crate) options: ReadOptions,
 }
 
-/// Which cells have no data, beside those that hold NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nodata {
-    /// Those that hold this value, and those that the file declares or masks.
-    Value(f64),
-    /// None, whatever the file says. Its cells are read as the numbers that they hold.
-    None,
-}
-
-impl From<f64> for Nodata {
-    fn from(value: f64) -> Self {
-        Self::Value(value)
-    }
-}
-
-/// What the unexplored cells of a ROS map are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Unknown {
-    /// Obstacles, as the occupied cells are.
-    #[default]
-    Obstacle,
-    /// Open ground.
-    Free,
-}
-
-impl Default for Reader {
-    fn default() -> Self {
-        Self {
-            format: None,
-            band: None,
-            nodata: None,
-
-            skip_rows: None,
-            empty: None,
-            legend: Vec::new(),
-            invert: false,
-            unknown: None,
-            crop: None,
-            max_cells: USUAL_MAX_CELLS,
-            monitor: Monitor::default(),
-        }
-    }
+/// What a source holds.
+pub(crate) enum Content {
+    Raster(Box<Layer>),
+    Vector(Features),
 }
 
 impl Reader {
@@ -80,52 +39,59 @@ impl Reader {
 
     /// Reads the file as `format`, whatever it looks like.
     #[must_use]
-    pub fn format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
+    pub fn format(mut self, format: Format) -> Self {
+        self.options.format = Some(format);
+        self
     }
 
     /// Takes this band of a GeoTIFF, counted from 1.
     #[must_use]
-    pub fn band(self, band: usize) -> Self {
-        Self { band: Some(band), ..self }
+    pub fn band(mut self, band: usize) -> Self {
+        self.options.band = Some(band);
+        self
     }
 
     /// Adds a value that means no data, or sets aside what the file declares.
     #[must_use]
-    pub fn nodata(self, nodata: impl Into<Nodata>) -> Self {
-        Self { nodata: Some(nodata.into()), ..self }
+    pub fn nodata(mut self, nodata: impl Into<Nodata>) -> Self {
+        self.options.nodata = Some(nodata.into());
+        self
     }
 
     /// Passes over the first `lines` lines of a text grid.
     #[must_use]
-    pub fn skip_rows(self, lines: usize) -> Self {
-        Self { skip_rows: Some(lines), ..self }
+    pub fn skip_rows(mut self, lines: usize) -> Self {
+        self.options.skip_rows = Some(lines);
+        self
     }
 
     /// Reads an empty field of a text grid as `value`. NaN makes it no-data.
     #[must_use]
-    pub fn empty(self, value: f64) -> Self {
-        Self { empty: Some(value), ..self }
+    pub fn empty(mut self, value: f64) -> Self {
+        self.options.empty = Some(value);
+        self
     }
 
     /// Gives characters of a text or JSON grid a meaning. It overrides the usual ones, and those
     /// of earlier calls.
     #[must_use]
     pub fn legend(mut self, legend: Legend) -> Self {
-        self.legend.push(legend);
+        self.options.legend.push(legend);
         self
     }
 
     /// Makes an image's light pixels the obstacles, and not its dark ones.
     #[must_use]
-    pub fn invert(self, invert: bool) -> Self {
-        Self { invert, ..self }
+    pub fn invert(mut self, invert: bool) -> Self {
+        self.options.invert = invert;
+        self
     }
 
     /// Says what a ROS map's unexplored cells are.
     #[must_use]
-    pub fn unknown(self, unknown: Unknown) -> Self {
-        Self { unknown: Some(unknown), ..self }
+    pub fn unknown(mut self, unknown: Unknown) -> Self {
+        self.options.unknown = Some(unknown);
+        self
     }
 
     /// Takes only the least rectangle that holds the cells whose centres are in `bounds` or on its
@@ -133,20 +99,23 @@ impl Reader {
     ///
     /// The limit on cells then applies to that part, and no more of a GeoTIFF or an NPY file is read.
     #[must_use]
-    pub fn bounds(self, bounds: Extent) -> Self {
-        Self { crop: Some(Crop::Bounds(bounds)), ..self }
+    pub fn bounds(mut self, bounds: Extent) -> Self {
+        self.options.crop = Some(Crop::Bounds(bounds));
+        self
     }
 
     /// Refuses a larger grid before memory is taken. No grid exceeds [`Shape::MAX_CELLS`].
     #[must_use]
-    pub fn max_cells(self, max_cells: usize) -> Self {
-        Self { max_cells: max_cells.min(Shape::MAX_CELLS), ..self }
+    pub fn max_cells(mut self, max_cells: usize) -> Self {
+        self.options.max_cells = max_cells.min(Shape::MAX_CELLS);
+        self
     }
 
     /// Reports progress to `monitor`, which can cancel.
     #[must_use]
-    pub fn monitor(self, monitor: Monitor) -> Self {
-        Self { monitor, ..self }
+    pub fn monitor(mut self, monitor: Monitor) -> Self {
+        self.options.monitor = monitor;
+        self
     }
 
     /// Reads a file or a stream.
@@ -154,104 +123,116 @@ impl Reader {
     /// A layer that is in memory already is held to the options that need no decoding: no-data, the
     /// bounds and the limit on cells. Any other is an error.
     pub fn read(&self, source: impl Into<Source>) -> Result<Layer, Error> {
-        source.into().read(&self.monitor, |opened| match opened {
-            Opened::Input(input) => self.decode(&input),
-            Opened::Layer(layer) => self.take(*layer),
+        source.into().read(&self.options.monitor, |opened| match opened {
+            Opened::Input(input) => match decode(input, &self.options)? {
+                part if part.window.is_part() => Ok(part),
+                whole => self.cropped(whole),
+            },
+            Opened::Layer(layer) => self.cropped(self.take(*layer)?),
+            Opened::Features(_) => Err(holds_shapes("a vector layer")),
         })
     }
 
+    /// Reads a vector file. `None` if the source is of another kind.
+    pub fn read_features(&self, source: impl Into<Source>) -> Result<Option<Features>, Error> {
+        source.into().read(&self.options.monitor, |opened| features_in(&opened, true))
+    }
+
+    /// Opens a layer for a map that is the `window` of its own file.
+    pub(crate) fn open(
+        &self,
+        source: Source,
+        window: Window,
+        wants_fields: bool,
+    ) -> Result<Content, Error> {
+        source.read(&self.options.monitor, |opened| self.content(opened, window, wants_fields))
+    }
+
+    /// Of a raster whose parts can be read alone, only one cell is read yet.
+    pub(crate) fn content(
+        &self,
+        opened: Opened,
+        window: Window,
+        wants_fields: bool,
+    ) -> Result<Content, Error> {
+        if let Some(features) = features_in(&opened, wants_fields)? {
+            return Ok(Content::Vector(features));
+        }
+        let layer = match opened {
+            Opened::Input(input) => {
+                let crop = Some(Crop::Region(Region::of(Size { rows: 1, cols: 1 })));
+                let is_small = !window.is_part() && !format_of(&input)?.is_gis();
+                decode(
+                    input,
+                    &ReadOptions { crop, is_limit_for_whole: is_small, ..self.options.clone() },
+                )?
+            }
+            Opened::Layer(layer) => *layer,
+            Opened::Features(features) => return Ok(Content::Vector(features)),
+        };
+        Ok(Content::Raster(layer.into()))
+    }
+
     fn take(&self, mut layer: Layer) -> Result<Layer, Error> {
-        if self.format.is_some() || self.check_options(Format::Npy).is_err() {
+        if self.options.format.is_some() || self.options.check_format(Format::Npy).is_err() {
             let cause = "it is in memory already, so no option can say how to decode it";
             return Err(Error::invalid(cause).with_mend("give those when its file is read"));
         }
-        match self.nodata {
+        match self.options.nodata {
             Some(Nodata::Value(value)) => layer.nodata.push(value),
             Some(Nodata::None) => {
-                (layer.nodata, layer.nodata_roundings) = (Vec::new(), None);
+                (layer.nodata, layer.nodata_roundings) = Default::default();
                 layer.masked = Mask::empty(layer.shape());
             }
             None => {}
         }
-        self.cropped(layer)
+        Ok(layer)
     }
 
-    /// The wanted part of a whole layer, if it is within the limit.
+    /// The wanted part of a layer, if it is within the limit.
     fn cropped(&self, layer: Layer) -> Result<Layer, Error> {
-        let has_bounds = matches!(self.crop, Some(Crop::Bounds(_)));
-        let georeference = layer.georeference().filter(|it| has_bounds || !it.is_pixels());
-        let window =
-            self.window(layer.shape().into(), georeference.map(Georeference::transform))?;
-        layer.cropped(window)
+        let pixels = layer.window.pixels()?;
+        let window = self.options.window(&layer.georeference().unwrap_or(&pixels).placement)?;
+        layer.cropped(window.region())
     }
+}
 
-    /// The reader for a format that can only be decoded whole, before it is cropped.
-    fn for_whole(&self, format: Format) -> Self {
-        let may_be_larger = match self.crop {
-            None => false,
-            Some(Crop::Bounds(_)) => true,
-            Some(Crop::Under { window, .. }) => window.is_part() || format.is_gis(),
-        };
-        let least = if may_be_larger { USUAL_MAX_CELLS } else { 0 };
-        self.clone().max_cells(self.max_cells.max(least))
-    }
+fn features_in(opened: &Opened, wants_fields: bool) -> Result<Option<Features>, Error> {
+    let (input, format) = match opened {
+        Opened::Features(features) => return Ok(Some(features.clone())),
+        Opened::Input(input) => (input, VectorFormat::of(input)),
+        Opened::Layer(_) => return Ok(None),
+    };
+    let Some(format) = format else { return Ok(None) };
+    #[cfg(feature = "gis")]
+    return super::vector::read(format, input, wants_fields).map(Some);
+    #[cfg(not(feature = "gis"))]
+    Err(Error::invalid("this build does not read vector files")
+        .with_mend("turn on the cargo feature gis in grid-io"))
+}
 
-    pub(crate) fn decode(&self, input: &Input) -> Result<Layer, Error> {
-        let format = self.format.map_or_else(|| Format::of(input), Ok)?;
-        self.check_options(format)?;
-        let read = format.decoder()?.read;
-        let mut layer = match format {
-            Format::GeoTiff | Format::Npy => read(input, self)?,
-            _ => self.cropped(read(input, &self.for_whole(format))?.named(input.name()))?,
-        };
-        if let Some(Nodata::Value(value)) = self.nodata {
-            layer.nodata.push(value);
-        }
-        layer.files.splice(..0, input.path().map(Into::into));
-        Ok(layer.named(input.name()))
+/// A GeoTIFF or an NPY file is cropped as it is read, and any other is decoded whole.
+fn decode(input: Input, options: &ReadOptions) -> Result<Layer, Error> {
+    input.refuse_layer()?;
+    let format = options.format.map_or_else(|| format_of(&input), Ok)?;
+    options.check_format(format)?;
+    let has_parts = matches!(format, Format::GeoTiff | Format::Npy);
+    let mut layer = (decoder_of(format)?.read)(
+        &input,
+        &if has_parts { options.clone() } else { options.for_whole() },
+    )?;
+    if let Some(Nodata::Value(value)) = options.nodata {
+        layer.nodata.push(value);
     }
-
-    fn check_options(&self, format: Format) -> Result<(), Error> {
-        let options = [
-            ("band", self.band.is_some_and(|band| band != 1), Format::GeoTiff),
-            ("skip_rows", self.skip_rows.is_some(), Format::Text),
-            ("empty", self.empty.is_some(), Format::Text),
-            ("legend", !self.legend.is_empty() && format != Format::Json, Format::Text),
-            ("invert", self.invert, Format::Image),
-            ("unknown", self.unknown.is_some(), Format::Ros),
-        ];
-        match options.into_iter().find(|&(_, given, only)| given && format != only) {
-            None => Ok(()),
-            Some((name, _, only)) => Err(Error::invalid(message![
-                setting(name),
-                " is for the format {only}, and this file's is {format}"
-            ])
-            .with_mend("leave it out")),
-        }
+    layer.files.splice(..0, input.path().map(Into::into));
+    let mut layer = Layer { band: options.band.unwrap_or(1), ..layer.named(input.name()) };
+    if layer.window.is_part() {
+        layer.georeference.get_or_insert(layer.window.pixels()?);
+        let options = ReadOptions { max_cells: Shape::MAX_CELLS, ..options.clone() };
+        layer.rest = Some(Rest(Arc::new(move |region, monitor| {
+            let (crop, monitor) = (Some(Crop::Region(region)), monitor.clone());
+            decode(input.with_monitor(&monitor), &ReadOptions { crop, monitor, ..options.clone() })
+        })));
     }
-
-    /// The shape that a file claims, if it is within the limit. Call it before taking memory.
-    pub(crate) fn shape(&self, rows: usize, cols: usize) -> Result<Shape, Error> {
-        let cells = rows.saturating_mul(cols);
-        if cells == 0 {
-            return Err(Error::invalid(format!("the grid is empty: it is {rows}×{cols}")));
-        }
-        if cells > self.max_cells {
-            let cause =
-                format!("the grid is {rows}×{cols}, over the limit of {} cells", self.max_cells);
-            let part = self
-                .crop
-                .is_none()
-                .then(|| message!["take a part with ", setting("bounds"), ", or "]);
-            let (limit, most) = (setting("max_cells"), Shape::MAX_CELLS);
-            return Err(Error::invalid(cause).with_mend(part.unwrap_or_default().and(
-                if cells <= most {
-                    message!["raise it with ", limit.to(cells)]
-                } else {
-                    message!["resample it, as ", limit, " stops at {most}"]
-                },
-            )));
-        }
-        Ok(Shape::new(rows, cols)?)
-    }
+    Ok(layer)
 }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use grid_core::Monitor;
 
 use super::input::Input;
-use crate::{Error, Layer};
+use crate::{Error, Features, Layer};
 
 /// Where a map, a layer or a table comes from. Every call that reads takes a path, a [`Layer`] or
 /// one of these.
 #[non_exhaustive]
 pub enum Source {
-    /// A file of any format.
+    /// A file of any format. `FILE:LAYER` is one layer of a vector file, unless a file has that name.
     File(PathBuf),
     /// A file's bytes, such as standard input.
     Stream {
@@ -24,12 +24,15 @@ pub enum Source {
     },
     /// An array, or a file that was read before.
     Layer(Box<Layer>),
+    /// Points, lines and polygons that are in memory.
+    Features(Features),
 }
 
 /// A source whose bytes are at hand.
 pub(crate) enum Opened {
     Input(Input),
     Layer(Box<Layer>),
+    Features(Features),
 }
 
 impl Source {
@@ -49,6 +52,7 @@ impl Source {
             Self::File(path) => path,
             Self::Stream { name, .. } => name.as_ref(),
             Self::Layer(layer) => layer.name(),
+            Self::Features(features) => features.name(),
         }
     }
 
@@ -64,7 +68,8 @@ impl Source {
 
     fn open(self, monitor: &Monitor) -> Result<Opened, Error> {
         let input = match self {
-            Self::File(path) => Input::open(&path, monitor)?,
+            Self::File(path) => Input::open_layer(&path, monitor)?,
+            Self::Features(features) => return Ok(Opened::Features(features)),
             Self::Stream { name, bytes } => Input::drain(name.as_ref(), bytes, monitor)?,
             Self::Layer(layer) => return Ok(Opened::Layer(layer)),
         };
@@ -84,6 +89,12 @@ impl<P: AsRef<Path>> From<P> for Source {
 impl From<Layer> for Source {
     fn from(layer: Layer) -> Self {
         Self::Layer(layer.into())
+    }
+}
+
+impl From<Features> for Source {
+    fn from(features: Features) -> Self {
+        Self::Features(features)
     }
 }
 

@@ -1,9 +1,11 @@
 //! ESRI ASCII grids, and the `.prj` file beside them.
 
+use std::fs;
 use std::io::Write;
 
-use super::Destination;
+use super::destination::Destination;
 use super::samples::Samples;
+use super::target::explain;
 use super::text::{self, Spelling};
 use crate::sample::{Sample, call_as};
 use crate::{Crs, Error, Georeference, Warning};
@@ -27,15 +29,14 @@ pub(super) fn write(
     if let Some(prj) = &destination.prj {
         if let Some(text) = crs.and_then(Crs::prj) {
             prj.draft(|out| Ok(out.write_all(text.as_bytes())?))?.publish()?;
-        } else if prj.path.exists() {
-            let prj = prj.path.display();
-            warnings.push(format!(
-                "the older {prj} beside it will be taken for its CRS; delete that file"
-            ));
-        } else if let Some(crs) = crs {
-            warnings.push(format!(
-                "its CRS, {crs}, could not be put into a .prj file; a .tif keeps it"
-            ));
+        } else {
+            // An older one would be taken for its CRS.
+            if prj.path.exists() {
+                fs::remove_file(&prj.path).map_err(|error| explain(error.into(), &prj.path))?;
+            }
+            warnings.extend(crs.map(|crs| {
+                format!("its CRS, {crs}, could not be put into a .prj file; a .tif keeps it")
+            }));
         }
     }
     let left_behind = destination.publish(grid)?;

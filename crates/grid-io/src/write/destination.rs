@@ -1,19 +1,17 @@
 //! An output file, written whole or not at all.
 
-use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use grid_core::{Monitor, Stage};
 
-use super::atomic_file::AtomicFile;
-use super::{OutputFormat, Outputs, sidecars};
-use crate::{Cause, Error, Warning};
+use super::format::OutputFormat;
+use super::sidecars;
+use super::target::{BUFFER_BYTES, Finished, Target};
+use crate::{Error, Warning};
 
-const BUFFER_BYTES: usize = 1 << 16;
-
-/// A file that may be written, from [`Outputs::claim`].
+/// A file that may be written, from [`Outputs::claim`](crate::Outputs::claim).
 ///
 /// It appears only once it is whole and on the disk, and until then an older file of that name is
 /// untouched. A symbolic link is written through. What GDAL kept beside an older raster or picture
@@ -33,11 +31,6 @@ impl UnwindSafe for Destination {}
 impl RefUnwindSafe for Destination {}
 
 impl Destination {
-    /// A lone output, checked as [`Outputs::claim`] does.
-    pub fn new(path: impl AsRef<Path>, formats: &[OutputFormat]) -> Result<Self, Error> {
-        Outputs::new().claim(path, formats)
-    }
-
     /// The path, as it was given.
     pub fn path(&self) -> &Path {
         &self.file.path
@@ -108,59 +101,6 @@ impl<W: Write> Write for Cancellable<'_, W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
-    }
-}
-
-pub(super) type Sink<'a> = BufWriter<&'a mut File>;
-
-#[derive(Clone, Debug)]
-pub(super) struct Target {
-    pub path: PathBuf,
-    /// Absolute, with every symbolic link followed.
-    pub real: PathBuf,
-}
-
-/// A whole file, on the disk but not yet under its name.
-#[must_use]
-pub(super) struct Finished<'a>(&'a Target, AtomicFile);
-
-impl Target {
-    /// Writes all of `content` to the disk, and leaves an older file of this name as it is.
-    pub(super) fn draft(
-        &self,
-        content: impl FnOnce(&mut Sink<'_>) -> Result<(), Error>,
-    ) -> Result<Finished<'_>, Error> {
-        let attempt = || -> Result<_, Error> {
-            let mut draft = AtomicFile::new(&self.real)?;
-            let mut sink = BufWriter::with_capacity(BUFFER_BYTES, &mut draft.file);
-            content(&mut sink)?;
-            sink.into_inner().map_err(io::IntoInnerError::into_error)?;
-            draft.sync()?;
-            Ok(Finished(self, draft))
-        };
-        attempt().map_err(|error| explain(error, &self.path))
-    }
-}
-
-impl Finished<'_> {
-    /// Gives the file its name, in place of any older file.
-    pub(super) fn publish(self) -> Result<(), Error> {
-        self.1.publish().map_err(|error| explain(error.into(), &self.0.path))
-    }
-}
-
-/// Names the file of a failed write, and adds the mend to what the system said.
-pub(super) fn explain(error: Error, path: &Path) -> Error {
-    let kind = if let Cause::Io(cause) = error.cause() { Some(cause.kind()) } else { None };
-    let error = error.in_file(path);
-    match kind {
-        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => {
-            error.with_mend("this file was not written, so make room or write to another disk")
-        }
-        Some(_) => {
-            error.with_mend("this file was not written, so choose a place that you can write to")
-        }
-        None => error,
     }
 }
 

@@ -57,6 +57,13 @@ impl fmt::Display for OutputFormat {
     }
 }
 
+/// What only a GeoTIFF can be asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TiffOptions {
+    pub compress: Compression,
+    pub keep_infinity: bool,
+}
+
 /// How a GeoTIFF is compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

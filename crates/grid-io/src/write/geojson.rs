@@ -6,11 +6,15 @@ use grid_core::internal::CELLS_PER_REPORT;
 use grid_core::{Cell, message};
 use serde_json::Value;
 
-use super::Destination;
-use super::route::{Fact, Line};
+use super::destination::Destination;
+use super::line::{Fact, Line};
 use crate::error::any_crs;
-use crate::geo::LonLat;
+use crate::geo::crs::LonLat;
+use crate::geo::point::rounded;
 use crate::{Crs, Error, Georeference, Point, Warning};
+
+/// Eight decimals of a degree are a millimetre.
+const PER_DEGREE: f64 = 1e8;
 
 /// How cells become positions.
 struct Positions<'a> {
@@ -27,6 +31,7 @@ pub(super) fn write(
     destination: &Destination,
 ) -> Result<Vec<Warning>, Error> {
     let crs = georeference.and_then(Georeference::crs);
+    let is_placed = georeference.is_some_and(|georeference| !georeference.is_pixels());
     let mut positions =
         Positions { georeference, lon_lat: crs.and_then(LonLat::new), crossings: Vec::new() };
     let obstacle = match (crs, &positions.lon_lat) {
@@ -37,9 +42,7 @@ pub(super) fn write(
                 .then(|| "the route lies outside the area of the map's CRS (check the CRS)".into())
         }
         (Some(crs), None) => Some(message!["{crs} cannot be converted to within 2 m"]),
-        _ if georeference.is_some() => {
-            Some(message!["the map has no CRS (", any_crs(), " gives it one)"])
-        }
+        _ if is_placed => Some(message!["the map has no CRS (", any_crs(), " gives it one)"]),
         _ => Some("the map is not georeferenced".into()),
     };
     if obstacle.is_some() {
@@ -48,7 +51,7 @@ pub(super) fn write(
     let epsg = crs.and_then(Crs::epsg).filter(|_| obstacle.is_some());
     destination.write_with(|out| write_collection(lines, &positions, epsg, out))?;
 
-    let held = if georeference.is_some() { "map coordinates" } else { "columns and rows" };
+    let held = if is_placed { "map coordinates" } else { "columns and rows" };
     Ok(Vec::from_iter(obstacle.map(|cause| {
         let message = message!["it holds {held}, not longitude and latitude, as ", cause];
         Warning::new(message).in_file(destination.path())
@@ -59,9 +62,14 @@ impl Positions<'_> {
     fn of(&self, cell: Cell) -> Option<Point> {
         let in_map = match self.georeference {
             Some(georeference) => georeference.rounded_centre(cell),
-            None => Point::new(cell.col as f64, cell.row as f64),
+            None => Point::new(cell.col as f64 + 0.5, cell.row as f64 + 0.5),
         };
-        self.lon_lat.as_ref().map_or(Some(in_map), |lon_lat| lon_lat.convert(in_map))
+        let Some(lon_lat) = &self.lon_lat else { return Some(in_map) };
+        let Point { x, y } = lon_lat.unproject(in_map)?;
+        Some(Point::new(
+            rounded((x + 180.0).rem_euclid(360.0) - 180.0, PER_DEGREE),
+            rounded(y, PER_DEGREE),
+        ))
     }
 
     /// Finds the crossings, and says whether every cell has a position.

@@ -3,23 +3,19 @@
 #[cfg(feature = "gis")]
 mod ascii_grid;
 mod atomic_file;
-mod destination;
-mod format;
+pub(crate) mod destination;
+pub(crate) mod format;
 #[cfg(feature = "gis")]
 mod geojson;
 #[cfg(feature = "gis")]
 mod geotiff;
+pub(crate) mod line;
 mod npy;
-mod outputs;
-mod raster;
-mod route;
+pub(crate) mod outputs;
+pub(crate) mod raster;
+pub(crate) mod route;
 mod route_csv;
 mod samples;
 mod sidecars;
+mod target;
 mod text;
-
-pub use destination::Destination;
-pub use format::{Compression, OutputFormat};
-pub use outputs::Outputs;
-pub use raster::RasterWriter;
-pub use route::{Figure, RouteWriter};

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::samples::{PIECE_CELLS, Piece, Samples};
 use crate::Error;
-use crate::sample::{Kind, Sample, call_as};
+use crate::sample::{Sample, call_as};
 
 const MAGIC_AND_VERSION: &[u8] = b"\x93NUMPY\x01\x00";
 /// Holds any shape, and is a multiple of 64 as the format asks.
@@ -14,14 +14,9 @@ pub(super) fn write(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Er
     // The format's only no-data is NaN.
     let stored_as = samples.nodata.map_or(samples.stored_as, |_| samples.stored_as.as_float());
     let order = if stored_as.bytes == 1 { '|' } else { '<' };
-    let kind = match stored_as.kind {
-        Kind::Unsigned => 'u',
-        Kind::Signed => 'i',
-        Kind::Float => 'f',
-    };
-    let (bytes, rows, cols) = (stored_as.bytes, samples.shape().rows(), samples.shape().cols());
+    let (dtype, rows, cols) = (stored_as.dtype(), samples.shape().rows(), samples.shape().cols());
     let fields = format!(
-        "{{'descr': '{order}{kind}{bytes}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
+        "{{'descr': '{order}{dtype}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
     );
     let length = HEADER_BYTES - MAGIC_AND_VERSION.len() - size_of::<u16>();
     out.write_all(MAGIC_AND_VERSION)?;

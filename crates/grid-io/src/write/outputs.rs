@@ -8,8 +8,10 @@ use grid_core::{Message, Monitor};
 use same_file::Handle;
 
 use super::atomic_file::AtomicFile;
-use super::destination::{Target, explain, wrong_extension};
-use super::{Destination, OutputFormat, sidecars};
+use super::destination::{Destination, wrong_extension};
+use super::format::OutputFormat;
+use super::sidecars;
+use super::target::{Target, explain};
 use crate::Error;
 
 /// As many as Linux follows.
@@ -105,6 +107,12 @@ impl Outputs {
             self.inputs.iter().try_for_each(|input| removal.check_is_not(input))?;
             self.removed.push(removal);
         }
+        if let Some(owner) =
+            sidecars::owner_of_prj(path).filter(|_| format == OutputFormat::AsciiGrid)
+        {
+            return Err(taken(format!("it would share its .prj file with {}", owner.display()))
+                .in_file(path));
+        }
         let prj = (format == OutputFormat::AsciiGrid)
             .then(|| self.claim_file(&path.with_extension("prj")));
         Ok(Destination { format, file, prj: prj.transpose()?, monitor: Monitor::default() })
@@ -121,6 +129,13 @@ impl Outputs {
         probe(&target.real).map_err(|error| explain(error, path))?;
         self.claimed.push(target.clone());
         Ok(target)
+    }
+}
+
+impl Destination {
+    /// A lone output, checked as [`Outputs::claim`] does.
+    pub fn new(path: impl AsRef<Path>, formats: &[OutputFormat]) -> Result<Self, Error> {
+        Outputs::new().claim(path, formats)
     }
 }
 

@@ -1,11 +1,13 @@
 //! A grid of numbers, to a file of any format.
 
-use grid_core::{GridView, Mask, Monitor, Number, ValuesView, with_view};
+use grid_core::{Cell, Mask, Monitor, Number, ValuesView};
 
+use super::destination::Destination;
+use super::format::{Compression, OutputFormat, TiffOptions};
+use super::npy;
 use super::samples::Samples;
 use super::text::{self, Spelling};
-use super::{Compression, Destination, OutputFormat, npy};
-use crate::sample::SampleType;
+use crate::sample::{Kind, SampleType};
 use crate::{Error, Georeference, Warning};
 
 /// Writes a grid of numbers, in the format that the destination's extension names.
@@ -39,8 +41,7 @@ pub struct RasterWriter<'a> {
     nodata: Option<&'a Mask>,
     stored_as: SampleType,
     georeference: Option<&'a Georeference>,
-    pub(super) compress: Compression,
-    pub(super) keep_infinity: bool,
+    layout: TiffOptions,
     monitor: Monitor,
 }
 
@@ -59,17 +60,13 @@ impl<'a> RasterWriter<'a> {
 
     /// Writes `values` in their own type. NaN is no-data.
     pub fn new(values: impl Into<ValuesView<'a>>) -> Self {
-        fn type_of<T: Number>(_: GridView<'_, T>) -> SampleType {
-            SampleType::of::<T>()
-        }
         let values = values.into();
         Self {
             values,
             nodata: None,
-            stored_as: with_view!(values, view => type_of(view)),
+            stored_as: SampleType::of_values(values),
             georeference: None,
-            compress: Compression::None,
-            keep_infinity: false,
+            layout: TiffOptions::default(),
             monitor: Monitor::default(),
         }
     }
@@ -95,14 +92,14 @@ impl<'a> RasterWriter<'a> {
 
     /// How a GeoTIFF is compressed. Other formats are never compressed.
     pub fn compression(mut self, compression: Compression) -> Self {
-        self.compress = compression;
+        self.layout.compress = compression;
         self
     }
 
     /// Whether a GeoTIFF holds infinity itself. By default it holds no-data there, which a GIS
     /// leaves out of its colour scale and statistics.
     pub fn keep_infinity(mut self, keep: bool) -> Self {
-        self.keep_infinity = keep;
+        self.layout.keep_infinity = keep;
         self
     }
 
@@ -125,16 +122,32 @@ impl<'a> RasterWriter<'a> {
         if destination.format() == OutputFormat::AsciiGrid {
             return super::ascii_grid::write(&samples, self.placed(), destination);
         }
+        // A first row of 0, 1, 2 and so on would be taken for the header that pandas writes.
+        let counts = |col: usize| {
+            values.get(Cell::new(0, col)) == Some(col as f64)
+                && !nodata.is_some_and(|cells| cells.bit(col))
+        };
+        let is_integers = stored_as.kind != Kind::Float;
+        let start =
+            if is_integers && shape.rows() > 1 && shape.cols() > 2 && (0..shape.cols()).all(counts)
+            {
+                "+"
+            } else {
+                ""
+            };
         let draft = destination.file.draft(|out| match destination.format() {
             OutputFormat::Npy => npy::write(&samples, out),
-            OutputFormat::Csv => text::write(&samples, &Spelling::CSV, out),
+            OutputFormat::Csv => text::write(&samples, &Spelling { start, ..Spelling::CSV }, out),
             OutputFormat::Text => {
-                let spelling = Spelling { always_exponent: shape.cols() == 1, ..Spelling::SPACED };
+                let spelling =
+                    Spelling { start, always_exponent: shape.cols() == 1, ..Spelling::SPACED };
                 text::write(&samples, &spelling, out)
             }
             OutputFormat::Json => text::write(&samples, &Spelling::JSON, out),
             #[cfg(feature = "gis")]
-            OutputFormat::GeoTiff => super::geotiff::write(&samples, self, out),
+            OutputFormat::GeoTiff => {
+                super::geotiff::write(&samples, self.layout, self.placed(), out)
+            }
             _ => Err(destination.is_none_of(Self::FORMATS)),
         })?;
         // Waiting for the disk can take seconds.
@@ -142,17 +155,14 @@ impl<'a> RasterWriter<'a> {
         let warnings = destination.publish(draft)?;
         #[cfg(feature = "gis")]
         if destination.format() == OutputFormat::GeoTiff {
-            let misplaced = match self.placed() {
-                Some(georeference) => super::geotiff::crs_warning(georeference),
-                None => super::sidecars::older_world_file(destination.path()),
-            };
+            let misplaced = self.placed().and_then(super::geotiff::crs_warning);
             let misplaced = misplaced.map(|warning| warning.in_file(destination.path()));
             return Ok(warnings.into_iter().chain(misplaced).collect());
         }
         Ok(warnings)
     }
 
-    pub(super) fn placed(&self) -> Option<&Georeference> {
+    fn placed(&self) -> Option<&Georeference> {
         self.georeference.filter(|georeference| !georeference.is_pixels())
     }
 }

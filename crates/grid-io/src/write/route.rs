@@ -2,7 +2,10 @@
 
 use grid_core::Cell;
 
-use super::{Destination, OutputFormat, route_csv};
+use super::destination::Destination;
+use super::format::OutputFormat;
+use super::line::{Figure, Line};
+use super::route_csv;
 use crate::{Error, Georeference, Warning};
 
 /// Writes a route, in the format that the destination's extension names.
@@ -31,46 +34,6 @@ pub struct RouteWriter<'a> {
     /// The figures that are a CSV file's columns, if it has a row for each route.
     columns: Option<&'a [&'a str]>,
     georeference: Option<&'a Georeference>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Line<'a> {
-    pub cells: &'a [Cell],
-    pub figures: Vec<(String, Figure)>,
-    pub pinch: Option<Cell>,
-}
-
-/// A fact about a route: a number, a count, a word or a flag. An infinite number is `null`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Figure(pub(super) Fact);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Fact {
-    Number(f64),
-    Integer(i64),
-    Count(u64),
-    Flag(bool),
-    Word(String),
-}
-
-macro_rules! figures {
-    ($($type:ty => $fact:expr),*) => {
-        $(impl From<$type> for Figure {
-            fn from(value: $type) -> Self {
-                Self($fact(value))
-            }
-        })*
-    };
-}
-
-figures! {
-    f64 => Fact::Number,
-    i64 => Fact::Integer,
-    u64 => Fact::Count,
-    usize => |count| Fact::Count(count as u64),
-    bool => Fact::Flag,
-    String => Fact::Word,
-    &str => |word: &str| Fact::Word(word.into())
 }
 
 impl<'a> RouteWriter<'a> {
@@ -152,7 +115,9 @@ impl<'a> RouteWriter<'a> {
                 Ok(Vec::new())
             }
             #[cfg(feature = "gis")]
-            OutputFormat::GeoJson => super::geojson::write(&self.lines, georeference, destination),
+            OutputFormat::GeoJson => {
+                super::geojson::write(&self.lines, self.georeference, destination)
+            }
             _ => Err(destination.is_none_of(Self::FORMATS)),
         }
     }

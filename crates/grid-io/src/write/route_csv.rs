@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::route::{Fact, Line};
+use super::line::{Fact, Line};
 use crate::{Georeference, Point};
 
 pub(super) fn write_cells(

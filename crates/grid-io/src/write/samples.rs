@@ -6,8 +6,8 @@ use std::ops::Range;
 use grid_core::internal::{Element, for_each, reserve};
 use grid_core::{GridView, Mask, Monitor, Shape, Stage, ValuesView, with_view};
 
-use super::Destination;
-use crate::sample::{Sample, SampleType};
+use super::destination::Destination;
+use crate::sample::{Sample, SampleType, swap_if_big_endian};
 use crate::{Error, Place};
 
 /// Small enough to stay in the cache between being converted and being written.
@@ -38,10 +38,7 @@ pub(super) struct Piece<T> {
 impl<T: Sample> Piece<T> {
     /// Encodes the values as they are, in little-endian order.
     pub(super) fn keep_raw(&mut self) -> Result<(), Error> {
-        if cfg!(target_endian = "big") {
-            let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.values);
-            bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-        }
+        swap_if_big_endian(bytemuck::cast_slice_mut(&mut self.values), size_of::<T>());
         Ok(())
     }
 }

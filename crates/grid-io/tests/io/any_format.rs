@@ -57,7 +57,7 @@ fn a_known_format_that_is_no_map_is_named_with_what_would_serve() {
         (br#"{"features": [{"geometry": {"coordinates": [[[1, 2"#, ["GeoJSON", "gdal_rasterize"]),
         (b"<?xml version='1.0'?>\n<VRTDataset rasterXSize=\"2\">", ["VRT", "gdal_translate"]),
         (b"version 1\n0\ta.map\t3\t3\t0\t0\t1\t2\t2.41\n", [".scen", "`queries"]),
-        (b"\0\0\x27\x0A\0\0", ["Shapefile", "ogr2ogr"]),
+        (b"\0\0\x27\x0A\0\0", ["Shapefile", "`hazards"]),
         (b"SQLite format 3\0", ["GeoPackage", "gdal_translate"]),
         (b"CDF\x01", ["NetCDF", "gdal_translate"]),
     ] {

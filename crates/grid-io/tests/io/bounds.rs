@@ -74,6 +74,7 @@ fn any_part_of_an_array_or_of_text_is_that_part_of_the_whole() {
     let by_rows = Vec::from_iter((0..35u16).flat_map(u16::to_le_bytes));
     let by_cols = Vec::from_iter((0..35u16).flat_map(|at| (at % 5 * 7 + at / 5).to_be_bytes()));
     let text = shown(layer_of(npy("<u2", false, "(5, 7)", &by_rows)).values()).replace('/', "\n");
+    let text = format!("+{text}");
     for bytes in
         [npy("<u2", false, "(5, 7)", &by_rows), npy(">u2", true, "(5, 7)", &by_cols), text.into()]
     {
@@ -143,7 +144,7 @@ fn a_part_of_ten_billion_cells_needs_only_its_own_tile() {
         part.georeference().unwrap().cell_at(Point::new(514.0, 512.0)),
         Some(Cell::new(0, 1))
     );
-    assert!(Map::builder(part).build().unwrap().is_part());
+    assert!(Map::builder(part).border(grid_io::Border::Open).build().is_ok());
     assert_refused(Reader::new().read(file("test", &tiff.bytes())), &["`bounds"]);
 }
 
@@ -168,7 +169,6 @@ fn a_layer_of_another_extent_is_cropped_and_padded() {
         ([100.0, 210.0], "#.#/###", ".../...", None),
         ([110.0, 220.0], ".##/...", "#../###", Some("2 of the map's 6")),
         ([90.0, 190.0], ".../##.", "###/..#", Some("2 of the map's 6")),
-        ([500.0, 200.0], ".../...", "###/###", Some("outside")),
     ] {
         let in_memory = Map::builder(main()).walls(layer_of(at(corner))).build();
         let from_file = |role| with_file(main(), role, &at(corner), 6);
@@ -189,17 +189,16 @@ fn a_layer_of_another_extent_is_cropped_and_padded() {
     }
     let rates = with_file(main(), MapBuilder::costs, &at([100.0, 210.0]), 99).unwrap();
     assert_eq!(shown(rates.terrain().rates().unwrap()), "4 0 6/7 8 9");
-    assert_refused(with_file(main(), MapBuilder::walls, &at([103.0, 0.0]), 99), &["0.30 cells"]);
-}
-
-#[test]
-fn a_layer_in_another_crs_is_refused_for_that() {
-    let builder = Map::builder(raster(32633, [2, 3], [100.0, 200.0], 10.0));
-    let layer = raster(4326, [2, 3], [10.0, 20.0], 0.001);
-    assert_refused(
-        builder.dem(layer).build(),
-        &["it is in WGS 84 (EPSG:4326) and the map in", "gdalwarp"],
-    );
+    for role in [MapBuilder::walls, MapBuilder::costs, MapBuilder::dem] {
+        assert_refused(
+            with_file(main(), role, &at([500.0, 200.0]), 99),
+            &["layer", "outside the map"],
+        );
+    }
+    assert!(with_file(main(), MapBuilder::hazards, &at([500.0, 200.0]), 99).is_ok());
+    let notes =
+        |x| with_file(main(), MapBuilder::walls, &at([x, 210.0]), 99).unwrap().notes().len();
+    assert_eq!([100.09, 100.2].map(notes), [0, 1]);
 }
 
 #[test]

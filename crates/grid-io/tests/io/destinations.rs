@@ -8,7 +8,7 @@ use std::{fs, io};
 use grid_core::{Cell, Grid, Monitor};
 use grid_io::{Cause, Destination, Outputs, RasterWriter, RouteWriter};
 
-use crate::support::assert_warns;
+use crate::support::assert_refused;
 
 const FORMATS: &[grid_io::OutputFormat] = RasterWriter::FORMATS;
 
@@ -151,5 +151,11 @@ fn a_new_raster_loses_the_side_files_of_the_old_one_unless_they_are_inputs() {
     }
     fs::write(path("out.tfw"), "1").unwrap();
     let destination = Destination::new(path("out.tif"), FORMATS).unwrap();
-    assert_warns(&RasterWriter::new(&grid).write(&destination).unwrap(), "out.tfw");
+    assert_eq!(RasterWriter::new(&grid).write(&destination).unwrap(), []);
+    assert!(!path("out.tfw").exists());
+
+    // The .prj of a Shapefile has the same name as that of a grid.
+    fs::write(path("roads.shp"), "").unwrap();
+    fs::write(path("roads.prj"), "theirs").unwrap();
+    assert_refused(Outputs::new().claim(path("roads.asc"), FORMATS), &["roads.shp"]);
 }

@@ -1,10 +1,10 @@
 //! GeoJSON as walls and hazards.
 
 use grid_core::internal::testing::Dice;
-use grid_io::{Error, Layer, Map};
+use grid_io::{Cell, Destination, Error, Layer, Map, RouteWriter};
 
 use crate::geokeys::raster;
-use crate::support::{assert_refused, assert_warns, damaged, layer_of, picture};
+use crate::support::{assert_refused, assert_warns, damaged, file, layer_of, picture};
 
 /// 4 rows of 5 cells of 1°, from 10° E and 4° N.
 pub(crate) fn in_degrees() -> Layer {
@@ -72,13 +72,42 @@ fn each_geometry_covers_its_cells() {
 }
 
 #[test]
-fn hazards_that_reach_outside_the_map_are_known() {
-    let cropped = |map: Result<Map, Error>| map.unwrap().cropped_hazards().len();
-    let line =
-        |end| with_hazards(in_degrees(), geometry("LineString", &format!("[[10,4], {end}]")));
-    assert_eq!([line("[15, 0]"), line("[15.1, 0]")].map(cropped), [0, 1]);
-    let layer = |left| Map::builder(in_degrees()).hazards(raster(4326, [2, 2], [left, 4.0], 1.0));
-    assert_eq!([13.0, 14.0, 9.0].map(|left| cropped(layer(left).build())), [0, 1, 1]);
+fn sequences_empty_shapes_and_compound_names_are_read() {
+    let point = geometry("Point", "[10.5, 3.5]");
+    let empty =
+        [("Polygon", "[[]]"), ("Polygon", "[]"), ("MultiPolygon", "[[[]]]"), ("Point", "[]")]
+            .map(|(kind, it)| ("", geometry(kind, it)));
+    let compound =
+        r#"{"crs": {"properties": {"name": "urn:ogc:def:crs,crs:EPSG::4269,crs:EPSG::5703"}}, "#;
+    for content in [
+        format!("\x1E{point}\n\x1E{point}\n"),
+        collection(&empty) + &point,
+        point.replacen('{', compound, 1),
+    ] {
+        assert_eq!(
+            picture(
+                Map::builder(in_degrees())
+                    .walls(file("shapes", &content))
+                    .build()
+                    .unwrap()
+                    .terrain()
+                    .walls()
+            ),
+            "#..../...../...../....."
+        );
+    }
+}
+
+#[test]
+fn a_route_on_a_plain_grid_reads_back_as_its_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let destination =
+        Destination::new(folder.path().join("route.geojson"), RouteWriter::FORMATS).unwrap();
+    RouteWriter::new(&[(1, 1), (1, 2)].map(Cell::from)).write(&destination).unwrap();
+    assert_eq!(
+        drawn(layer_of("0000\n0000\n0000"), &std::fs::read_to_string(destination.path()).unwrap()),
+        "..../.##./...."
+    );
 }
 
 #[test]
@@ -112,10 +141,7 @@ fn coordinates_are_degrees_unless_the_file_names_a_crs() {
     }
     assert_refused(with_hazards(utm(), named("EPSG:26717", "[0, 0]")), &["EPSG:26717", "ogr2ogr"]);
     assert_refused(with_hazards(utm(), named("Mine", "[0, 0]")), &["Mine"]);
-    assert_refused(
-        with_hazards(utm(), geometry("Point", "[501000, 0]")),
-        &["feature 0", "crs member"],
-    );
+    assert_refused(with_hazards(utm(), geometry("Point", "[501000, 0]")), &["feature 0", "-a_srs"]);
     let nad27 = || raster(26717, [1, 1], [0.0, 1.0], 1.0);
     assert_refused(with_hazards(nad27(), geometry("Point", "[-81, 0]")), &["-t_srs EPSG:26717"]);
     assert_eq!(drawn(nad27(), &named("EPSG:26717", "[0.5, 0.5]")), "#");
@@ -144,7 +170,7 @@ fn a_fault_names_its_feature_and_its_mend() {
         (second(geometry("Point", "[2.5, 12.5]")), &["swapped"]),
         (second(geometry("Point", "[2.5, 120]")), &["feature 1", "not a longitude"]),
         (second(geometry("Point", "[1, 2")), &["line 2", "damaged"]),
-        (geometry("Point", &("[".repeat(9999) + &"]".repeat(9999))), &["damaged"]),
+        (geometry("Point", &("[".repeat(9999) + &"]".repeat(9999))), &["not a position"]),
     ] {
         assert_refused(
             with_hazards(in_degrees(), content),

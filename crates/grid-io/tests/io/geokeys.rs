@@ -116,14 +116,14 @@ fn degrees_are_measured_in_metres_at_the_middle_latitude() {
 }
 
 #[test]
-fn a_layer_must_lie_on_the_map_and_should_share_its_crs() {
+fn a_layer_that_is_off_the_grid_of_the_map_is_laid_on_it_with_a_note() {
     let at = |x, code| {
         layer_of(placed(small(), [x, 0.0], 30.0, &[[1024, 1], [3072, code]], &[]).bytes())
     };
     let with_walls = |layer| Map::builder(at(0.0, 32633)).walls(layer).build();
-    assert_eq!(with_walls(at(0.2, 32633)).unwrap().warnings(), []);
-    assert_refused(with_walls(at(15.0, 32633)), &["0.50 cells", "resample"]);
-    assert_warns(with_walls(at(0.0, 32632)).unwrap().warnings(), "EPSG:32632");
+    assert_eq!(with_walls(at(0.2, 32633)).unwrap().notes(), []);
+    assert_warns(with_walls(at(15.0, 32633)).unwrap().notes(), "laid on the map");
+    assert_refused(with_walls(at(0.0, 32632)), &["map"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use grid_io::Reader;
 use png::BitDepth::{Eight, One, Sixteen, Two};
 use png::ColorType::{Grayscale, GrayscaleAlpha, Indexed, Rgb, Rgba};
 
-use crate::support::{assert_warns, bmp, file, jpeg, picture, png, read, shown};
+use crate::support::{assert_refused, assert_warns, bmp, file, jpeg, picture, png, read, shown};
 
 #[test]
 fn pixels_darker_than_half_are_obstacles() {
@@ -79,9 +79,18 @@ fn a_palette_with_colours_holds_classes_whose_dark_ones_are_obstacles() {
         in_bmp(8, 0, &[2, 0, 0, 0, 0, 1, 2, 0]),
         in_bmp(4, 0, &[0x20, 0, 0, 0, 0x01, 0x20, 0, 0]),
         in_bmp(8, 1, &[1, 2, 2, 0, 0, 0, 1, 0, 1, 1, 1, 2, 0, 1]),
+        in_bmp(4, 2, &[2, 0x20, 1, 0, 0, 0, 0, 3, 0x01, 0x20, 0, 0, 0, 1]),
     ] {
         let layer = read("map", bytes).unwrap();
         assert_eq!(shown(layer.values()), "0 1 2/2 0 0");
         assert_eq!(picture(&layer.obstacles().unwrap()), ".##/#..");
+    }
+    for runs in [
+        &[1, 2, 2, 0, 0, 1][..],
+        &[1, 2, 2, 0, 0, 0, 1, 0],
+        &[1, 2, 0, 0, 3, 0, 0, 1],
+        &[0, 2, 1, 1, 2, 0, 0, 1],
+    ] {
+        assert_refused(read("map", in_bmp(8, 1, runs)), &["cut short"]);
     }
 }

@@ -1,6 +1,6 @@
 //! Files in and out, through the public API.
 #![cfg(all(
-    feature = "gis",
+    feature = "geopackage",
     feature = "movingai",
     feature = "npy",
     feature = "ros",
@@ -16,18 +16,24 @@ mod destinations;
 mod encodings;
 mod geojson;
 mod geokeys;
+mod georeference;
 mod geotiff;
 mod ground;
 mod images;
+mod layers;
 mod map;
 mod movingai;
 mod npy;
+mod outside;
 mod places;
 mod rasters;
 mod ros;
 mod routes;
 mod sidecars;
+mod stored;
 mod support;
 mod tables;
 mod text;
 mod tiff_builder;
+mod vector_files;
+mod vectors;

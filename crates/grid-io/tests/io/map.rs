@@ -150,6 +150,33 @@ fn the_earlier_of_two_ranges_has_the_end_that_they_share() {
 }
 
 #[test]
+fn a_wall_with_no_rate_opens_only_once_it_has_one() {
+    let table = || CostTable::new().rate(1.0, 1.0).wall(9.0);
+    let door = grid_io::Cell::new(0, 1);
+    for builder in [
+        over("191").cost_table(table()),
+        over("1#1").purpose(Purpose::Rates),
+        over("000").costs(layer("191")).costs_nodata(9.0),
+        Map::builder(layer("090").with_nodata(9.0)),
+    ] {
+        let mut terrain = builder.build().unwrap().into_terrain();
+        assert!(terrain.set_wall(door, false).is_err());
+        terrain.set_rate(door, 3.0).and_then(|()| terrain.set_wall(door, false)).unwrap();
+        assert!(terrain.hazards().is_empty());
+    }
+}
+
+#[test]
+fn a_map_that_is_its_own_costs_or_heights_marks_no_hazards() {
+    let (file, shared) = (tempfile::NamedTempFile::new().unwrap(), layer("123").shared().unwrap());
+    std::fs::write(&file, "123").unwrap();
+    let hazards = |builder: MapBuilder| builder.build().unwrap().terrain().hazards().count();
+    assert_eq!(hazards(Map::builder(Reader::new().read(&file).unwrap()).dem(&file)), 0);
+    assert_eq!(hazards(Map::builder(shared.clone()).costs(shared)), 0);
+    assert_eq!(hazards(over("123").costs(layer("123"))), 3);
+}
+
+#[test]
 fn an_infinite_rate_is_a_wall() {
     let table = CostTable::read(file("costs", b"1,2\n2,inf")).unwrap();
     for builder in [
@@ -212,6 +239,7 @@ proptest! {
         let builder = || Map::builder(values.clone().into()).cost_table(table.clone());
         let terrain = on_every_backend(|| builder().build().unwrap().into_terrain());
         prop_assert_eq!(terrain.walls(), &Mask::from_fn(shape, |cell| classes[cell] == 0).unwrap());
-        prop_assert!(shape.cells().all(|cell| terrain.rate(cell) == Some(rate(classes[cell]))));
+        let due = |cell: grid_core::Cell| (classes[cell] != 0).then(|| rate(classes[cell]));
+        prop_assert!(shape.cells().all(|cell| terrain.rate(cell).filter(|rate| !rate.is_nan()) == due(cell)));
     }
 }

@@ -13,13 +13,13 @@ fn on(main: Layer, content: impl AsRef<[u8]>) -> Result<PlaceSet, Error> {
 }
 
 /// As `7: 0,1 0,2=5; "b": 1,1`, where `=5` is a cost.
-fn listed(places: &PlaceSet) -> String {
+pub(crate) fn listed(places: &PlaceSet) -> String {
     let place = |(position, id): (usize, &PlaceId)| {
-        let cost =
-            |at| places.costs(position).map_or(String::new(), |costs| format!("={}", costs[at]));
-        let cells = places.cells(position).iter().enumerate();
+        let cost = |cost| if places.has_costs() { format!("={cost}") } else { String::new() };
         let cells = String::from_iter(
-            cells.map(|(at, Cell { row, col, .. })| format!(" {row},{col}{}", cost(at))),
+            places
+                .starts(position)
+                .map(|(Cell { row, col, .. }, paid)| format!(" {row},{col}{}", cost(paid))),
         );
         match id {
             PlaceId::Number(number) => format!("{number}:{cells}"),
@@ -42,7 +42,7 @@ fn values_make_places_in_ascending_order() {
 
     let open = Map::builder(layer_of("000\n000")).build().unwrap();
     let places = PlaceSet::read(Layer::from(values), &open).unwrap();
-    assert_eq!((listed(&places), places.cells(3)), (expected.into(), &[][..]));
+    assert_eq!((listed(&places), places.cells(3).count()), (expected.into(), 0));
     assert_eq!(listed(&on(layer_of("000\n000"), "7,0.1,-3\nnan,7,0").unwrap()), expected);
 }
 
@@ -88,6 +88,53 @@ fn features_are_places_by_id_name_or_position() {
     assert_eq!(listed(&places), r#"9: 0,0=-1 0,2=2; "Bog": 3,0=0 3,1=0; 2: 0,4=0; "gone":"#);
     assert_warns(places.warnings(), r#""gone" has no cell on the map"#);
     assert_refused(on(in_degrees(), content.replace("-1", "free")), &["feature 3", "free"]);
+}
+
+#[test]
+fn an_id_merges_rows_and_a_name_does_not() {
+    let ids = |header: &str, field: Option<&str>| {
+        let builder = field
+            .into_iter()
+            .fold(Map::builder(in_degrees()), |builder, field| builder.id_field(field));
+        let rows = ["7,Mill,0,0", "4,Mill (2),0,1", "7,Mill,0,2"];
+        let feature = |row: &str| {
+            let fields = header
+                .split(',')
+                .zip(row.split(','))
+                .map(|(name, value)| format!("{name:?}: {value:?}"));
+            (Vec::from_iter(fields).join(","), geometry("Point", "[11, 3]"))
+        };
+        let features = rows.map(feature);
+        let json = collection(
+            &features.each_ref().map(|(fields, point)| (fields.as_str(), point.clone())),
+        );
+        let map = builder.build().unwrap();
+        let [table, vector] =
+            [format!("{header},row,col\n{}", rows.join("\n")), json].map(|content| {
+                PlaceSet::read(file("places", content), &map).map(|places| {
+                    Vec::from_iter(places.ids().iter().map(PlaceId::to_string)).join("/")
+                })
+            });
+        assert_eq!(table.as_ref().ok(), vector.as_ref().ok());
+        table
+    };
+    assert_eq!(ids("CORE_ID,name", None).unwrap(), "7/4");
+    assert_eq!(ids("area,Name", None).unwrap(), "Mill/Mill (2)/Mill (3)");
+    assert_eq!(ids("core_id,site_id", None).unwrap(), "0/1/2");
+    assert_eq!(ids("id,name", Some("NAME")).unwrap(), "Mill/Mill (2)");
+    assert_refused(ids("id,name", Some("kind")), &["no field", "kind", r#""id", "name""#]);
+}
+
+#[test]
+fn a_point_that_will_be_moved_may_be_blocked_or_off_the_map() {
+    let map = Map::builder(layer_of("#0")).snap_points(true).build().unwrap();
+    let places =
+        PlaceSet::read(file("ports", "id,row,col,cost\na,-3,0,5\nb,0,9,0\nb,0,8,0"), &map).unwrap();
+    assert_eq!(
+        [0, 1].map(|place| places.point(place)),
+        [Some((grid_io::Position::new(-3, 0), 5.0)), None]
+    );
+    assert_eq!(places.warnings().len(), 1);
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn what_a_format_or_a_type_cannot_hold_is_an_error_and_no_file() {
 }
 
 #[test]
-fn the_place_and_the_crs_are_kept_and_a_stale_prj_is_pointed_out() {
+fn the_place_and_the_crs_are_kept_and_a_stale_prj_is_removed() {
     let (folder, grid) = (tempfile::tempdir().unwrap(), Grid::from_rows([[1u8], [2]]).unwrap());
     let transform = [612_345.125, 30.0, 0.0, 4_000_000.5, 0.0, -20.0];
     let place = Georeference::gis(grid.shape(), transform, Crs::from_epsg(32633)).unwrap();
@@ -151,7 +151,6 @@ fn the_place_and_the_crs_are_kept_and_a_stale_prj_is_pointed_out() {
     }
     let destination =
         Destination::new(folder.path().join("map.asc"), RasterWriter::FORMATS).unwrap();
-    assert!(
-        RasterWriter::new(&grid).write(&destination).unwrap()[0].to_string().contains("map.prj")
-    );
+    assert_eq!(RasterWriter::new(&grid).write(&destination).unwrap(), []);
+    assert!(!folder.path().join("map.prj").exists());
 }

@@ -89,8 +89,20 @@ fn a_yaw_that_is_not_a_number_is_0() {
 }
 
 #[test]
-fn the_two_traps_are_warned_of() {
-    assert_warns(load(YAML, b"P2 1 1 255 205", &Reader::new()).unwrap().warnings(), "205");
+fn the_savers_grey_is_unknown_whatever_the_thresholds() {
+    let walls = |unknown| {
+        picture(
+            load(YAML, b"P2 3 1 255 204 205 206", &Reader::new().unknown(unknown))
+                .unwrap()
+                .terrain()
+                .walls(),
+        )
+    };
+    assert_eq!([Unknown::Obstacle, Unknown::Free].map(walls), [".#.", "..."]);
+}
+
+#[test]
+fn a_yaw_is_warned_of() {
     assert_warns(open(YAML.replace("2, 0]", "2, 1.5]")).unwrap().warnings(), "yaw");
 }
 

@@ -1,11 +1,11 @@
 //! Delimited text, character grids and JSON.
 
-use grid_core::Cell;
 use grid_core::internal::testing::{Dice, config, on_every_backend};
-use grid_io::{Format, Map, Reader};
+use grid_core::{Cell, Grid};
+use grid_io::{Format, Map, RasterWriter, Reader};
 use proptest::prelude::*;
 
-use crate::support::{assert_refused, assert_warns, file, picture, read, shown};
+use crate::support::{assert_refused, assert_warns, file, picture, read, shown, write_and_read};
 
 #[track_caller]
 fn assert_reads(name: &str, cases: &[(&str, &str)]) {
@@ -93,12 +93,29 @@ fn a_row_with_a_slip_is_never_skipped() {
 }
 
 #[test]
-fn what_may_be_a_header_or_an_index_is_kept_with_a_warning() {
-    let layer = read("map", "\n0,1,2\n5,6,7").unwrap();
-    assert_eq!(shown(layer.values()), "0 1 2/5 6 7");
-    assert_warns(layer.warnings(), "`skip_rows(2)");
-    let layer = Reader::new().skip_rows(2).read(file("map", b"\n0,1,2\n5,6,7")).unwrap();
-    assert_eq!((shown(layer.values()).as_str(), layer.warnings()), ("5 6 7", &[][..]));
+fn a_row_that_counts_from_0_must_be_declared_a_header_or_data() {
+    assert_refused(read("map", "\n0,1,2\n5,6,7"), &["line 2", "`skip_rows(2)", "`skip_rows(1)"]);
+    for (rows, expected) in [(2, "5 6 7"), (1, "0 1 2/5 6 7")] {
+        let layer = Reader::new().skip_rows(rows).read(file("map", b"\n0,1,2\n5,6,7")).unwrap();
+        assert_eq!((shown(layer.values()).as_str(), layer.warnings()), (expected, &[][..]));
+    }
+    let (folder, grid) = (tempfile::tempdir().unwrap(), Grid::from_rows([[0u8, 1, 2]; 2]).unwrap());
+    for name in ["ours.csv", "ours.txt"] {
+        let layer = write_and_read(&RasterWriter::new(&grid), &folder.path().join(name));
+        assert_eq!(shown(layer.values()), "0 1 2/0 1 2");
+    }
+}
+
+#[test]
+fn a_pasted_k_is_the_budget_of_the_fewest_steps() {
+    let open = |text: &str| Map::open(file("pasted", text.as_bytes())).unwrap();
+    let map = open("grid = [[0,0,0],[1,1,0]], k = 1");
+    assert_eq!((map.health(), map.asks_fewest_steps()), (Some(2), true));
+    assert!(!open("grid = [[0,0,0],[1,1,0]], health = 1").asks_fewest_steps());
+}
+
+#[test]
+fn what_may_be_an_index_is_kept_with_a_warning() {
     assert_warns(read("map", "n,a\n1,5\n2,5\n3,5").unwrap().warnings(), "index");
     assert_warns(read("map", "a,b,c\n1,2,\n3,4,").unwrap().warnings(), "empty column");
     assert_warns(read("map", "L,R\n5,6").unwrap().warnings(), "`skip_rows(1)");

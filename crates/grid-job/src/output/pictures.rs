@@ -211,10 +211,11 @@ fn cost_scale(setup: &Setup, costs: ValuesView<'_>) -> (String, f64) {
 fn with_places<'a>(
     picture: Picture<'a>,
     list: &'a EndList,
-    add: fn(Picture<'a>, &str, &'a [Cell]) -> Picture<'a>,
+    add: fn(Picture<'a>, &str, Vec<Cell>) -> Picture<'a>,
 ) -> Picture<'a> {
-    (0..list.len())
-        .fold(picture, |picture, at| add(picture, &list.id(at).to_string(), list.cells(at)))
+    (0..list.len()).fold(picture, |picture, at| {
+        add(picture, &list.id(at).to_string(), list.cells(at).collect())
+    })
 }
 
 fn value_of(values: ValuesView<'_>) -> impl Fn(Cell) -> f64 + Copy {

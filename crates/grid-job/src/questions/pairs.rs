@@ -79,8 +79,8 @@ pub(super) fn solve(
 
 /// Names the places that are too near a hazard for any route, even one that goes nowhere.
 fn warn_below_floor(plan: &Plan, list: &EndList, warnings: &mut Warnings<'_>) -> Result<()> {
-    for position in (0..list.len()).filter(|&position| !list.cells(position).is_empty()) {
-        let cells = list.cells(position);
+    for position in (0..list.len()).filter(|&position| list.cells(position).next().is_some()) {
+        let cells = &Vec::from_iter(list.cells(position));
         if let Err(NoRoute::TooNarrow { .. }) = plan.planner.route(Ends::new(cells, cells))? {
             let name = list.name(position);
             warnings.add(format!("the place {name} is too near a hazard, and is left out"));

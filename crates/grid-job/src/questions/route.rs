@@ -56,10 +56,8 @@ pub(crate) fn solve(setup: &Setup, plan: &Plan, warnings: &mut Warnings<'_>) -> 
     };
     let list = &setup.context.starts;
     if setup.options.has_floor() {
-        let is_lost =
-            |&cell: &Cell| surface.costs()[cell].is_infinite() && !planner.is_blocked(cell);
-        let is_lost =
-            |&at: &usize| !list.cells(at).is_empty() && list.cells(at).iter().all(is_lost);
+        let is_lost = |cell: Cell| surface.costs()[cell].is_infinite() && !planner.is_blocked(cell);
+        let is_lost = |&at: &usize| list.cells(at).next().is_some() && list.cells(at).all(is_lost);
         too_near(list, (0..list.len()).filter(is_lost)).into_iter().for_each(|it| warnings.add(it));
     }
     let mut solution = match (setup.is_surface_alone, setup.options.or_nearest) {

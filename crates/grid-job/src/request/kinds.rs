@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use grid_core::internal::{reserve, setting};
 use grid_core::{Cell, CellSize, message};
-use grid_io::{CostTable, Crs, Extent, Legend, Nodata, Point, ValueList};
+use grid_io::{Burn, CostTable, Crs, Extent, Legend, Nodata, Point, ValueList};
 
 use super::source::{Source, Table};
 use super::spec::{Form, Syntax};
-use super::types::{End, SlopeRule};
+use super::types::{BurnOption, End, SlopeRule};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::words::Word;
@@ -210,8 +210,13 @@ pub(super) const COST_TABLE: Kind<Table<CostTable>> = Kind::new(
     r#"Mapping[float, float | Literal["wall"]] | FilePath"#,
     |value| {
         let add = |table: CostTable, row: Value| match &Vec::from_iter(row.items())[..] {
-            [class, rate] if rate.text() == "wall" => Some(table.wall(class.parse()?)),
-            [class, rate] => Some(table.rate(class.parse()?, rate.parse()?)),
+            [class, rate] => {
+                let rate = if rate.text() == "wall" { f64::INFINITY } else { rate.parse()? };
+                Some(match class.parse() {
+                    Some(class) => table.rate(class, rate),
+                    None => table.named(&class.text(), rate),
+                })
+            }
             _ => None,
         };
         let given = || value.items().try_fold(CostTable::new(), add).map(Table::Given);
@@ -219,6 +224,42 @@ pub(super) const COST_TABLE: Kind<Table<CostTable>> = Kind::new(
         must(table, r#"give a dict from each class to its rate or "wall", or a file's path"#)
     },
 );
+
+pub(super) const FIELD: Kind<String> = Kind::new(Form::Text, "FIELD", "str", |value| {
+    must(Some(value.text()).filter(|name| !name.is_empty()), "it must be a field's name")
+});
+
+fn burn(value: &Value) -> Result<BurnOption> {
+    let parts = match value {
+        Value::Text(text) => {
+            let (file, rates) =
+                must(text.rsplit_once('='), "write FILE=RATE, FILE=FIELD or FILE=FIELD:TABLE")?;
+            [file]
+                .into_iter()
+                .chain(rates.splitn(2, ':'))
+                .map(|part| Value::Text(part.into()))
+                .collect()
+        }
+        _ => Vec::from_iter(value.items()),
+    };
+    let ([layer, rates] | [layer, rates, _]) = &parts[..] else {
+        return Err(Error::invalid(
+            "give a layer and a rate, or a layer, a field and perhaps a table",
+        ));
+    };
+    let table = parts.get(2).map(COST_TABLE.parse).transpose()?;
+    let rate =
+        if rates.text().eq_ignore_ascii_case("wall") { Some(f64::INFINITY) } else { rates.parse() };
+    let rates =
+        rate.filter(|_| table.is_none()).map_or_else(|| Burn::Field(rates.text()), Burn::Rate);
+    Ok(BurnOption { source: source(layer)?, rates, table })
+}
+
+pub(super) const BURNS: Kind<Vec<BurnOption>> =
+    Kind::new(Form::Text, "FILE=RATE", "Sequence[tuple[object, ...] | str]", |value| {
+        each(value, burn)
+    })
+    .repeating();
 
 pub(super) const SLOPE_RULE: Kind<SlopeRule> = Kind::new(
     Form::Text,

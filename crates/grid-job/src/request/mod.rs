@@ -16,5 +16,6 @@ pub use rules::Request;
 pub use source::{Source, Table};
 pub use spec::{Form, Fronts, OptionSpec, Syntax};
 pub use table::{OPTIONS, Options};
+pub(crate) use types::BurnOption;
 pub use types::{End, Pairs, SlopeRule};
 pub use value::Value;

@@ -89,6 +89,14 @@ impl Options {
         self.min_clearance.is_some() || self.radius.is_some()
     }
 
+    /// Whether the planner of `question` looks at clearance.
+    pub(crate) fn measures_clearance(&self, question: Question) -> bool {
+        matches!(question, Question::Safest | Question::Tradeoff)
+            || self.has_floor()
+            || self.grace.or(self.comfort).is_some()
+            || self.waypoints
+    }
+
     /// Whether steps have slopes.
     pub fn has_slopes(&self) -> bool {
         ["dem", "slope_cost", "max_grade", "height_scale"].iter().any(|name| self.is_given(name))

@@ -15,7 +15,7 @@ use super::kinds::*;
 use super::question::Question::{self, *};
 use super::source::{Source, Table};
 use super::spec::{Fronts, OptionSpec};
-use super::types::{End, Pairs, SlopeRule};
+use super::types::{BurnOption, End, Pairs, SlopeRule};
 use super::value::Value;
 use crate::error::Result;
 
@@ -51,17 +51,22 @@ options! {
         or_nearest: bool = SWITCH, LEAST_COST;
     }
     "Places" {
-        /// Start from the places of a raster, table or GeoJSON
+        /// Start from places in a raster, table or vector file
         ///
         /// A raster has a place for each value that is not 0. A table has the columns row,col or
         /// x,y or lon,lat, and may have id or name, and the cost that a start has already had.
         start_places: Option<Source> = LAYER, LEAST_COST, flag("from-file"), in_chunks();
-        /// Go to the places of a raster, table or GeoJSON
+        /// Go to places in a raster, table or vector file
         goal_places: Option<Source> = LAYER, LEAST_COST, flag("to-file"), in_chunks();
         /// Start from the map's cells that hold these values
         start_values: Option<ValueList> = VALUE_LIST, LEAST_COST, flag("from-values"), in_chunks();
         /// Go to the map's cells that hold these values
         goal_values: Option<ValueList> = VALUE_LIST, LEAST_COST, flag("to-values"), in_chunks();
+        /// The field or column that holds the places' ids
+        ///
+        /// By default it is `id`, or else the only one that ends in `_id`. Rows or features with one
+        /// id are one place. With no id, each is a place that is called by its `name`.
+        id_field: Option<String> = FIELD, LEAST_COST;
         /// Join all pairs of places, or a tree of them
         ///
         /// `all` gives the cost from each start to each goal, or with no goal to each other start.
@@ -207,6 +212,12 @@ options! {
         /// A cost may be `wall`. The classes are those of {costs} if it is given, and otherwise the
         /// map's.
         cost_table: Option<Table<CostTable>> = COST_TABLE, RATED, in_chunks();
+        /// Give a rate to what another map or a vector layer marks
+        ///
+        /// The rate is a number or `wall`; or the name of a field that holds each feature's; or a
+        /// field and a cost table, as FIELD:TABLE. Of two layers the later wins, so a road can
+        /// bridge a river.
+        burn: Vec<BurnOption> = BURNS, RATED;
     }
     "Reading the map" {
         /// The format, if the content does not tell

@@ -1,9 +1,9 @@
 //! The types of options that no library has.
 
 use grid_core::Cell;
-use grid_io::Point;
+use grid_io::{Burn, CostTable, Point};
 
-use super::source::Table;
+use super::source::{Source, Table};
 use crate::words::words;
 
 /// A start or a goal, as it was given.
@@ -24,6 +24,15 @@ pub enum Pairs {
     All,
     /// Those of a minimum spanning forest of the starts.
     Tree,
+}
+
+/// A layer to burn into the rates.
+#[derive(Clone, Debug)]
+pub struct BurnOption {
+    pub(crate) source: Source,
+    pub(crate) rates: Burn,
+    /// It has the rate of each class that a field holds.
+    pub(crate) table: Option<Table<CostTable>>,
 }
 
 /// What a slope costs.

@@ -2,12 +2,12 @@
 //!
 //! The order and units of the parameters are those of GDAL's `importFromESRI`.
 
-use super::geokeys::US_SURVEY_FOOT;
 use super::projections::{
     self, EASTING, FIRST_PARALLEL, NORTHING, ORIGIN_LATITUDE, ORIGIN_LONGITUDE, Parameter,
     Projection, SCALE, SECOND_PARALLEL,
 };
-use super::{Axes, Crs};
+use super::system::{Axes, Crs};
+use crate::geo::unit::{US_SURVEY_FOOT, metres_in};
 
 /// Each datum's name here, and the EPSG code of its geographic system.
 const DATUMS: &[(&str, u16)] = &[
@@ -50,6 +50,10 @@ impl<'a> ArcInfo<'a> {
                 _ => Axes::Unknown,
             },
         }
+    }
+
+    pub(super) fn height_unit(&self) -> Option<f64> {
+        self.field("zunits").and_then(metres_in)
     }
 
     /// `None` unless the datum and the projection are both among those above.

@@ -5,8 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::geokeys::US_SURVEY_FOOT;
-use super::{Axes, Crs};
+use super::system::{Axes, Crs};
+use crate::geo::unit::{FOOT, US_SURVEY_FOOT};
 
 /// Codes whose built-in definition is empty: the name of each, and its unit in metres.
 const EMPTY: &[(u16, &str, f64)] = &[
@@ -53,6 +53,15 @@ const WITHDRAWN: &[RangeInclusive<u16>] = &[
     26814..=26846,
     26979..=26979,
 ];
+
+/// The metres in the unit of a vertical system. All but a few count metres.
+pub(super) fn vertical_unit(code: u16) -> f64 {
+    match code {
+        5614 | 5754 | 6130..=6132 | 8050 | 8051 | 8228 | 8897 => FOOT,
+        5702 | 6358..=6360 | 8052 | 8053 => US_SURVEY_FOOT,
+        _ => 1.0,
+    }
+}
 
 pub(super) fn is_withdrawn(code: u16) -> bool {
     WITHDRAWN.iter().any(|codes| codes.contains(&code))

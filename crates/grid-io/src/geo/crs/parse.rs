@@ -5,8 +5,9 @@ use std::str::FromStr;
 use grid_core::Ellipsoid;
 
 use super::arcinfo::ArcInfo;
+use super::epsg::vertical_unit;
+use super::system::{Crs, of_another_body};
 use super::wkt::Wkt;
-use super::{Axes, Crs};
 use crate::Error;
 use crate::error::quoted;
 
@@ -18,7 +19,7 @@ impl Crs {
         }
         let file = ArcInfo::new(text);
         let crs = file.crs().unwrap_or_else(|| Self::undefined(file.name(), None, file.axes()));
-        Self { other_prj: Some(text.into()), ..crs }
+        Self { other_prj: Some(text.into()), height_unit: file.height_unit(), ..crs }
     }
 
     /// The system that well-known text describes, or `None` if the text is not that.
@@ -27,6 +28,8 @@ impl Crs {
         let system = root.horizontal();
         Some(Self {
             ellipsoid: system.ellipsoid().and_then(of_another_body).unwrap_or(Ellipsoid::WGS84),
+            // ESRI writes the heights' system after the other, and not inside it.
+            height_unit: Wkt::parse(&format!("[{text}]")).and_then(|all| all.height_unit()),
             wkt: Some(text.into()),
             ..Self::undefined(system.name(), system.epsg(), system.axes())
         })
@@ -37,38 +40,32 @@ impl Crs {
         self.wkt.as_deref()
     }
 
-    /// A system on the Earth of which only this much is known.
-    pub(super) fn undefined(name: &str, epsg: Option<u16>, axes: Axes) -> Self {
-        let ellipsoid = Ellipsoid::WGS84;
-        Self { name: name.into(), epsg, axes, ellipsoid, wkt: None, other_prj: None, keys: None }
-    }
-
     /// What a `.prj` file should hold, if the system is known well enough to write one.
     pub(crate) fn prj(&self) -> Option<&str> {
         self.other_prj.as_deref().or(self.wkt.as_deref())
     }
 }
 
-/// `None` for any figure of the Earth, all of which are within 0.5% of WGS 84.
-pub(super) fn of_another_body(declared: Ellipsoid) -> Option<Ellipsoid> {
-    let size = declared.semi_major_axis() / Ellipsoid::WGS84.semi_major_axis();
-    ((size - 1.0).abs() > 0.005).then_some(declared)
-}
-
 impl FromStr for Crs {
     type Err = Error;
 
-    /// Takes `EPSG:N` in any letter case, or the bare number.
+    /// Takes `EPSG:N` in any letter case, or the bare number. A vertical system may follow, as in
+    /// `EPSG:26918+6360`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let lower = text.trim().to_ascii_lowercase();
         let digits = lower.strip_prefix("epsg:").unwrap_or(&lower).trim_start_matches([':', ' ']);
-        let code: u32 = digits.parse().map_err(|_| {
+        let (digits, vertical) = digits.split_once('+').unwrap_or((digits, ""));
+        let height_unit = vertical.trim_start_matches("epsg:").parse().ok().map(vertical_unit);
+        let code =
+            digits.parse::<u32>().ok().filter(|_| vertical.is_empty() || height_unit.is_some());
+        let code = code.ok_or_else(|| {
             Error::invalid(format!("{} is not a CRS", quoted(text)))
                 .with_mend("write it as EPSG:N, such as EPSG:32633")
         })?;
-        u16::try_from(code).ok().and_then(Self::from_epsg).ok_or_else(|| {
+        let crs = u16::try_from(code).ok().and_then(Self::from_epsg).ok_or_else(|| {
             Error::invalid(format!("EPSG:{code} is not among the built-in systems"))
                 .with_mend("check the code, or give the raster its CRS in a GIS")
-        })
+        })?;
+        Ok(Self { height_unit: height_unit.or(crs.height_unit), ..crs })
     }
 }

@@ -1,6 +1,6 @@
 //! The common projections and their parameters, as GeoTIFF, well-known text and PROJ name them.
 
-use super::Mercator;
+use super::system::Mercator;
 use super::wkt::{Wkt, same_name};
 use crate::Point;
 
@@ -33,6 +33,12 @@ pub(super) const METHODS: &[Method] = &[
         &["Polar_Stereographic", "Stereographic_North_Pole", "Stereographic_South_Pole"],
     ),
     method(Some(16), "sterea", &["Oblique_Stereographic", "Double_Stereographic"]),
+    method(Some(14), "stere", &["Stereographic"]),
+    method(Some(12), "aeqd", &["Azimuthal_Equidistant"]),
+    method(Some(17), "eqc", &["Equirectangular", "Equidistant_Cylindrical", "Plate_Carree"]),
+    method(Some(24), "sinu", &["Sinusoidal"]),
+    method(Some(28), "cea", &["Cylindrical_Equal_Area"]),
+    method(None, "moll", &["Mollweide"]),
     method(None, "somerc", &["Hotine_Oblique_Mercator_Azimuth_Center"]),
     method(None, "webmerc", &["Mercator_Auxiliary_Sphere"]),
 ];
@@ -126,8 +132,38 @@ pub(super) fn mercator(system: &Wkt<'_>, metres: f64) -> Option<Mercator> {
     (per_radian > 0.0).then_some(Mercator { origin, per_radian, is_spherical: flattening == 0.0 })
 }
 
-/// The projection of a `PROJCS` whose unit is so many `metres`, in PROJ's words.
-pub(super) fn to_proj(system: &Wkt<'_>, metres: f64) -> Option<String> {
+/// How a projection lays out the whole world.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outline {
+    /// x is in proportion to the longitude.
+    Cylinder,
+    /// It is cut open along the meridian opposite the central one.
+    Cut,
+    /// It has no cut, and is of use only some way from its origin.
+    Whole,
+}
+
+/// A projection in PROJ's words.
+pub(super) struct ProjString {
+    pub text: String,
+    pub outline: Outline,
+    /// In degrees.
+    pub origin: Point,
+    /// The same, in the map's coordinates.
+    pub false_origin: Point,
+    /// The size of the unit.
+    pub metres: f64,
+}
+
+impl ProjString {
+    pub(super) fn degrees() -> Self {
+        let (text, origin) = ("+proj=longlat".into(), Point::default());
+        Self { text, outline: Outline::Cylinder, origin, false_origin: origin, metres: 1.0 }
+    }
+}
+
+/// The projection of a `PROJCS` whose unit is so many `metres`.
+pub(super) fn to_proj(system: &Wkt<'_>, metres: f64) -> Option<ProjString> {
     let (proj, value) = (method_of(system)?, |parameter| value_of(system, parameter));
     let mut latitude = value(ORIGIN_LATITUDE).unwrap_or(0.0);
     let first = value(FIRST_PARALLEL).unwrap_or(latitude);
@@ -135,7 +171,8 @@ pub(super) fn to_proj(system: &Wkt<'_>, metres: f64) -> Option<String> {
     let parallels = match proj {
         "lcc" | "aea" => format!("+lat_1={first} +lat_2={second}"),
         "merc" if first != 0.0 => format!("+lat_ts={first}"),
-        "stere" => {
+        "cea" | "eqc" => format!("+lat_ts={}", value(FIRST_PARALLEL).unwrap_or(0.0)),
+        "stere" if !same_name(system.child(&["PROJECTION"])?.name(), "Stereographic") => {
             latitude = 90f64.copysign(first);
             format!("+lat_ts={first}")
         }
@@ -144,9 +181,24 @@ pub(super) fn to_proj(system: &Wkt<'_>, metres: f64) -> Option<String> {
         _ => String::new(),
     };
     let (longitude, scale) = (value(ORIGIN_LONGITUDE)?, value(SCALE).unwrap_or(1.0));
-    let [x, y] = [EASTING, NORTHING].map(|offset| value(offset).unwrap_or(0.0) * metres);
-    Some(format!(
+    let [x, y] = [EASTING, NORTHING].map(|offset| value(offset).unwrap_or(0.0));
+    // Writers round a foot and a false origin differently.
+    let text = format!(
         "+proj={proj} +lat_0={latitude} +lon_0={longitude} {parallels} +k_0={scale} \
-         +x_0={x} +y_0={y} +to_meter={metres}"
-    ))
+     +x_0={:.6} +y_0={:.6} +to_meter={metres:.15}",
+        x * metres,
+        y * metres
+    );
+    let outline = match proj {
+        "merc" | "webmerc" | "cea" | "eqc" => Outline::Cylinder,
+        "lcc" | "aea" | "sinu" | "moll" => Outline::Cut,
+        _ => Outline::Whole,
+    };
+    Some(ProjString {
+        text,
+        outline,
+        origin: Point::new(longitude, latitude),
+        false_origin: Point::new(x, y),
+        metres,
+    })
 }

@@ -1,6 +1,6 @@
 //! Without the `gis` feature no CRS can be made, so none is ever converted.
 
-use super::{Crs, Mercator};
+use super::system::{Crs, Mercator};
 use crate::Point;
 
 pub(crate) enum LonLat {}
@@ -10,15 +10,31 @@ impl LonLat {
         None
     }
 
-    pub(crate) fn of_epsg(_: u16) -> Option<Self> {
-        None
-    }
-
     pub(crate) fn on_own_datum(_: &Crs) -> Option<Self> {
         None
     }
 
-    pub(crate) fn convert(&self, _: Point) -> Option<Point> {
+    pub(crate) fn pair(_: &Crs, _: &Crs) -> Option<[Self; 2]> {
+        None
+    }
+
+    pub(crate) fn is_same(&self, _: &Self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn is_identity(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn period(&self) -> Option<f64> {
+        match *self {}
+    }
+
+    pub(crate) fn sides(&self) -> Option<[f64; 2]> {
+        match *self {}
+    }
+
+    pub(crate) fn unproject(&self, _: Point) -> Option<Point> {
         match *self {}
     }
 

@@ -2,7 +2,7 @@
 
 use grid_core::Ellipsoid;
 
-use super::Axes;
+use super::system::{Axes, letters};
 
 /// Real systems nest about six deep.
 const MOST_DEPTH: usize = 16;
@@ -87,6 +87,18 @@ impl<'a> Wkt<'a> {
         self.children.first().filter(|_| wraps).map_or(self, Self::horizontal)
     }
 
+    /// The metres in the unit of the heights that are joined to the system, if any are.
+    pub(super) fn height_unit(&self) -> Option<f64> {
+        if !self.is(&["VERT_CS", "VERTCS", "VERTCRS"]) {
+            return self.children.iter().find_map(Self::height_unit);
+        }
+        if let Axes::Lengths { metres: metres @ 1e-9..1e9 } = self.axes() {
+            Some(metres)
+        } else {
+            None
+        }
+    }
+
     /// The first ellipsoid at any depth, which is the system's own.
     pub(super) fn ellipsoid(&self) -> Option<Ellipsoid> {
         if !self.is(&["SPHEROID", "ELLIPSOID"]) {
@@ -115,10 +127,7 @@ impl<'a> Wkt<'a> {
 
 /// Whether two names differ only in letter case, spaces and punctuation.
 pub(super) fn same_name(one: &str, other: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
-    }
-    letters(one).eq(letters(other))
+    letters(one) == letters(other)
 }
 
 #[cfg(test)]

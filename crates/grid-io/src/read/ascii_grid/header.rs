@@ -4,9 +4,10 @@ use grid_core::internal::setting;
 use grid_core::{Shape, message};
 
 use super::body::ValueSyntax;
+use crate::Error;
 use crate::error::quoted;
 use crate::read::lex::{LOST, Skipped, Text, is_blank, lines, parse_value};
-use crate::{Error, Reader};
+use crate::read::options::ReadOptions;
 
 /// Each field by all of its names, ESRI's first.
 type Names = &'static [&'static str];
@@ -106,13 +107,13 @@ impl<'a> Header<'a> {
         edges.any(|edge| degrees(edge.value).is_some())
     }
 
-    pub(super) fn shape(&self, text: &Text<'_>, reader: &Reader) -> Result<Shape, Error> {
+    pub(super) fn shape(&self, text: &Text<'_>, options: &ReadOptions) -> Result<Shape, Error> {
         let count = |names| match self.required(text, names)? {
             whole if whole >= 0.0 && whole.fract() == 0.0 => Ok(whole as usize),
             other => Err(Error::invalid(format!("{} is {other}, not a count", names[0]))
                 .with_mend("correct it")),
         };
-        reader.shape(count(ROWS)?, count(COLS)?)
+        options.shape(count(ROWS)?, count(COLS)?)
     }
 
     /// In GDAL's order.

@@ -4,28 +4,32 @@ mod body;
 mod header;
 
 use self::header::Header;
-use super::gis::{self, Metadata, Sidecars};
-use super::lex::Text;
-use super::{Decoder, Input};
-use crate::{Crs, Error, Format, Layer, Nodata, Reader};
+use super::decoder::Decoder;
+use super::input::Input;
+use super::options::ReadOptions;
+use crate::read::gis::gdal_metadata::Metadata;
+use crate::read::gis::place::set_georeference;
+use crate::read::gis::sidecars::Sidecars;
+use crate::read::lex::Text;
+use crate::{Crs, Error, Format, Layer};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::AsciiGrid,
     extensions: &["asc"],
     recognises: |head| Header::split(&Text::of_head(head)).0.gives_shape(),
-    read: |input, reader| input.parse_text(|text| read(text, input, reader)),
+    read: |input, options| input.parse_text(|text| read(text, input, options)),
 };
 
 /// All that GRASS's `45:30N` says of a CRS, as ArcInfo would put it.
 const SOME_DEGREES: &str = "Projection GEOGRAPHIC\nUnits DD\n";
 
-fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
+fn read(text: &Text<'_>, input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     let (header, rest) = Header::split(text.as_str());
-    let shape = header.shape(text, reader)?;
+    let shape = header.shape(text, options)?;
     let transform = header.transform(text, shape)?;
     let syntax = header.syntax(text)?;
 
-    let mut layer = body::parse(text, rest, shape, &syntax, &reader.monitor)?;
+    let mut layer = body::parse(text, rest, shape, &syntax, &options.monitor)?;
     layer.guesses.extend(text.guess());
     layer.warnings.extend(header.skipped.warning(text));
 
@@ -38,11 +42,8 @@ fn read(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error>
     };
     let metadata = own.or(sidecars.aux_xml(0));
     sidecars.report_to(&mut layer);
-    if let Some(nodata) = metadata.nodata.filter(|_| reader.nodata != Some(Nodata::None)) {
-        gis::declare_nodata(&mut layer, nodata);
-    }
-    gis::unscale(&mut layer, metadata.scaling)?;
+    let mut layer = metadata.describe(layer, options)?;
     let crs = metadata.crs.or_else(|| header.is_in_degrees().then(|| Crs::from_prj(SOME_DEGREES)));
-    gis::georeference(&mut layer, transform, crs)?;
+    set_georeference(&mut layer, transform, crs)?;
     Ok(layer)
 }

@@ -8,9 +8,9 @@ use grid_core::internal::{Buffer, Meter, for_each, push};
 use grid_core::{Grid, Monitor, Stage, Values};
 
 use super::codec::Codec;
-use super::damaged;
+use super::errors::damaged;
 use super::layout::{Block, BlockLayout};
-use crate::read::Input;
+use crate::read::input::Input;
 use crate::sample::{Sample, call_as};
 use crate::tiff::check_memory;
 use crate::{Cause, Error};
@@ -96,7 +96,7 @@ impl Band<'_> {
         let BlockLayout { window, row: format, codec, block_rows, block_cols, .. } = *self.layout;
         let (rows, cols) =
             (self.rows_of(block.down), overlap(window.cols(), block.across, block_cols));
-        let left = (cols.start - window.top_left.col) * blank.len();
+        let left = (cols.start - window.cols().start) * blank.len();
         let (span, stride) = (left..left + cols.len() * blank.len(), self.row_bytes());
 
         let mut section = Section { input: self.input, rest: self.layout.bytes_of(block) };

@@ -3,9 +3,9 @@
 use grid_core::internal::{Buffer, reserve, setting};
 use grid_core::message;
 
-use super::damaged;
+use super::errors::damaged;
 use crate::Error;
-use crate::read::Input;
+use crate::read::input::Input;
 use crate::tiff::field_type;
 
 /// One image's tags. A value is fetched only when it is asked for, so a bad one that is never

@@ -7,12 +7,14 @@ use grid_core::message;
 
 use super::codec::Codec;
 use super::directory::Directory;
+use super::errors::{damaged, unreadable};
 use super::rows::{Predictor, RowFormat};
-use super::{damaged, unreadable};
-use crate::read::window::{Size, Window};
+use crate::geo::region::Size;
+use crate::raster::window::Window;
+use crate::read::options::ReadOptions;
 use crate::sample::{Kind, SampleType};
 use crate::tiff::tag;
-use crate::{Error, Reader, Warning};
+use crate::{Error, Warning};
 
 /// A tile may reach this far past the image.
 pub(super) const WIDEST_PADDING: usize = 1 << 14;
@@ -59,7 +61,7 @@ impl BlockLayout {
         directory: &Directory<'_>,
         band: usize,
         window: Window,
-        reader: &Reader,
+        options: &ReadOptions,
     ) -> Result<Self, Error> {
         let whole = window.whole;
         let codec = Codec::new(directory)?;
@@ -107,7 +109,7 @@ impl BlockLayout {
             doubtful_block: None,
         };
         layout.locate_blocks(directory, plane)?;
-        layout.check_expansion(directory.input().len(), reader)?;
+        layout.check_expansion(directory.input().len(), options)?;
         Ok(layout)
     }
 
@@ -205,7 +207,7 @@ impl BlockLayout {
 
     /// Refuses blocks too short for their cells, and padding or other bands that would make the
     /// work far more than the limit on cells allows.
-    fn check_expansion(&self, file_bytes: usize, reader: &Reader) -> Result<(), Error> {
+    fn check_expansion(&self, file_bytes: usize, options: &ReadOptions) -> Result<(), Error> {
         let mut total = 0usize;
         for (block, bytes) in self.touched().zip(&self.blocks).filter(|(_, at)| !at.is_empty()) {
             let needed = self.needed_bytes(block);
@@ -217,7 +219,7 @@ impl BlockLayout {
             }
             total = total.saturating_add(needed);
         }
-        let allowed = reader.max_cells.saturating_mul(16).max(file_bytes).max(1 << 28);
+        let allowed = options.max_cells.saturating_mul(16).max(file_bytes).max(1 << 28);
         if total > allowed {
             return Err(Error::invalid(format!(
                 "it would unpack to {total} bytes, over the limit of {allowed}"

@@ -5,10 +5,10 @@ use std::io::Read;
 use grid_core::internal::reserve;
 use lerc_reader::{DecodedF64, InspectOptions};
 
-use super::codec::invalid;
+use super::errors::invalid;
 use super::layout::{BlockLayout, WIDEST_PADDING};
 use crate::Error;
-use crate::sample::{Sample, call_as};
+use crate::sample::{Sample, call_as, swap_if_big_endian};
 use crate::tiff::check_memory;
 
 /// A whole block as it would be stored uncompressed, as far as the wanted band goes.
@@ -76,8 +76,6 @@ fn to_bytes<T: Sample>(band: &DecodedF64, layout: &BlockLayout) -> Result<Vec<u8
             T::from_f64(if is_masked { f64::NAN } else { cell[layout.row.position % depth] });
         (0..layout.row.bands).for_each(|_| bytes.extend_from_slice(bytemuck::bytes_of(&value)));
     }
-    if cfg!(target_endian = "big") {
-        bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-    }
+    swap_if_big_endian(&mut bytes, size_of::<T>());
     Ok(bytes)
 }

@@ -4,16 +4,19 @@ use std::path::Path;
 
 use grid_core::{Mask, Values};
 
+use super::blocks;
 use super::directory::Directory;
+use super::errors::damaged;
 use super::layout::{BlockLayout, band_count, size};
-use super::{blocks, damaged};
-use crate::read::gis::Metadata;
-use crate::read::{Input, Window};
-use crate::{Error, Reader, ValueList};
+use crate::raster::window::Window;
+use crate::read::gis::gdal_metadata::Metadata;
+use crate::read::input::Input;
+use crate::read::options::ReadOptions;
+use crate::{Error, ValueList};
 
 /// Reads the mask of one band.
 pub(super) struct Masks<'a> {
-    pub reader: &'a Reader,
+    pub options: &'a ReadOptions,
     /// Counted from 0.
     pub band: usize,
     pub window: Window,
@@ -27,7 +30,7 @@ impl Masks<'_> {
 
     /// The zeros of a `.msk` file.
     pub(super) fn of_file(&self, path: &Path) -> Result<Mask, Error> {
-        let read = || self.of_image(&Directory::first(&Input::open(path, &self.reader.monitor)?)?);
+        let read = || self.of_image(&Directory::first(&Input::open(path, &self.options.monitor)?)?);
         read().map_err(|error| error.in_file(path).with_mend("make it again, or move it away"))
     }
 
@@ -61,7 +64,7 @@ impl Masks<'_> {
         if size(image)? != self.window.whole {
             return Err(damaged("the mask has another shape than the raster"));
         }
-        let layout = BlockLayout::new(image, band, self.window, self.reader)?;
-        blocks::decode(&layout, image.input(), None, &self.reader.monitor)
+        let layout = BlockLayout::new(image, band, self.window, self.options)?;
+        blocks::decode(&layout, image.input(), None, &self.options.monitor)
     }
 }

@@ -6,13 +6,13 @@
 mod blocks;
 mod codec;
 mod directory;
+mod errors;
 mod layout;
 mod lerc;
 mod masks;
 mod rows;
 mod tags;
-
-use std::fmt::Display;
+mod unpack;
 
 use grid_core::internal::setting;
 use grid_core::message;
@@ -20,11 +20,14 @@ use grid_core::message;
 use self::directory::Directory;
 use self::layout::{BlockLayout, band_count};
 use self::masks::Masks;
-use super::gis::{self, Sidecars};
-use super::{Decoder, Input};
-use crate::error::broken;
+use super::decoder::Decoder;
+use super::input::Input;
+use super::options::{Nodata, ReadOptions};
+use crate::geo::affine::Affine;
+use crate::read::gis::place::set_georeference;
+use crate::read::gis::sidecars::Sidecars;
 use crate::tiff::tag;
-use crate::{Error, Format, Layer, Nodata, Reader, Warning};
+use crate::{Error, Format, Layer, Placement, Warning};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::GeoTiff,
@@ -40,9 +43,9 @@ const MOST_DIRECTORIES: usize = 64;
 const OVERVIEW: usize = 1;
 const MASK: usize = 4;
 
-fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     let Images { main, mask, has_more_pages } = Images::of(input)?;
-    let (bands, number) = (band_count(&main)?, reader.band.unwrap_or(1));
+    let (bands, number) = (band_count(&main)?, options.band.unwrap_or(1));
     if !(1..=bands).contains(&number) {
         return Err(Error::invalid(format!("there is no band {number}")).with_mend(message![
             "give a ",
@@ -57,15 +60,17 @@ fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
         metadata.transform = sidecars.world_file()?.map(tags::to_corners);
     }
 
-    let window = reader.window(layout::size(&main)?, metadata.transform)?;
-    let layout = BlockLayout::new(&main, band, window, reader)?;
-    let values = blocks::decode(&layout, input, metadata.nodata, &reader.monitor)?;
+    let pixels = Placement::pixels(layout::size(&main)?);
+    let whole =
+        Placement { transform: metadata.transform.map_or(pixels.transform, Affine::of), ..pixels };
+    let window = options.window(&whole)?;
+    let layout = BlockLayout::new(&main, band, window, options)?;
+    let values = blocks::decode(&layout, input, metadata.nodata, &options.monitor)?;
     let mut layer = Layer::new(Format::GeoTiff, values);
-    layer.window = Some(window);
+    layer.window = window;
     layer.warnings.extend(layout.warning());
-    if reader.nodata != Some(Nodata::None) {
-        metadata.nodata.inspect(|&nodata| gis::declare_nodata(&mut layer, nodata));
-        let masks = Masks { reader, band, window };
+    if options.nodata != Some(Nodata::None) {
+        let masks = Masks { options, band, window };
         layer.masked = match mask {
             Some(image) => masks.of_image(&image)?,
             None => match sidecars.mask() {
@@ -74,10 +79,10 @@ fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
             },
         };
     }
-    gis::unscale(&mut layer, metadata.scaling)?;
+    let mut layer = metadata.describe(layer, options)?;
     sidecars.report_to(&mut layer);
 
-    if bands - usize::from(metadata.alpha_band.is_some()) > 1 && reader.band.is_none() {
+    if bands - usize::from(metadata.alpha_band.is_some()) > 1 && options.band.is_none() {
         layer.warnings.push(Warning::new(message![
             "it has {bands} bands, and band 1 was read; ",
             setting("band").to("N"),
@@ -88,9 +93,7 @@ fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
         layer.warnings.push(Warning::new("it has several pages, and the first was read"));
     }
     match metadata.transform {
-        Some(transform) => {
-            gis::georeference(&mut layer, window.transform(transform), metadata.crs)?
-        }
+        Some(_) => set_georeference(&mut layer, whole.part(window.region()).terms(), metadata.crs)?,
         None => count_pixels(&mut layer, &main)?,
     }
     Ok(layer)
@@ -98,7 +101,7 @@ fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
 
 /// Gives the coordinates of an image to a TIFF that has no transform.
 fn count_pixels(layer: &mut Layer, image: &Directory<'_>) -> Result<(), Error> {
-    layer.georeference = Some(layer.window().pixels()?);
+    layer.georeference = Some(layer.window.pixels()?);
     if image.doubles(tag::TIEPOINTS)?.is_empty() {
         layer.guesses.push("it is not georeferenced, so x is the column and y the row".into());
     } else {
@@ -138,13 +141,4 @@ impl<'a> Images<'a> {
         let main = main.map_or_else(|| Directory::first(input), Ok)?;
         Ok(Self { main, mask, has_more_pages })
     }
-}
-
-fn damaged(evidence: impl Display) -> Error {
-    broken(format!("the TIFF is damaged: {evidence}"))
-}
-
-fn unreadable(feature: impl Display) -> Error {
-    Error::invalid(format!("the TIFF uses {feature}, which cannot be read"))
-        .with_mend("convert it, as with gdal_translate -co COMPRESS=DEFLATE")
 }

@@ -1,6 +1,6 @@
 //! From an unpacked row of a block to one band's values, in this machine's byte order.
 
-use super::unreadable;
+use super::errors::unreadable;
 use crate::Error;
 use crate::sample::{Kind, SampleType};
 

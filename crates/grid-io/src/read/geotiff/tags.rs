@@ -3,8 +3,8 @@
 use super::directory::Directory;
 use super::layout::band_count;
 use crate::Error;
-use crate::geo::GeoKeys;
-use crate::read::gis::{Metadata, parse_nodata};
+use crate::geo::crs::geokeys::GeoKeys;
+use crate::read::gis::gdal_metadata::{Metadata, parse_nodata};
 use crate::tiff::tag;
 
 /// `band` counts from 0.

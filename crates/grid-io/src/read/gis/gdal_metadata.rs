@@ -3,9 +3,9 @@
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::values::{Scaling, parse_nodata, parse_number};
-use crate::error::quoted;
-use crate::{Crs, Error};
+use crate::error::{broken, quoted};
+use crate::read::options::ReadOptions;
+use crate::{Crs, Error, Layer, Nodata};
 
 /// What is known of a raster and one of its bands, beyond the stored numbers.
 #[derive(Default)]
@@ -13,7 +13,11 @@ pub(in crate::read) struct Metadata {
     pub nodata: Option<f64>,
     /// One value for each band. A cell has no data where every band holds its own.
     pub joint_nodata: Option<Vec<f64>>,
-    pub scaling: Option<Scaling>,
+    /// A stored number times the scale, plus the offset, is the value.
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+    /// What the values count.
+    pub unit: Option<String>,
     /// Counted from 0.
     pub alpha_band: Option<usize>,
     /// In GDAL's order, to the corners of cells.
@@ -61,12 +65,9 @@ impl Metadata {
             let is_ours = of_band == Some(band);
             match name.as_str() {
                 "nodatavalue" if is_ours => this.nodata = parse_nodata(&text()?)?,
-                "scale" if is_ours => {
-                    this.scaling.get_or_insert_default().scale = parse_number(&text()?, "scale")?;
-                }
-                "offset" if is_ours => {
-                    this.scaling.get_or_insert_default().offset = parse_number(&text()?, "offset")?;
-                }
+                "scale" if is_ours => this.scale = Some(parse_number(&text()?, "scale")?),
+                "offset" if is_ours => this.offset = Some(parse_number(&text()?, "offset")?),
+                "unittype" if is_ours => this.unit = Some(text()?),
                 "colorinterp" if text()?.eq_ignore_ascii_case("alpha") => this.alpha_band = of_band,
                 "nodata_values" => this.joint_nodata = Some(numbers(&text()?, "NODATA_VALUES")?),
                 "geotransform" => this.transform = Some(transform(&text()?)?),
@@ -80,21 +81,40 @@ impl Metadata {
 
     /// Fills the gaps from `other`.
     pub(in crate::read) fn or(self, other: Self) -> Self {
+        let scaled = if self.scale.or(self.offset).is_some() { &self } else { &other };
+        let (scale, offset) = (scaled.scale, scaled.offset);
         Self {
+            scale,
+            offset,
             nodata: self.nodata.or(other.nodata),
             joint_nodata: self.joint_nodata.or(other.joint_nodata),
-            scaling: self.scaling.or(other.scaling),
+            unit: self.unit.or(other.unit),
             alpha_band: self.alpha_band.or(other.alpha_band),
             transform: self.transform.or(other.transform),
             crs: self.crs.or(other.crs),
         }
     }
 
+    /// Gives `layer` what its stored numbers stand for.
+    pub(in crate::read) fn describe(
+        &self,
+        mut layer: Layer,
+        options: &ReadOptions,
+    ) -> Result<Layer, Error> {
+        if let Some(nodata) = self.nodata.filter(|_| options.nodata != Some(Nodata::None)) {
+            layer = layer.with_nodata(nodata);
+        }
+        layer
+            .with_height_unit(self.unit.as_deref().unwrap_or_default())
+            .with_scale(self.scale.unwrap_or(1.0), self.offset.unwrap_or(0.0))
+    }
+
     /// Names what is known, for a message.
     pub(super) fn subjects(&self) -> Vec<&'static str> {
         let subjects = [
             ("no-data", self.nodata.is_some() || self.joint_nodata.is_some()),
-            ("scale", self.scaling.is_some()),
+            ("scale", self.scale.or(self.offset).is_some()),
+            ("unit", self.unit.is_some()),
             ("alpha band", self.alpha_band.is_some()),
             ("place", self.transform.is_some()),
             ("CRS", self.crs.is_some()),
@@ -128,4 +148,23 @@ fn transform(text: &str) -> Result<[f64; 6], Error> {
 
 fn malformed(cause: impl ToString) -> Error {
     Error::invalid(format!("its XML is damaged ({})", quoted(cause.to_string())))
+}
+
+/// A no-data value as GDAL or another C program printed it. `None` if `text` is empty.
+pub(in crate::read) fn parse_nodata(text: &str) -> Result<Option<f64>, Error> {
+    let value = match text.trim().to_ascii_lowercase().as_str() {
+        "" => return Ok(None),
+        // Windows' C library prints `1.#QNAN`, `-1.#IND` and `1.#INF`.
+        nan if nan.contains("nan") || nan.contains("#ind") => f64::NAN,
+        infinite if infinite.contains("inf") && infinite.starts_with('-') => f64::NEG_INFINITY,
+        infinite if infinite.contains("inf") => f64::INFINITY,
+        // Rounded up, the greatest `f64` would parse as infinity.
+        finite => parse_number(finite, "no-data")?.clamp(f64::MIN, f64::MAX),
+    };
+    Ok(Some(value))
+}
+
+fn parse_number(text: &str, name: &str) -> Result<f64, Error> {
+    let number = text.replace(',', ".").parse();
+    number.map_err(|_| broken(format!("its {name}, {}, is not a number", quoted(text))))
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use grid_core::Monitor;
 
-use super::Metadata;
-use crate::read::Input;
+use super::gdal_metadata::Metadata;
+use crate::read::input::Input;
 use crate::{Crs, Error, Layer, Warning};
 
 /// No `.prj` or world file comes near this.

@@ -1,19 +1,20 @@
 //! Images as grey levels, or as the classes of their palette.
 
 mod bmp;
+mod errors;
 mod jpeg;
 mod netpbm;
-mod pixels;
+pub(crate) mod pixels;
 mod png;
 
-use grid_core::{Grid, Shape, Values};
+use grid_core::{Grid, Values};
 
-pub(super) use pixels::{Image, Pixel};
-
-use super::layer::Darkness;
-use super::{Decoder, Input};
-use crate::error::{broken, cut_short};
-use crate::{Error, Format, Georeference, Layer, Reader, ValueList, Warning};
+use self::pixels::Image;
+use super::decoder::Decoder;
+use super::input::Input;
+use super::options::ReadOptions;
+use crate::raster::layer::Darkness;
+use crate::{Error, Format, Georeference, Layer, ValueList, Warning};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::Image,
@@ -22,7 +23,7 @@ pub(super) const DECODER: Decoder = Decoder {
     read,
 };
 
-type Decode = fn(&[u8], &Reader) -> Result<Image, Error>;
+type Decode = fn(&[u8], &ReadOptions) -> Result<Image, Error>;
 
 fn decoder_of(head: &[u8]) -> Option<Decode> {
     Some(match head {
@@ -34,30 +35,16 @@ fn decoder_of(head: &[u8]) -> Option<Decode> {
     })
 }
 
-pub(super) fn decode(input: &Input, reader: &Reader) -> Result<Image, Error> {
+pub(super) fn decode(input: &Input, options: &ReadOptions) -> Result<Image, Error> {
     let decode = decoder_of(input.head()).ok_or_else(|| {
         Error::invalid("this is not a PNG, JPEG, PBM, PGM or BMP image")
             .with_mend("convert it to PNG")
     })?;
-    decode(&input.bytes()?, reader)
+    decode(&input.bytes()?, options)
 }
 
-fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
-    let cause = cause.to_string();
-    let cause = cause.trim_end_matches('.');
-    broken(format!("the {kind} image is damaged or cut short: {cause}"))
-}
-
-/// Refuses a header that claims more than its file can hold, before memory is taken for it.
-fn require_bytes(bytes: &[u8], needed: usize, shape: Shape) -> Result<(), Error> {
-    if bytes.len() < needed {
-        return Err(cut_short(format!("{} bytes cannot hold {shape} pixels", bytes.len())));
-    }
-    Ok(())
-}
-
-fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
-    let mut image = decode(input, reader)?;
+fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
+    let mut image = decode(input, options)?;
     let mut warnings = std::mem::take(&mut image.warnings);
     if image.any(|pixel| !pixel.is_opaque()) {
         warnings.push(Warning::new("pixels that are not opaque were laid on white"));
@@ -82,7 +69,7 @@ fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
     };
 
     let mut layer = Layer::new(Format::Image, values);
-    layer.darkness = Some(Darkness { light, invert: reader.invert, has_classes });
+    layer.darkness = Some(Darkness { light, invert: options.invert, has_classes });
     layer.georeference = Some(Georeference::pixels(layer.shape()));
     layer.warnings = warnings;
     layer.guesses.extend(guess.map(Into::into));

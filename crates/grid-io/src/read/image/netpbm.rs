@@ -4,10 +4,11 @@
 use grid_core::Stage;
 use grid_core::internal::Meter;
 
+use super::errors::{damaged, require_bytes};
 use super::pixels::{Image, Samples, unpack};
-use super::{damaged, require_bytes};
 use crate::error::{cut_short, quoted};
-use crate::{Error, Reader, Warning};
+use crate::read::options::ReadOptions;
+use crate::{Error, Warning};
 
 /// The samples between two reports of progress.
 const BLOCK: usize = 1 << 16;
@@ -56,10 +57,10 @@ fn take_number(bytes: &mut &[u8]) -> Result<usize, Error> {
     }
 }
 
-pub(super) fn decode(bytes: &[u8], reader: &Reader) -> Result<Image, Error> {
+pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Image, Error> {
     let (kind, mut rest) = (bytes[1], &bytes[2..]);
     let (width, height) = (take_number(&mut rest)?, take_number(&mut rest)?);
-    let shape = reader.shape(height, width)?;
+    let shape = options.shape(height, width)?;
     let max = if matches!(kind, b'1' | b'4') { 255 } else { take_number(&mut rest)? };
     let max = u16::try_from(max).ok().filter(|&max| max > 0);
     let max = max.ok_or_else(|| damaged("Netpbm", "its highest level is not from 1 to 65535"))?;
@@ -76,7 +77,7 @@ pub(super) fn decode(bytes: &[u8], reader: &Reader) -> Result<Image, Error> {
     require_bytes(rest, needed, shape)?;
 
     let mut image = Image::new(shape, samples)?;
-    let meter = Meter::new(&reader.monitor, Stage::Reading, image.bytes.len());
+    let meter = Meter::new(&options.monitor, Stage::Reading, image.bytes.len());
     // Each row of a binary PBM starts on a new byte.
     let block_bytes = if kind == b'4' { width } else { BLOCK * samples.sample_bytes() };
     for block in image.bytes.chunks_mut(block_bytes) {

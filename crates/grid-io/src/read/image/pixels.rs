@@ -15,9 +15,6 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    /// One byte for each pixel: a grey level, or an index into a palette.
-    pub(super) const BYTE: Self = Self { channels: 1, max: 255 };
-
     pub(super) fn sample_bytes(self) -> usize {
         1 + usize::from(self.max > 255)
     }

@@ -6,9 +6,10 @@ use grid_core::Stage;
 use grid_core::internal::{Buffer, Meter};
 use png::{BitDepth, ColorType, DecodingError, InterlaceInfo, Limits, Transformations};
 
+use super::errors::{damaged, require_bytes};
 use super::pixels::{Image, Pixel, Samples, unpack};
-use super::{damaged, require_bytes};
-use crate::{Error, Reader};
+use crate::Error;
+use crate::read::options::ReadOptions;
 
 /// Deflate cannot shrink anything by more.
 const BEST_COMPRESSION: usize = 1032;
@@ -19,7 +20,7 @@ pub(super) fn recognises(head: &[u8]) -> bool {
     head.starts_with(b"\x89PNG")
 }
 
-pub(super) fn decode(bytes: &[u8], reader: &Reader) -> Result<Image, Error> {
+pub(super) fn decode(bytes: &[u8], options: &ReadOptions) -> Result<Image, Error> {
     let failed = |error| match error {
         DecodingError::LimitsExceeded => Error::invalid(format!(
             "a row or a chunk of the PNG image takes over {} MiB",
@@ -33,7 +34,7 @@ pub(super) fn decode(bytes: &[u8], reader: &Reader) -> Result<Image, Error> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(failed)?;
-    let shape = reader.shape(header.height as usize, header.width as usize)?;
+    let shape = options.shape(header.height as usize, header.width as usize)?;
     require_bytes(bytes, shape.area() / 8 / BEST_COMPRESSION * header.bits_per_pixel(), shape)?;
     let index_bits = (header.color_type == ColorType::Indexed).then(|| header.bits_per_pixel());
     if index_bits.is_none() {
@@ -50,7 +51,7 @@ pub(super) fn decode(bytes: &[u8], reader: &Reader) -> Result<Image, Error> {
     let samples = Samples { channels: colour.samples(), max };
     let mut image = Image::new(shape, samples)?;
     image.palette = index_bits.map(|_| palette(info)).transpose()?;
-    let meter = Meter::new(&reader.monitor, Stage::Reading, image.bytes.len());
+    let meter = Meter::new(&options.monitor, Stage::Reading, image.bytes.len());
     let stride = shape.cols() * samples.pixel_bytes();
     let mut indices = Buffer::zeroed(index_bits.map_or(0, |_| stride))?;
     let mut filled = 0;

@@ -1,6 +1,7 @@
 //! Tells a decimal mark from a thousands separator.
 
-use super::{Separator, Text};
+use super::fields::Separator;
+use super::text::Text;
 use crate::error::quoted;
 use crate::{Error, Warning};
 

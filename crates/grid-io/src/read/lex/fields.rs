@@ -4,6 +4,8 @@
 
 use std::fmt;
 
+use super::text::split_lines;
+
 /// What stands between two fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Separator(u8);
@@ -86,7 +88,7 @@ impl Separator {
 /// The lines of `text`, except that a line break inside a quoted field ends none. That is how a
 /// spreadsheet saves a cell of several lines.
 pub(crate) fn records(text: &str) -> impl Iterator<Item = &str> + Clone {
-    super::split_lines(text, |text| {
+    split_lines(text, |text| {
         let mut at = 0;
         loop {
             at += memchr::memchr3(b'\n', b'\r', b'"', &text.as_bytes()[at..])?;

@@ -1,6 +1,8 @@
 //! The lines above the first row of a grid or a table.
 
-use super::{Skipped, Text, records};
+use super::fields::records;
+use super::skipped::Skipped;
+use super::text::Text;
 
 /// How many rows are sampled to tell how a file is written.
 pub(crate) const SAMPLE_ROWS: usize = 32;

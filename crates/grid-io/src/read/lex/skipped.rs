@@ -1,6 +1,6 @@
 //! The warning for lines that were not read.
 
-use super::Text;
+use super::text::Text;
 use crate::Warning;
 use crate::error::quoted;
 

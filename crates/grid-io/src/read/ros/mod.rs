@@ -5,19 +5,22 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 use grid_core::Mask;
-use yaml::Keys;
 
-use super::image::{self, Image, Pixel};
-use super::lex::{LOST, Text, lines};
-use super::{Decoder, Input};
+use self::yaml::Keys;
+use super::decoder::Decoder;
+use super::image;
+use super::input::Input;
+use super::options::{ReadOptions, Unknown};
 use crate::error::quoted;
-use crate::{Error, Format, Georeference, Layer, Point, Reader, Unknown, Warning};
+use crate::read::image::pixels::{Image, Pixel};
+use crate::read::lex::{LOST, Text, lines};
+use crate::{Error, Format, Georeference, Layer, Point, Warning};
 
 /// The codes of a cell beside its values from 0 to 100.
 const OCCUPIED: u8 = 101;
 const UNKNOWN: u8 = 102;
 /// The grey in which map savers write unexplored cells.
-const UNEXPLORED_GREY: u16 = 205;
+const UNEXPLORED_GREY: f64 = 205.0;
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::Ros,
@@ -50,16 +53,16 @@ struct Metadata {
     mode: Mode,
 }
 
-fn read(input: &Input, reader: &Reader) -> Result<Layer, Error> {
+fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     if input.len() > yaml::LONGEST {
         return Err(Error::invalid("the file is too long to be a ROS map's YAML")
             .with_mend("name the .yaml file that the map saver wrote"));
     }
-    input.parse_text(|text| read_described(text, input, reader))
+    input.parse_text(|text| read_described(text, input, options))
 }
 
 /// Reads the image that the YAML in `text` describes.
-fn read_described(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Layer, Error> {
+fn read_described(text: &Text<'_>, input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     let metadata = Metadata::parse(text.as_str())?;
     let path = input.path().and_then(Path::parent).unwrap_or(Path::new("")).join(&metadata.image);
     let name = metadata.image.to_string_lossy();
@@ -69,20 +72,20 @@ fn read_described(text: &Text<'_>, input: &Input, reader: &Reader) -> Result<Lay
             quoted(&*name)
         )));
     }
-    let file = Input::open(&path, &reader.monitor).map_err(|error| {
+    let file = Input::open(&path, &options.monitor).map_err(|error| {
         let yaml = input.path().map_or("the YAML".into(), Path::to_string_lossy);
         error.with_mend(format!(
             "correct the image that {yaml} names, which is relative to its folder"
         ))
     });
-    let image = file.and_then(|file| image::decode(&file, reader));
+    let image = file.and_then(|file| image::decode(&file, options));
     let image = image.map_err(|error| error.in_file(&path))?;
 
-    let mut layer = metadata.occupancy(&image, reader.unknown.unwrap_or_default())?;
+    let mut layer = metadata.occupancy(&image, options.unknown.unwrap_or_default())?;
     let yaw = if metadata.yaw.is_nan() { 0.0 } else { metadata.yaw };
     let place = Georeference::ros(layer.shape(), metadata.origin, metadata.resolution, yaw)?;
     layer.georeference = Some(place);
-    let doubts = [metadata.lost_unknown(&image), metadata.other_greys(&image), metadata.odd_yaw()];
+    let doubts = [metadata.other_greys(&image), metadata.odd_yaw()];
     layer.warnings.extend(doubts.into_iter().flatten().map(Warning::new));
     layer.warnings.extend(image.warnings.into_iter().map(|warning| warning.in_file(&path)));
     layer.guesses.extend(text.guess());
@@ -150,6 +153,8 @@ impl Metadata {
                 100 => OCCUPIED,
                 _ => UNKNOWN,
             },
+            // Humble's saver writes this grey for unknown, and then a threshold by which it is free.
+            Mode::Trinary if grey == UNEXPLORED_GREY && !self.negate => UNKNOWN,
             _ if share <= free => 0,
             _ if share >= occupied => OCCUPIED,
             Mode::Scale => (100.0 * (share - free) / (occupied - free)).round_ties_even() as u8,
@@ -178,24 +183,6 @@ impl Metadata {
             *code = if *code == UNKNOWN { 0 } else { (*code).min(100) };
         }
         Ok(Layer { obstacles, ..Layer::new(Format::Ros, codes) })
-    }
-
-    /// The warning for unexplored cells that read as free.
-    fn lost_unknown(&self, image: &Image) -> Option<String> {
-        let level = match image.white() {
-            255 => UNEXPLORED_GREY,
-            u16::MAX => UNEXPLORED_GREY * 257,
-            _ => return None,
-        };
-        let is_lost = self.code(UNEXPLORED_GREY.into()) == 0
-            && image.any(|pixel| pixel.rgb == [level; 3] && !self.is_hidden(pixel));
-        is_lost.then(|| {
-            format!(
-                "grey 205, which usually means unknown, reads as free because free_thresh is {}; \
-                 to keep out of it, set free_thresh: 0.196",
-                self.free_thresh
-            )
-        })
     }
 
     /// The warning for colours that older map servers read otherwise.

@@ -5,7 +5,8 @@ use grid_core::{Cell, Message, Stage, message};
 
 use super::cells::Cells;
 use crate::read::lex::{BLOCK_BYTES, Decimals, Skipped, Text, blocks, lines, records};
-use crate::{Error, Place, Reader};
+use crate::read::options::ReadOptions;
+use crate::{Error, Place};
 
 /// The result of parsing some lines.
 #[derive(Default)]
@@ -89,9 +90,9 @@ pub(super) fn parse<'a>(
     text: &Text<'_>,
     rows: &'a str,
     spelling: &dyn Spelling,
-    reader: &Reader,
+    options: &ReadOptions,
 ) -> Result<Body<'a>, Error> {
-    let meter = Meter::new(&reader.monitor, Stage::Reading, rows.len());
+    let meter = Meter::new(&options.monitor, Stage::Reading, rows.len());
     let has_quotes = spelling.has_quotes() && memchr::memchr(b'"', rows.as_bytes()).is_some();
     // A CRLF that is cut in two only adds a blank line.
     let texts = if has_quotes {
@@ -150,4 +151,14 @@ pub(super) fn parse<'a>(
         whole.decimals.append(body.decimals);
     }
     Ok(whole)
+}
+
+pub(super) fn no_rows() -> Error {
+    Error::invalid("the grid is empty: no line is a row of numbers or of cell characters")
+        .with_mend(message![
+            "say what its characters mean with ",
+            setting("legend"),
+            ", or name another format with ",
+            setting("format")
+        ])
 }

@@ -5,7 +5,8 @@ use grid_core::{Cell, Mask};
 
 use crate::read::legend::Token;
 use crate::read::lex::PackedNumbers;
-use crate::{Error, Format, Layer, Reader, Warning};
+use crate::read::options::ReadOptions;
+use crate::{Error, Format, Layer, Warning};
 
 /// A run of cells, row by row.
 #[derive(Default)]
@@ -86,9 +87,9 @@ impl Cells {
         self,
         format: Format,
         cols: usize,
-        reader: &Reader,
+        options: &ReadOptions,
     ) -> Result<Layer, Error> {
-        let shape = reader.shape(self.next_cell(cols).row, cols)?;
+        let shape = options.shape(self.next_cell(cols).row, cols)?;
         let mut layer = Layer::new(format, self.numbers.into_values(shape)?);
         if !self.obstacles.is_empty() {
             let mut obstacles = Mask::empty(shape);

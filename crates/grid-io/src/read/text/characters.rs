@@ -3,11 +3,12 @@
 use grid_core::internal::setting;
 use grid_core::message;
 
-use super::body::{self, Body, Fault, Spelling};
+use super::body::{self, Body, Fault, Spelling, no_rows};
 use crate::error::quoted;
 use crate::read::legend::Alphabet;
 use crate::read::lex::{LOST, Skipped, Text, is_blank, lines};
-use crate::{Error, Format, Layer, Reader};
+use crate::read::options::ReadOptions;
+use crate::{Error, Format, Layer};
 
 /// Rows of `cols` characters. Spaces around a row are ignored, unless a space is a cell.
 struct Characters<'a> {
@@ -84,7 +85,7 @@ pub(super) fn read(
     content: &str,
     cols: usize,
     alphabet: &Alphabet<'_>,
-    reader: &Reader,
+    options: &ReadOptions,
 ) -> Result<Layer, Error> {
     let expected = Characters { alphabet, cols };
     let mut skipped = Skipped::default();
@@ -95,11 +96,11 @@ pub(super) fn read(
         }
         !is_title
     });
-    let first = first.ok_or_else(super::no_rows)?;
+    let first = first.ok_or_else(no_rows)?;
     let spelling = Characters { alphabet, cols: first.chars().count() };
-    let body = body::parse(text, text.from(first), &spelling, reader)?;
+    let body = body::parse(text, text.from(first), &spelling, options)?;
     skipped.append(body.comments);
-    let mut layer = body.cells.into_layer(Format::Text, spelling.cols, reader)?;
+    let mut layer = body.cells.into_layer(Format::Text, spelling.cols, options)?;
     layer.warnings.extend(skipped.warning(text));
     layer.guesses.push("each character is one cell".into());
     Ok(layer)

@@ -3,13 +3,14 @@
 use grid_core::internal::setting;
 use grid_core::message;
 
-use super::body::{self, Body, Fault, Spelling};
+use super::body::{self, Body, Fault, Spelling, no_rows};
 use super::characters::not_a_cell;
 use super::sniff_header::{Pattern, Start};
 use crate::error::quoted;
 use crate::read::legend::{Alphabet, Token};
 use crate::read::lex::{Separator, Text, has_thousands_marks, is_blank, leading_integer, records};
-use crate::{Error, Format, Layer, Reader, Warning};
+use crate::read::options::ReadOptions;
+use crate::{Error, Format, Layer, Warning};
 
 struct Delimited<'a> {
     pattern: Pattern<'a>,
@@ -27,13 +28,16 @@ pub(super) fn read(
     content: &str,
     separator: Separator,
     alphabet: &Alphabet<'_>,
-    reader: &Reader,
+    options: &ReadOptions,
 ) -> Result<Layer, Error> {
     let pattern = Pattern::of(content, separator, alphabet);
-    let Start { heading, drops_column, warning } =
-        pattern.start(text, content, reader.empty.is_some()).ok_or_else(super::no_rows)?;
+    let start = pattern.start(text, content, options.empty.is_some()).ok_or_else(no_rows)?;
+    if options.skip_rows.is_none() {
+        pattern.check_first_row(text, &start)?;
+    }
+    let Start { heading, drops_column, warning } = start;
     let mut rows = text.from(heading.first_row);
-    if reader.empty.is_none() {
+    if options.empty.is_none() {
         rows = without_empty_rows(rows, separator);
     }
     let filled = || records(rows).filter(|line| !is_blank(line) && !pattern.is_comment(line));
@@ -45,21 +49,21 @@ pub(super) fn read(
     let cols =
         separator.split(heading.first_row).count().saturating_sub(leading + usize::from(trailing));
     if cols == 0 {
-        return Err(super::no_rows());
+        return Err(no_rows());
     }
 
-    let spelling = Delimited { pattern, cols, leading, trailing, empty: reader.empty };
-    let body = body::parse(text, rows, &spelling, reader)?;
+    let spelling = Delimited { pattern, cols, leading, trailing, empty: options.empty };
+    let body = body::parse(text, rows, &spelling, options)?;
     let decimal_doubt = body.decimals.check(text, separator)?;
     let mut skipped = heading.titles_and_comments;
     skipped.append(body.comments);
-    let mut layer = body.cells.into_layer(Format::Text, cols, reader)?;
+    let mut layer = body.cells.into_layer(Format::Text, cols, options)?;
     layer.warnings.extend([skipped.warning(text), warning, decimal_doubt].into_iter().flatten());
     let names_last_column = |header| {
         without_last_separator(header, separator).is_none()
             && separator.split(header).count() > leading + cols
     };
-    if trailing && (reader.empty.is_some() || heading.last_title.is_some_and(names_last_column)) {
+    if trailing && (options.empty.is_some() || heading.last_title.is_some_and(names_last_column)) {
         let message = "every line ends in a separator, which was not read as an empty column";
         layer.warnings.push(Warning::new(message));
     }

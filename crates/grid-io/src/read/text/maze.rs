@@ -3,7 +3,8 @@
 use super::characters;
 use crate::read::legend::{Alphabet, Token};
 use crate::read::lex::{Text, is_blank};
-use crate::{Error, Layer, Reader, Warning};
+use crate::read::options::ReadOptions;
+use crate::{Error, Layer, Warning};
 
 /// Lines in which a space would be a cell.
 pub(super) struct Maze {
@@ -70,9 +71,10 @@ impl Maze {
         text: &Text<'_>,
         content: &str,
         alphabet: &Alphabet<'_>,
-        reader: &Reader,
+        options: &ReadOptions,
     ) -> Result<Layer, Error> {
-        let mut layer = characters::read(text, content, self.cols, &alphabet.with_space(), reader)?;
+        let mut layer =
+            characters::read(text, content, self.cols, &alphabet.with_space(), options)?;
         if !self.is_certain && !alphabet.is_cell(' ') {
             layer.warnings.push(Warning::new(
                 "each space was read as a cell of 0, as the rows are ragged otherwise; \

@@ -3,13 +3,13 @@
 use grid_core::internal::setting;
 use grid_core::{Message, message};
 
-use crate::Warning;
 use crate::error::quoted;
 use crate::read::legend::Alphabet;
 use crate::read::lex::{
     Heading, LOST, LineKind, SAMPLE_ROWS, Separator, Text, is_blank, is_garbled_number,
     is_spreadsheet_error, parse_value, records,
 };
+use crate::{Error, Place, Warning};
 
 /// What most of the first rows of a file look like.
 pub(super) struct Pattern<'p> {
@@ -211,6 +211,26 @@ impl<'p> Pattern<'p> {
         Some(Start { heading, drops_column, warning })
     }
 
+    /// Fails if the first row may as well be the header that pandas writes with no index.
+    pub(super) fn check_first_row(&self, text: &Text<'_>, start: &Start<'_>) -> Result<(), Error> {
+        let (row, line) = (start.heading.first_row, text.line_of(start.heading.first_row));
+        let names = self.separator.split(row).filter(|field| !field.is_empty());
+        let counts = names.clone().take(3).eq(["0", "1", "2"]) && count_up(names);
+        let is_first = start.heading.last_title.is_none() && !start.drops_column;
+        if !counts || !is_first || records(text.from(row)).skip(1).all(is_blank) {
+            return Ok(());
+        }
+        Err(Error::invalid("the first row counts 0, 1, 2 as the header of pandas does")
+            .at(Place::Line(line))
+            .with_mend(message![
+                "add ",
+                setting("skip_rows").to(line),
+                " if it is a header, or ",
+                setting("skip_rows").to(line - 1),
+                " if it is cells"
+            ]))
+    }
+
     /// What the user should know about how the first row and column were taken.
     fn doubt(&self, text: &Text<'_>, heading: &Heading<'_>, drops_column: bool) -> Option<Message> {
         let first = self.separator.split(heading.first_row);
@@ -219,14 +239,6 @@ impl<'p> Pattern<'p> {
         if drops_column {
             let label = quoted(first.clone().next().unwrap_or_default());
             Some(message!["the first column was skipped as labels or an index, from {label} down"])
-        } else if first.clone().next() == Some("0")
-            && first.clone().nth(2).is_some_and(|third| !third.is_empty())
-            && count_up(first.filter(|field| !field.is_empty()))
-        {
-            Some(message![
-                "line {line} counts 0, 1, 2 as the header of pandas does, and was read as a row; if it is a header, add ",
-                setting("skip_rows").to(line)
-            ])
         } else if self.are_letters_over_numbers(heading.first_row, rows.clone().skip(1)) {
             Some(message![
                 "the letters on line {line} were read as cells; if they are a header, add ",

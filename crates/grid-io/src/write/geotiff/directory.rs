@@ -2,9 +2,9 @@
 
 use std::io::{Seek, Write};
 
-use crate::geo::GeoKeys;
+use crate::geo::crs::geokeys::GeoKeys;
 use crate::tiff::{field_type, tag};
-use crate::write::destination::Sink;
+use crate::write::target::Sink;
 use crate::{Error, Georeference};
 
 /// Room for either header. It also aligns the values, for readers that map the file.

@@ -9,23 +9,24 @@ use grid_core::internal::reserve;
 use grid_core::message;
 
 use self::directory::{Directory, HEADER_BYTES};
-use super::destination::Sink;
+use super::format::{Compression, TiffOptions};
 use super::samples::{PIECE_CELLS, Piece, Samples};
-use super::{Compression, RasterWriter};
+use super::target::Sink;
 use crate::error::any_crs;
-use crate::geo::GeoKeys;
+use crate::geo::crs::geokeys::GeoKeys;
 use crate::sample::{Kind, Sample, SampleType, call_as};
 use crate::tiff::tag;
 use crate::{Error, Georeference, Warning};
 
 pub(super) fn write(
     samples: &Samples<'_>,
-    options: &RasterWriter<'_>,
+    options: TiffOptions,
+    georeference: Option<&Georeference>,
     out: &mut Sink<'_>,
 ) -> Result<(), Error> {
     out.write_all(&[0; HEADER_BYTES as usize])?;
     let mut directory = call_as!(samples.stored_as, write_strips(samples, options, out))?;
-    if let Some(georeference) = options.placed() {
+    if let Some(georeference) = georeference {
         directory.add_georeference(georeference);
     }
     let end = out.stream_position()?;
@@ -44,7 +45,7 @@ pub(super) fn crs_warning(georeference: &Georeference) -> Option<Warning> {
 
 fn write_strips<T: Sample>(
     samples: &Samples<'_>,
-    options: &RasterWriter<'_>,
+    options: TiffOptions,
     out: &mut dyn Write,
 ) -> Result<Directory, Error> {
     let mut nodata = T::IS_FLOAT.then(|| T::from_f64(f64::NAN));

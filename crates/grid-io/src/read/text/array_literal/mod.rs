@@ -12,15 +12,17 @@ use grid_core::message;
 use self::lexer::{Kind, Lexer};
 use self::scan::Scan;
 use crate::error::quoted;
-use crate::read::Decoder;
+use crate::raster::layer::Health;
+use crate::read::decoder::Decoder;
 use crate::read::lex::{Text, parse_value};
-use crate::{Error, Format, Layer, Reader, Warning};
+use crate::read::options::ReadOptions;
+use crate::{Error, Format, Layer, Warning};
 
 pub(in crate::read) const DECODER: Decoder = Decoder {
     format: Format::Json,
     extensions: &["json"],
     recognises,
-    read: |input, reader| input.parse_text(|text| read(text, reader)),
+    read: |input, options| input.parse_text(|text| read(text, options)),
 };
 
 /// An array or an object comes first, or an array of rows after a few words and an `=` or a `(`.
@@ -48,11 +50,19 @@ fn recognises(head: &[u8]) -> bool {
     false
 }
 
-fn read(text: &Text<'_>, reader: &Reader) -> Result<Layer, Error> {
-    let scan = Scan::of(text, &reader.monitor)?;
+fn read(text: &Text<'_>, options: &ReadOptions) -> Result<Layer, Error> {
+    let scan = Scan::of(text, &options.monitor)?;
     let array = scan.grid(text)?;
-    let mut layer = rows::parse(text, array, reader)?;
-    layer.health = scan.health.map(|value| health(value, text)).transpose()?;
+    let mut layer = rows::parse(text, array, options)?;
+    layer.health = match (scan.health, scan.k) {
+        (Some(health), _) => {
+            Some(Health { points: count("the health", health, text)?, asks_fewest_steps: false })
+        }
+        (None, Some(k)) => {
+            Some(Health { points: count("k", k, text)?.saturating_add(1), asks_fewest_steps: true })
+        }
+        (None, None) => None,
+    };
     layer.guesses.extend(text.guess());
     if let Some(name) = array.name.filter(|_| !array.is_called_grid()) {
         layer.guesses.push(message!["the grid is the array ", quoted(name)]);
@@ -71,10 +81,10 @@ fn read(text: &Text<'_>, reader: &Reader) -> Result<Layer, Error> {
     Ok(layer)
 }
 
-fn health(value: &str, text: &Text<'_>) -> Result<u64, Error> {
+fn count(name: &str, value: &str, text: &Text<'_>) -> Result<u64, Error> {
     let whole = parse_value(value).filter(|health| *health >= 0.0 && health.fract() == 0.0);
     whole.map(|health| health as u64).ok_or_else(|| {
-        Error::invalid(format!("the health is {}", quoted(value)))
+        Error::invalid(format!("{name} is {}", quoted(value)))
             .at(text.place_of(value))
             .with_mend("make it a whole number from 0 up")
     })

@@ -8,18 +8,23 @@ use super::scan::{Array, unclosed};
 use crate::error::quoted;
 use crate::read::legend::{Alphabet, Token};
 use crate::read::lex::Text;
+use crate::read::options::ReadOptions;
 use crate::read::text::cells::Cells;
 use crate::read::text::characters::not_a_cell;
-use crate::{Error, Format, Layer, Place, Reader};
+use crate::{Error, Format, Layer, Place};
 
 /// Spaces in strings are cells only if the array is no grid otherwise, and has an obstacle.
-pub(super) fn parse(text: &Text<'_>, array: Array<'_>, reader: &Reader) -> Result<Layer, Error> {
-    let alphabet = Alphabet::new(&reader.legend);
-    parse_in(alphabet.clone(), text, array, reader).or_else(|error| {
+pub(super) fn parse(
+    text: &Text<'_>,
+    array: Array<'_>,
+    options: &ReadOptions,
+) -> Result<Layer, Error> {
+    let alphabet = Alphabet::new(&options.legend);
+    parse_in(alphabet.clone(), text, array, options).or_else(|error| {
         if !error.is_invalid() {
             return Err(error);
         }
-        let maze = parse_in(alphabet.with_space(), text, array, reader).ok();
+        let maze = parse_in(alphabet.with_space(), text, array, options).ok();
         maze.filter(|maze| !maze.obstacles.is_empty()).ok_or(error)
     })
 }
@@ -28,9 +33,9 @@ fn parse_in(
     alphabet: Alphabet<'_>,
     text: &Text<'_>,
     array: Array<'_>,
-    reader: &Reader,
+    options: &ReadOptions,
 ) -> Result<Layer, Error> {
-    let progress = Progress::new(text.as_str(), &reader.monitor);
+    let progress = Progress::new(text.as_str(), &options.monitor);
     let mut rows = Rows { text, alphabet, progress, cells: Cells::default(), count: 0, cols: 0 };
     let mut lexer = Lexer(text.from(array.start));
     if array.has_rows {
@@ -38,7 +43,7 @@ fn parse_in(
     } else {
         rows.parse_loose(&mut lexer, array.name.is_some())?;
     }
-    rows.cells.into_layer(Format::Json, rows.cols, reader)
+    rows.cells.into_layer(Format::Json, rows.cols, options)
 }
 
 /// The rows so far.

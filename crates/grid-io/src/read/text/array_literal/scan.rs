@@ -36,6 +36,8 @@ pub(super) struct Scan<'a> {
     /// A later array that is as likely to be the grid as `best`.
     rival: Option<Array<'a>>,
     pub(super) health: Option<&'a str>,
+    /// How many obstacles a walker may cross.
+    pub(super) k: Option<&'a str>,
     /// The first number or array with no name, other than the best.
     pub(super) stray: Option<&'a str>,
 }
@@ -47,7 +49,8 @@ impl<'a> Scan<'a> {
         let mut progress = Progress::new(text.as_str(), monitor);
         let (mut name, mut object) = (None::<&str>, None);
         while let Some(lexeme) = lexer.next() {
-            let is_health = name.is_some_and(|name| name.eq_ignore_ascii_case("health"));
+            let [is_health, is_k] =
+                ["health", "k"].map(|key| name.is_some_and(|name| name.eq_ignore_ascii_case(key)));
             match (lexeme.kind, lexeme.text) {
                 (Kind::Word | Kind::String, key) if lexer.is_at(Kind::Assign) => {
                     // A no-break space of an older encoding must not hide a key.
@@ -81,6 +84,7 @@ impl<'a> Scan<'a> {
                 (Kind::Word | Kind::String, value) if is_health => {
                     (name, scan.health) = (None, Some(value))
                 }
+                (Kind::Word | Kind::String, value) if is_k => (name, scan.k) = (None, Some(value)),
                 (Kind::Word, value) if name.is_none() && parse_value(value).is_some() => {
                     scan.stray.get_or_insert(value);
                 }

@@ -1,0 +1,218 @@
+//! Gathers the cells of places in any order, and sorts them by place.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+
+use grid_core::internal::{Element, push, reserve};
+use grid_core::{Mask, Position};
+
+use super::id::PlaceId;
+use super::set::{PlaceSet, Run, Spot};
+use crate::error::quoted;
+use crate::map::frame::Remarks;
+use crate::raster::runs::runs_in;
+use crate::read::lex::LOST;
+use crate::{Error, Map};
+
+/// A warning names so many places at most.
+const LISTED: usize = 10;
+
+pub(super) struct Collector<'a> {
+    map: &'a Map,
+    ids: Vec<PlaceId>,
+    /// One for each id.
+    spots: Vec<Spot>,
+    /// The ids that rows or features have had.
+    seen: HashMap<PlaceId, Seen>,
+    runs: Vec<Run>,
+    /// How many runs there were when they were last merged.
+    merged: usize,
+    has_costs: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    position: usize,
+    /// Whether the file gave it as an id, and not as a name or by a position.
+    is_given: bool,
+    /// How many places have had it as their name.
+    namesakes: usize,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn new(map: &'a Map) -> Self {
+        let (ids, spots, runs) = Default::default();
+        Self { map, ids, spots, seen: HashMap::new(), runs, merged: 0, has_costs: false }
+    }
+
+    /// Adds a place that is known to be new, and returns its position.
+    pub(super) fn add_place(&mut self, id: PlaceId) -> Result<usize, Error> {
+        if self.ids.len() == u32::MAX as usize {
+            return Err(Error::invalid("there are too many places").with_mend("give fewer ids"));
+        }
+        push(&mut self.ids, id)?;
+        push(&mut self.spots, Spot::Nothing)?;
+        Ok(self.ids.len() - 1)
+    }
+
+    /// The position of the place that a row or a feature belongs to. Those with one `id` are one
+    /// place. With none, it is called by its `name`, or else by its `number` in the file.
+    pub(super) fn place_of(
+        &mut self,
+        id: Option<&str>,
+        name: Option<&str>,
+        number: usize,
+    ) -> Result<usize, Error> {
+        let (is_given, name) = (id.is_some(), name.filter(|_| id.is_none()));
+        let mut id = id.or(name).map_or(PlaceId::Number(number as i64), PlaceId::from);
+        if let Some(name) = name {
+            let own = id.clone();
+            while self.seen.contains_key(&id)
+                && let Some(first) = self.seen.get_mut(&own)
+            {
+                first.namesakes += 1;
+                id = PlaceId::Text(format!("{name} ({})", first.namesakes));
+            }
+        }
+        match self.seen.get(&id) {
+            Some(_) if matches!(&id, PlaceId::Text(text) if text.contains(LOST)) => {
+                let cause = format!(
+                    "the id {} comes again but has lost a letter, so these may be two places",
+                    quoted(id.to_string())
+                );
+                Err(Error::invalid(cause)
+                    .with_mend("give the places ids that differ in other letters"))
+            }
+            Some(&Seen { position, is_given: true, .. }) if is_given => Ok(position),
+            Some(_) => Err(Error::invalid(format!(
+                "{id} is the id of one place, and stands for another that has no id"
+            ))
+            .with_mend("give every place an id")),
+            None => {
+                let bytes = 2 * self.seen.len() * size_of::<(PlaceId, Seen)>();
+                self.seen.try_reserve(1).map_err(|_| grid_core::Error::OutOfMemory { bytes })?;
+                self.seen
+                    .insert(id.clone(), Seen { position: self.ids.len(), is_given, namesakes: 1 });
+                self.add_place(id)
+            }
+        }
+    }
+
+    /// Notes that the place at `position` has one more shape, which may be a `point` at some cost.
+    pub(super) fn add_shape(
+        &mut self,
+        position: usize,
+        point: Option<Position>,
+        cost: Option<f64>,
+    ) {
+        self.has_costs |= cost.is_some();
+        self.spots[position] = match (self.spots[position], point) {
+            (Spot::Nothing, Some(point)) => Spot::Point(point, cost.unwrap_or(0.0)),
+            _ => Spot::More,
+        };
+    }
+
+    /// Adds some `cols` of a `row` of the map to the place at `position`.
+    pub(super) fn add(
+        &mut self,
+        position: usize,
+        row: usize,
+        cols: Range<usize>,
+        cost: Option<f64>,
+    ) -> Result<(), Error> {
+        // Lines may cross the same cells over and over.
+        if self.runs.len() >= 2 * self.merged + (1 << 16) {
+            self.merge();
+        }
+        let first = row * self.map.shape().cols();
+        let (start, end) = ((first + cols.start) as u32, (first + cols.end) as u32);
+        Ok(push(
+            &mut self.runs,
+            Run { place: position as u32, start, end, cost: cost.unwrap_or(0.0) },
+        )?)
+    }
+
+    /// Whether nothing has been added that a route could use.
+    pub(super) fn is_empty(&self) -> bool {
+        let will_snap =
+            self.map.places.snaps && self.spots.iter().any(|spot| matches!(spot, Spot::Point(..)));
+        self.runs.is_empty() && !will_snap && !self.map.frame.is_chunk
+    }
+
+    /// Sorts the runs, and joins those of one place and one cost that meet.
+    fn merge(&mut self) {
+        self.runs.sort_unstable_by_key(|run| (run.place, run.cost.to_key(), run.start));
+        self.runs.dedup_by(|next, run| {
+            let joins = (next.place, next.cost) == (run.place, run.cost) && next.start <= run.end;
+            run.end = if joins { run.end.max(next.end) } else { run.end };
+            joins
+        });
+        self.merged = self.runs.len();
+    }
+
+    /// The places, whose warnings name the file `name`.
+    pub(super) fn finish(mut self, name: &Path, mut remarks: Remarks) -> Result<PlaceSet, Error> {
+        self.merge();
+        let Self { map, ids, spots, runs, has_costs, .. } = self;
+        let blocked = map.terrain().walls().try_clone()?.union(map.terrain().hazards())?;
+        let is_open = |run: &Run| runs_in(blocked.words(), run.cells()).next() != Some(run.cells());
+        let any_is_open = runs.iter().any(is_open);
+        let (mut offsets, mut kept) = (vec![0], Vec::new());
+        reserve(&mut offsets, ids.len())?;
+        let (mut rest, mut outside, mut closed) = (&runs[..], Vec::new(), Vec::new());
+        for (position, id) in ids.iter().enumerate() {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|run| run.place as usize == position));
+            add_cheapest(own, &mut kept)?;
+            offsets.push(kept.len());
+            let will_snap = map.places.snaps && matches!(spots[position], Spot::Point(..));
+            if !will_snap
+                && !map.frame.is_chunk
+                && (own.is_empty() || any_is_open && !own.iter().any(is_open))
+            {
+                push(if own.is_empty() { &mut outside } else { &mut closed }, id)?;
+            }
+        }
+        let left_out = [
+            left_out(&outside, "no cell on the map"),
+            left_out(&closed, "only walls and hazards for cells"),
+        ];
+        left_out.into_iter().flatten().for_each(|message| remarks.warn(name, message));
+        let blocked =
+            if any_is_open || map.frame.is_chunk { blocked } else { Mask::empty(map.shape()) };
+        Ok(PlaceSet { ids, spots, offsets, runs: kept, blocked, has_costs, remarks })
+    }
+}
+
+/// Adds one place's merged `runs` in the order of their cells. Of a cell that comes twice, the
+/// cheaper stays.
+fn add_cheapest(runs: &[Run], out: &mut Vec<Run>) -> Result<(), Error> {
+    if runs.is_sorted_by(|run, next| run.end <= next.start) {
+        reserve(out, runs.len())?;
+        out.extend_from_slice(runs);
+        return Ok(());
+    }
+    let mut cells = Vec::new();
+    for run in runs {
+        reserve(&mut cells, run.cells().len())?;
+        cells.extend((run.start..run.end).map(|start| Run { start, end: start + 1, ..*run }));
+    }
+    cells.sort_unstable_by_key(|cell| (cell.start, cell.cost.to_key()));
+    cells.dedup_by_key(|cell| cell.start);
+    add_cheapest(&cells, out)
+}
+
+fn left_out(ids: &[&PlaceId], have: &str) -> Option<String> {
+    let shown = ids.iter().take(LISTED).map(|id| match id {
+        PlaceId::Number(number) => number.to_string(),
+        PlaceId::Text(text) => quoted(text),
+    });
+    let shown = Vec::from_iter(shown).join(", ");
+    Some(match ids.len() {
+        0 => return None,
+        1 => format!("the place {shown} has {have}, and is left out"),
+        count if count <= LISTED => format!("the places {shown} have {have}, and are left out"),
+        count => format!("{count} places have {have}, and are left out; the first are {shown}"),
+    })
+}
