@@ -204,17 +204,7 @@ fn next_door(suite: Suite) -> Result<()> {
             },
         )?;
     }
-    let fires = sides.map(|side| hazards::noise("next door", square(side), 0.5).sized(side));
-    race_each(suite, "walk", &fires, |race, Problem { grid, .. }| {
-        let ends = ends(grid.shape());
-        let first = u64::from(grid[ends.start]);
-        Ok(race.ours("route", move || Ok(Walk::new(grid).route(ends)?)).textbook_search(
-            move |want| {
-                zero_one(open(grid.shape()), ends, want, |_, step| grid.as_slice()[step.index] != 0)
-                    .map(|found| found.map(|rest| first + rest))
-            },
-        ))
-    })?;
+
     let rates = sides.map(|side| values::noisy_rates("next door", square(side)).sized(side));
     race_each(suite, "cheapest", &rates, |race, Problem { grid, .. }| {
         let (shape, ends) = (grid.shape(), ends(grid.shape()));

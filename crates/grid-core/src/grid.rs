@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::internal::{Buffer, reserve};
-use crate::{Cell, Error, GridView, GridViewMut, Number, Shape};
+use crate::{Cell, Error, GridView, GridViewMut, Shape};
 
 /// A rectangle of values, stored row by row.
 ///
@@ -64,14 +64,6 @@ impl<T> Grid<T> {
         Self::from_vec(shape, values)
     }
 
-    /// A grid of zeros. Its memory is not touched until it is written.
-    pub fn zeros(shape: Shape) -> Result<Self, Error>
-    where
-        T: Number,
-    {
-        Self::from_buffer(shape, Buffer::zeroed(shape.area())?)
-    }
-
     /// The number of rows and columns.
     #[inline]
     pub fn shape(&self) -> Shape {
@@ -81,13 +73,13 @@ impl<T> Grid<T> {
     /// The value at `cell`, or `None` outside.
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<&T> {
-        self.values.get(self.shape.index_of(cell).ok()?)
+        self.values.get(self.shape.checked_index(cell)?)
     }
 
     /// The value at `cell`, or `None` outside.
     #[inline]
     pub fn get_mut(&mut self, cell: Cell) -> Option<&mut T> {
-        self.values.get_mut(self.shape.index_of(cell).ok()?)
+        self.values.get_mut(self.shape.checked_index(cell)?)
     }
 
     /// The rows, from the top.
@@ -122,6 +114,28 @@ impl<T> Grid<T> {
     /// Borrows the grid for writing.
     pub fn view_mut(&mut self) -> GridViewMut<'_, T> {
         GridViewMut::packed(self.shape, &mut self.values)
+    }
+}
+
+impl<T> GridView<'_, T> {
+    /// A new grid of `convert` applied to each value.
+    pub fn map<U>(self, mut convert: impl FnMut(&T) -> U) -> Result<Grid<U>, Error> {
+        let mut values = Vec::new();
+        reserve(&mut values, self.shape().area())?;
+        self.rows().for_each(|row| values.extend(row.iter().map(&mut convert)));
+        Grid::from_vec(self.shape(), values)
+    }
+}
+
+impl<'a, T> From<&'a Grid<T>> for GridView<'a, T> {
+    fn from(grid: &'a Grid<T>) -> Self {
+        grid.view()
+    }
+}
+
+impl<'a, T> From<&'a mut Grid<T>> for GridViewMut<'a, T> {
+    fn from(grid: &'a mut Grid<T>) -> Self {
+        grid.view_mut()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt::{Debug, Display};
 
-use crate::internal::Element;
+use crate::internal::{Buffer, Element};
+use crate::{Error, Grid, Shape};
 
 /// A type that cells can hold as numbers: the integers of 8 to 64 bits, `f32` and `f64`.
 ///
@@ -13,3 +14,10 @@ pub trait Number:
 }
 
 impl<T: Element + Default + PartialOrd + Debug + Display + Send + Sync> Number for T {}
+
+impl<T: Number> Grid<T> {
+    /// A grid of zeros. Its memory is not touched until it is written.
+    pub fn zeros(shape: Shape) -> Result<Self, Error> {
+        Self::from_buffer(shape, Buffer::zeroed(shape.area())?)
+    }
+}

@@ -98,6 +98,11 @@ impl Shape {
         cell.slice().unwrap_or(0) * self.rows() + cell.row
     }
 
+    #[inline]
+    pub(crate) fn checked_index(self, cell: Cell) -> Option<usize> {
+        self.contains(cell).then(|| self.stacked_row(cell) * self.cols() + cell.col)
+    }
+
     /// The cell of this `index`, counted row by row. It is outside if `index` is past the last.
     #[inline]
     pub const fn cell_at(self, index: usize) -> Cell {

@@ -16,10 +16,9 @@ impl Shape {
     /// `row * cols + col`, after the cells of any earlier slices, or [`Error::Outside`].
     #[inline]
     pub fn index_of(self, cell: Cell) -> Result<usize, Error> {
-        if self.contains(cell) {
-            Ok(self.stacked_row(cell) * self.cols() + cell.col)
-        } else {
-            Err(Error::Outside { cell, shape: self })
+        match self.checked_index(cell) {
+            Some(index) => Ok(index),
+            None => Err(Error::Outside { cell, shape: self }),
         }
     }
 

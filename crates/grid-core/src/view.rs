@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::{Cell, Error, Grid, Shape};
+use crate::{Cell, Error, Shape};
 
 /// A borrowed grid. Each row is contiguous, and starts `stride` values after the one above.
 ///
@@ -107,14 +107,6 @@ impl<'a, T> GridView<'a, T> {
     pub fn as_slice(self) -> Option<&'a [T]> {
         (self.values.len() == self.shape.area()).then_some(self.values)
     }
-
-    /// A new grid of `convert` applied to each value.
-    pub fn map<U>(self, mut convert: impl FnMut(&T) -> U) -> Result<Grid<U>, Error> {
-        let mut values = Vec::new();
-        crate::internal::reserve(&mut values, self.shape.area())?;
-        self.rows().for_each(|row| values.extend(row.iter().map(&mut convert)));
-        Grid::from_vec(self.shape, values)
-    }
 }
 
 impl<'a, T> GridViewMut<'a, T> {
@@ -168,21 +160,10 @@ impl<T> Index<Cell> for GridView<'_, T> {
     }
 }
 
-impl<'a, T> From<&'a Grid<T>> for GridView<'a, T> {
-    fn from(grid: &'a Grid<T>) -> Self {
-        grid.view()
-    }
-}
-
-impl<'a, T> From<&'a mut Grid<T>> for GridViewMut<'a, T> {
-    fn from(grid: &'a mut Grid<T>) -> Self {
-        grid.view_mut()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Grid;
 
     #[test]
     fn a_view_must_fit_its_buffer() {

@@ -13,14 +13,24 @@ pub fn for_each<T: Send, E: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> Result<(), E> + Send + Sync,
 ) -> Result<(), E> {
+    share(cells, &mut items.into_iter(), &work)
+}
+
+/// Not generic in the work, so that each kernel is compiled once, and not for one thread and for many.
+#[inline(never)]
+fn share<T: Send, E: Send>(
+    cells: usize,
+    mut items: &mut dyn Iterator<Item = T>,
+    work: &(dyn Fn(T) -> Result<(), E> + Sync),
+) -> Result<(), E> {
     if cells < PARALLEL_CELLS {
-        return items.into_iter().try_for_each(work);
+        return (&mut items).try_for_each(work);
     }
-    let items = Vec::from_iter(items.into_iter().map(|item| Mutex::new(Some(item))));
+    let items = Vec::from_iter(items.map(|item| Mutex::new(Some(item))));
     let failure = Mutex::new(None);
     run_until_failure(items.len(), &|position| {
         let item = items[position].lock().unwrap_or_else(PoisonError::into_inner).take();
-        let Some(Err(error)) = item.map(&work) else { return true };
+        let Some(Err(error)) = item.map(work) else { return true };
         *failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
         false
     });

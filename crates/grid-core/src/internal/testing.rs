@@ -1,10 +1,12 @@
 //! What the property tests of every crate share.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use fearless_simd::Level;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::arbitrary::any;
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::simd::FORCED;
@@ -20,6 +22,20 @@ pub fn config(cases: u32) -> Config {
         config.rng_seed = RngSeed::Fixed(2812);
     }
     config
+}
+
+/// Runs `test` on so many `cases`. It says whether its case got as far as what it means to test, and a
+/// third of them must.
+#[track_caller]
+pub fn on_cases(cases: u32, test: impl Fn(Dice) -> Result<bool, TestCaseError>) {
+    let reached = Cell::new(0);
+    let count = |seed| {
+        test(Dice(seed)).map(|has_reached| reached.set(reached.get() + u32::from(has_reached)))
+    };
+    TestRunner::new(config(cases))
+        .run(&any::<u64>(), count)
+        .unwrap_or_else(|error| panic!("{error}"));
+    assert!(3 * reached.get() >= cases, "only {} of {cases} cases were tested", reached.get());
 }
 
 fn levels() -> Vec<Level> {

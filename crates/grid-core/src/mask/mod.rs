@@ -93,8 +93,7 @@ impl Mask {
     /// Whether `cell` is in the set. No cell outside the grid is.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.shape.contains(cell)
-            && self.bit(self.shape.stacked_row(cell) * self.shape.cols() + cell.col)
+        self.shape.checked_index(cell).is_some_and(|index| self.bit(index))
     }
 
     /// Adds `cell` if `member`, or else removes it.
@@ -119,9 +118,7 @@ impl Mask {
     /// The cells in the set, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         self.words.iter().enumerate().flat_map(move |(position, &word)| {
-            let nonzero = |rest: u64| (rest != 0).then_some(rest);
-            std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)))
-                .map(move |rest| self.shape.cell_at(position * 64 + rest.trailing_zeros() as usize))
+            ones(word).map(move |bit| self.shape.cell_at(position * 64 + bit))
         })
     }
 

@@ -13,7 +13,6 @@ pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Walk<'a> {
         .terrain(map.terrain())
         .moves(setup.terms.moves.unwrap_or_default())
         .corners(setup.options.corners())
-        .check_every_cell(true)
         .monitor(setup.observer.monitor.clone())
 }
 

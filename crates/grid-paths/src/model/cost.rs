@@ -156,7 +156,7 @@ impl<'a> CostModel<'a> {
         to: Cell,
         length: f64,
     ) -> f64 {
-        let rate = |cell| rates.get(cell).map_or(f64::INFINITY, |rate| rate.to_f64());
+        let rate = |cell: Cell| rates.row(cell.row)[cell.col].to_f64();
         match Offset::between(from, to).knight_crossing() {
             Some(crossed) => self.shares.knight_cost(
                 rate(from),

@@ -38,9 +38,22 @@ impl<'a> Cracks<'a> {
     #[inline]
     pub(crate) fn lie_between(&self, one: Cell, other: Cell) -> bool {
         let (top, left) = (one.row.min(other.row), one.col.min(other.col));
-        let pairs =
-            with_view!(self.rates, rates => [pair(rates, top, left), pair(rates, top + 1, left)]);
-        has_contrast(pairs) && is_crack(&self.window(top, left))
+        self.has_contrast_at(top, left) && is_crack(&self.window(top, left))
+    }
+
+    /// Whether a corner of `cell` passes the first test, so that the cells around may make it a crack.
+    pub(crate) fn may_touch(&self, cell: Cell) -> bool {
+        let last = self.walls.shape().bottom_right();
+        let corners = |at: usize, last: usize| at.saturating_sub(1)..last.min(at + 1);
+        corners(cell.row, last.row)
+            .any(|top| corners(cell.col, last.col).any(|left| self.has_contrast_at(top, left)))
+    }
+
+    #[inline]
+    fn has_contrast_at(&self, top: usize, left: usize) -> bool {
+        has_contrast(
+            with_view!(self.rates, rates => [pair(rates, top, left), pair(rates, top + 1, left)]),
+        )
     }
 
     fn window(&self, top: usize, left: usize) -> Window {

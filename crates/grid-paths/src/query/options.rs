@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use grid_core::{Cell, Error, Mask, Monitor, Shape, Terrain, ValuesView};
+use grid_core::{Error, Mask, Monitor, Shape, Terrain, ValuesView};
 
 use super::check_ends::Forbidden;
 use crate::model::ends::Ends;
@@ -39,28 +39,14 @@ impl<'a> QueryOptions<'a> {
         }
     }
 
-    /// The same steps and monitor, for a map of `shape` with no terrain.
-    pub(crate) fn for_open_map(&self, shape: Shape) -> Self {
-        Self { shape, walls: None, ..self.clone() }
-    }
-
-    /// Fails unless the terrain has the shape of the values, and `ends` lie in it.
-    pub(crate) fn check(&self, ends: Ends) -> Result<(), Error> {
-        self.walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
-        ends.check_inside(self.shape)
-    }
-
-    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
-        self.walls.is_some_and(|walls| walls.contains(cell))
-    }
-
     /// The terrain's walls and the NaNs of `values`, once the shapes and `ends` are checked.
     pub(crate) fn walls(
         &self,
         values: Option<ValuesView<'_>>,
         ends: Ends,
     ) -> Result<Cow<'a, Mask>, Error> {
-        self.check(ends)?;
+        self.walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
+        ends.check_inside(self.shape)?;
         let nan = values.map_or(Ok(Mask::empty(self.shape)), ValuesView::nan)?;
         Ok(match self.walls {
             Some(walls) if nan.is_empty() => Cow::Borrowed(walls),

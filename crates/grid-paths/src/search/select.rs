@@ -155,8 +155,6 @@ pub(crate) enum SetUp {
     Tiles,
     /// The whole map is compared with a floor.
     FloorMask,
-    /// Each end is linked to every subgoal that it can reach directly.
-    SubgoalLinks,
 }
 
 /// If the ends are so close that a plain search may be over before `set_up` would be, how many steps
@@ -172,9 +170,6 @@ pub(crate) fn trial_radius(set_up: SetUp, problem: &Problem<'_>) -> Option<usize
         // Visiting one cell takes about as long as comparing 1,024 with the floor.
         SetUp::FloorMask => Some((shape.area() / 1024).isqrt() / 2)
             .filter(|&radius| steps <= radius && shape.area() >= SMALL_MAP),
-        SetUp::SubgoalLinks => {
-            (steps < (shape.rows() + shape.cols()) / 64).then_some(2 * steps + 4)
-        }
     }
 }
 

@@ -177,17 +177,10 @@ fn octile_route(
         return canonical::cells(&[ends.goal, ends.start]).map(Some);
     }
     let (octile, open) = (OctileProblem::new(problem, ends), obstacles.bit_grid()?);
-    let Some(graph) = obstacles.subgoal_graph().filter(|_| engine == Engine::SubgoalGraph) else {
-        return scratch.jps.route(open, octile);
-    };
-    if let Some(radius) = trial_radius(SetUp::SubgoalLinks, problem)
-        && let Some(cells) = scratch
-            .jps
-            .route(open, OctileProblem { longest: octile.longest.min(radius as f64), ..octile })?
-    {
-        return Ok(Some(cells));
+    match obstacles.subgoal_graph().filter(|_| engine == Engine::SubgoalGraph) {
+        Some(graph) => graph.route(&mut scratch.subgoal_graph, open, octile),
+        None => scratch.jps.route(open, octile),
     }
-    graph.route(&mut scratch.subgoal_graph, open, octile)
 }
 
 /// Whether a look at about so many `blocks` shows that blocked cells part the ends.

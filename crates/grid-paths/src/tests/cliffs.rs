@@ -1,6 +1,6 @@
 //! Questions that must not cost a search of the whole map.
 
-use grid_core::internal::testing::{Dice, config};
+use grid_core::internal::testing::on_cases;
 use grid_core::{Cell, Grid, Mask, Moves, Shape, Terrain};
 use proptest::prelude::*;
 
@@ -9,34 +9,47 @@ use crate::search::select::Engine;
 use crate::search::select::testing::engines_of;
 use crate::{Charge, Direction, Ends, NoRoute, Planner};
 
-proptest! {
-    #![proptest_config(config(20))]
-
-    #[test]
-    fn near_routes_beside_free_roads_are_cheapest_and_stay_near(seed: u64) {
-        let mut dice = Dice(seed);
+#[test]
+fn near_routes_beside_free_roads_are_cheapest_and_stay_near() {
+    on_cases(20, |mut dice| {
         let rules = Rules { shape: Shape::new(300, 330).unwrap(), ..Rules::random(&mut dice, 9) };
         let (walls, gap) = (obstacles(&mut dice, rules.shape, &[0.0, 0.05]), 4 + dice.below(9));
-        let rate = |at: Cell| if at.row % gap * (at.col % gap) == 0 { 0.0 } else { 1.0 + dice.unit() };
-        let terrain = Terrain::open(rules.shape).with_cell_size(rules.size).with_walls(walls.clone()).unwrap();
-        let planner = Planner::new(terrain.with_rates(Grid::from_fn(rules.shape, rate).unwrap()).unwrap())
-            .moves(rules.moves).corners(rules.corners).charge(dice.pick(&[Charge::Enter, Charge::Mean]));
+        let rate =
+            |at: Cell| if at.row % gap * (at.col % gap) == 0 { 0.0 } else { 1.0 + dice.unit() };
+        let terrain = Terrain::open(rules.shape)
+            .with_cell_size(rules.size)
+            .with_walls(walls.clone())
+            .unwrap();
+        let planner =
+            Planner::new(terrain.with_rates(Grid::from_fn(rules.shape, rate).unwrap()).unwrap())
+                .moves(rules.moves)
+                .corners(rules.corners)
+                .charge(dice.pick(&[Charge::Enter, Charge::Mean]));
 
         let start = Cell::new(10 + dice.below(280), 10 + dice.below(310));
-        let Ok(surface) = planner.surface(start, Direction::Outbound).unwrap() else { return Ok(()) };
+        let Ok(surface) = planner.surface(start, Direction::Outbound).unwrap() else {
+            return Ok(false);
+        };
         let engines = engines_of(|| {
             for _ in 0..20 {
-                let goal = Cell::new(start.row + dice.below(13) - 6, start.col + dice.below(13) - 6);
+                let goal =
+                    Cell::new(start.row + dice.below(13) - 6, start.col + dice.below(13) - 6);
                 let Ok(route) = planner.route(Ends::new(start, goal)).unwrap() else {
                     assert!(surface.costs()[goal].is_infinite());
                     continue;
                 };
                 assert_near(route.cost, surface.costs()[goal]);
-                rules.trace(&route.cells, route.length, |cell| !walls.contains(cell), Ends::new(start, goal));
+                rules.trace(
+                    &route.cells,
+                    route.length,
+                    |cell| !walls.contains(cell),
+                    Ends::new(start, goal),
+                );
             }
         });
         prop_assert!(engines.contains(&Engine::BidirectionalDijkstra) || !walls.is_empty());
-    }
+        Ok(true)
+    });
 }
 
 #[test]

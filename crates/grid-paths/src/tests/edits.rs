@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::task::Poll;
 
 use grid_core::CellSize;
-use grid_core::internal::testing::{Dice, config};
+use grid_core::internal::testing::{Dice, config, on_cases};
 use proptest::prelude::*;
 
 use super::model::{Rules, near, reason};
@@ -38,7 +38,8 @@ fn edit(dice: &mut Dice, planner: &mut Planner, earlier: &mut Vec<Cell>) {
     let cells = square.map(|at| Cell::new(corner.row + at.row, corner.col + at.col));
     let cells = cells.filter(|&cell| shape.contains(cell));
     let (flag, rate) = (dice.chance(0.55), dice.pick(&[0.0, 0.5, 1.0, 1.0, 3.0, 1e6]));
-    match dice.below(5) {
+    match dice.below(6) {
+        5 => planner.set_moving(cells),
         0 | 1 => planner.set_walls(cells.map(|cell| (cell, flag))),
         2 | 3 => planner.set_hazards(cells.map(|cell| (cell, flag))),
         _ => planner.set_rates(cells.map(|cell| (cell, rate))),
@@ -57,8 +58,11 @@ fn ask(dice: &mut Dice, planner: &Planner, flow: &mut FlowField, goals: &Places)
     match dice.below(11) {
         0 => assert_same(planner.least_cost(ends).unwrap(), fresh.least_cost(ends).unwrap()),
         1 => {
-            // Slopes that forbid steps are refused.
-            let (Ok(kept), Ok(fresh)) = (planner.safest(ends), fresh.safest(ends)) else { return };
+            let (kept, fresh) = (planner.safest(ends), fresh.safest(ends));
+            assert_eq!(kept.as_ref().err(), fresh.as_ref().err());
+            let (Ok(kept), Ok(fresh)) = (kept.clone(), fresh) else {
+                return assert!(matches!(kept, Err(Error::BadOption { option: "max_grade", .. })));
+            };
             let clearance = |safest: crate::SafestRoute| safest.best_clearance;
             assert_same(kept.clone().map(clearance), fresh.clone().map(clearance));
             assert_same(
@@ -134,6 +138,36 @@ fn edit_and_ask(seed: u64, most_side: usize) {
     }
 }
 
+#[test]
+fn the_nearest_route_ends_in_the_cheapest_of_the_nearest_cells() {
+    on_cases(400, |mut dice| {
+        let scene = Scene { grace: None, ..Scene::random(&mut dice, 40) };
+        let (rules, limit) = (scene.rules, dice.pick(&[f64::INFINITY, f64::INFINITY, 7.3]));
+        let ends = Ends::new(scene.ends(&mut dice).start, dice.cell(rules.shape));
+        let outcome = scene.planner().max_cost(limit).route_or_nearest(ends).unwrap();
+        let open = |cell| scene.keeps(cell, &[], scene.floor());
+        prop_assert_eq!(outcome.is_ok(), open(ends.start));
+        let Ok(route) = outcome else { return Ok(false) };
+
+        let costs = rules.costs(open, &[ends.start], |from, to| scene.step_cost(from, to));
+        let cost = |cell| costs[rules.index(cell)];
+        let reached =
+            || rules.shape.cells().filter(|&at| cost(at) <= (limit * (1.0 + 1e-9)).min(f64::MAX));
+        let gap = |cell| rules.length(cell, ends.goal);
+        let least_gap = reached().map(gap).fold(f64::INFINITY, f64::min);
+        let nearest = reached().filter(|&cell| near(gap(cell), least_gap));
+        assert_near(route.short_by.unwrap(), least_gap);
+        assert_near(route.cost, nearest.map(cost).fold(f64::INFINITY, f64::min));
+        rules.trace(
+            &route.cells,
+            route.length,
+            open,
+            Ends { goal: route.cells[route.cells.len() - 1], ..ends },
+        );
+        Ok(true)
+    });
+}
+
 proptest! {
     #![proptest_config(config(400))]
 
@@ -154,28 +188,6 @@ proptest! {
             assert_same(planner.least_cost(ends).unwrap(), expected);
             prop_assert_eq!(planner.connected(ends, &[]), Ok(expected.is_ok()));
         }
-    }
-
-    #[test]
-    fn the_nearest_route_ends_in_the_cheapest_of_the_nearest_cells(seed: u64) {
-        let mut dice = Dice(seed);
-        let scene = Scene { grace: None, ..Scene::random(&mut dice, 40) };
-        let (rules, limit) = (scene.rules, dice.pick(&[f64::INFINITY, f64::INFINITY, 7.3]));
-        let ends = Ends::new(scene.ends(&mut dice).start, dice.cell(rules.shape));
-        let outcome = scene.planner().max_cost(limit).route_or_nearest(ends).unwrap();
-        let open = |cell| scene.keeps(cell, &[], scene.floor());
-        prop_assert_eq!(outcome.is_ok(), open(ends.start));
-        let Ok(route) = outcome else { return Ok(()) };
-
-        let costs = rules.costs(open, &[ends.start], |from, to| scene.step_cost(from, to));
-        let cost = |cell| costs[rules.index(cell)];
-        let reached = || rules.shape.cells().filter(|&at| cost(at) <= (limit * (1.0 + 1e-9)).min(f64::MAX));
-        let gap = |cell| rules.length(cell, ends.goal);
-        let least_gap = reached().map(gap).fold(f64::INFINITY, f64::min);
-        let nearest = reached().filter(|&cell| near(gap(cell), least_gap));
-        assert_near(route.short_by.unwrap(), least_gap);
-        assert_near(route.cost, nearest.map(cost).fold(f64::INFINITY, f64::min));
-        rules.trace(&route.cells, route.length, open, Ends { goal: route.cells[route.cells.len() - 1], ..ends });
     }
 
     #[test]

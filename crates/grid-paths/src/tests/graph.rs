@@ -1,7 +1,7 @@
 use grid_core::internal::testing::{Dice, config};
 use grid_core::{Cell, Error, Grid, Mask};
 use petgraph::algo::{bellman_ford, dijkstra, min_spanning_tree, tarjan_scc};
-use petgraph::graph::{DiGraph, node_index};
+use petgraph::graph::{DiGraph, NodeIndex, node_index};
 use petgraph::visit::{Bfs, EdgeRef, IntoEdges, Reversed, Walker};
 use proptest::prelude::*;
 
@@ -46,10 +46,18 @@ proptest! {
 
         let cheapest = search.bucket_dijkstra(&graph, start, goal, |edge| *edge.weight()).unwrap().ok();
         prop_assert_eq!(cheapest.as_ref().map(|path| path.value), least(&|weight| weight));
-        prop_assert!(cheapest.is_none_or(|path| path.nodes.windows(2).all(|pair| graph.contains_edge(pair[0], pair[1]))));
+        let weights = |nodes: &[NodeIndex], pick: fn(f64, f64) -> f64| {
+            assert_eq!([nodes[0], nodes[nodes.len() - 1]], [start, goal]);
+            let weight = |pair: &[NodeIndex]| graph.edges_connecting(pair[0], pair[1]).map(|edge| *edge.weight()).reduce(pick);
+            Vec::from_iter(nodes.windows(2).map(|pair| weight(pair).unwrap()))
+        };
+        prop_assert_eq!(cheapest.map(|path| weights(&path.nodes, f64::min).iter().sum()), least(&|weight| weight));
         let fewest = search.zero_one(&graph, start, goal, |edge| *edge.weight() > 20.0 * scale).unwrap().ok();
         prop_assert_eq!(fewest.map(|path| path.value as f64), least(&|weight| f64::from(weight > 20.0 * scale)));
-        if let Ok(widest) = search.widest_path(&graph, start, goal, |edge| *edge.weight()).unwrap() {
+        let widest = search.widest_path(&graph, start, goal, |edge| *edge.weight()).unwrap();
+        prop_assert_eq!(widest.is_ok(), least(&|_| 0.0).is_some());
+        if let Ok(widest) = widest {
+            prop_assert!(weights(&widest.nodes, f64::max).iter().all(|&weight| weight >= widest.value));
             prop_assert_eq!(least(&|weight| f64::from(weight < widest.value)), Some(0.0));
             prop_assert!(start == goal || least(&|weight| f64::from(weight <= widest.value)) > Some(0.0));
         }
@@ -60,7 +68,10 @@ proptest! {
 fn walls_are_not_components() {
     let walls = Mask::nonzero(&Grid::from_rows([[0, 1, 0], [0, 1, 0]]).unwrap()).unwrap();
     let graph = GridGraph::new(&walls);
-    assert_eq!(tarjan_scc(&graph).len(), 2);
+    let columns = tarjan_scc(&graph)
+        .into_iter()
+        .map(|cells| Vec::from_iter(cells.iter().map(|cell| cell.col)));
+    assert!(columns.eq([[0, 0], [2, 2]]));
     assert_eq!(min_spanning_tree(&graph).count(), 4 + 2);
 }
 

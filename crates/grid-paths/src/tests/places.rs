@@ -1,6 +1,6 @@
 //! Places, starting costs and many pairs.
 
-use grid_core::internal::testing::{Dice, config, on_every_backend};
+use grid_core::internal::testing::{Dice, config, on_cases, on_every_backend};
 use grid_core::{Cell, Error, Moves, Shape, Terrain};
 use petgraph::algo::min_spanning_tree;
 use petgraph::data::Element;
@@ -47,12 +47,9 @@ fn least_at(scene: &Scene, costs: &[f64], place: &[Start]) -> f64 {
     place.iter().map(|goal| costs[scene.rules.index(goal.cell)]).fold(f64::INFINITY, f64::min)
 }
 
-proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn starting_costs_count_in_every_total(seed: u64) {
-        let mut dice = Dice(seed);
+#[test]
+fn starting_costs_count_in_every_total() {
+    on_cases(400, |mut dice| {
         let scene = Scene { grace: None, ..Scene::random(&mut dice, 24) };
         let costs = dice.pick(&[[0.0, 1.3, 7.1], [-9.1, -0.0, 3.7]]);
         let (starts, lists) = some_places(&mut dice, scene.rules.shape, &costs);
@@ -62,29 +59,54 @@ proptest! {
         let within = |cost: f64| if cost <= budget { cost + 20.0 } else { f64::INFINITY };
         let planner = scene.planner().max_cost(budget);
         for direction in [Direction::Inbound, Direction::Outbound] {
-            let Ok(surface) = planner.surface(&starts, direction).unwrap() else { return Ok(()) };
-            let each = Vec::from_iter(lists.iter().map(|place| surface_of(&scene, place, direction)));
-            let least = Vec::from_iter((0..each[0].len()).map(|index| each.iter().map(|costs| costs[index]).fold(f64::INFINITY, f64::min)));
+            let Ok(surface) = planner.surface(&starts, direction).unwrap() else {
+                return Ok(false);
+            };
+            let each =
+                Vec::from_iter(lists.iter().map(|place| surface_of(&scene, place, direction)));
+            let least =
+                Vec::from_iter((0..each[0].len()).map(|index| {
+                    each.iter().map(|costs| costs[index]).fold(f64::INFINITY, f64::min)
+                }));
             for (index, &owner) in surface.allocation().unwrap().as_slice().iter().enumerate() {
                 assert_near(surface.costs().as_slice()[index] + 20.0, within(least[index]));
-                assert_near(usize::try_from(owner).map_or(f64::INFINITY, |owner| each[owner][index] + 20.0), within(least[index]));
+                assert_near(
+                    usize::try_from(owner).map_or(f64::INFINITY, |owner| each[owner][index] + 20.0),
+                    within(least[index]),
+                );
             }
             if direction == Direction::Inbound {
                 continue;
             }
             let best = within(least_at(&scene, &least, &goal_lists.concat()));
-            for route in [surface.route_to(&goals).unwrap(), planner.route(Ends::new(&starts, &goals)).unwrap()] {
+            for route in [
+                surface.route_to(&goals).unwrap(),
+                planner.route(Ends::new(&starts, &goals)).unwrap(),
+            ] {
                 assert_near(route.as_ref().map_or(f64::INFINITY, |route| route.cost + 20.0), best);
                 if let Ok(route) = route {
-                    let (from, to) = (starts.position_of(route.cells[0]), goals.position_of(route.cells[route.cells.len() - 1]));
-                    assert_near(least_at(&scene, &each[from.unwrap()], &goal_lists[to.unwrap()]) + 20.0, best);
+                    let (from, to) = (
+                        starts.position_of(route.cells[0]),
+                        goals.position_of(route.cells[route.cells.len() - 1]),
+                    );
+                    assert_near(
+                        least_at(&scene, &each[from.unwrap()], &goal_lists[to.unwrap()]) + 20.0,
+                        best,
+                    );
                 }
             }
             let back = surface_of(&scene, &goal_lists[0], Direction::Inbound);
             let corridor = surface.corridor(goals.cells(0)).unwrap();
-            corridor.as_slice().iter().enumerate().for_each(|(index, cost)| assert_near(cost + 20.0, within(least[index] + back[index])));
+            corridor.as_slice().iter().enumerate().for_each(|(index, cost)| {
+                assert_near(cost + 20.0, within(least[index] + back[index]))
+            });
         }
-    }
+        Ok(true)
+    });
+}
+
+proptest! {
+    #![proptest_config(config(400))]
 
     /// Other tests hold surfaces to their definition with slopes, equal steps and the ground.
     #[test]

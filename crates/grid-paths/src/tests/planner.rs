@@ -201,7 +201,9 @@ fn corridors_are_searched_as_exactly_as_open_ground() {
         );
         let expected = rules.least_cost(|cell| !walls.contains(cell), ends, |_, _| 1.0);
         let terrain = Terrain::open(rules.shape).with_walls(walls.clone()).unwrap();
-        let (planner, walk) = (Planner::new(terrain.clone()), crate::Walk::over_hazards(&terrain));
+        let harmless = Grid::<u8>::zeros(rules.shape).unwrap();
+        let (planner, walk) =
+            (Planner::new(terrain.clone()), crate::Walk::new(&harmless).terrain(&terrain));
         for _ in ["fresh buffers", "kept ones"] {
             let route = planner.route(ends).unwrap().unwrap();
             rules.trace(&route.cells, expected, |cell| !walls.contains(cell), ends);

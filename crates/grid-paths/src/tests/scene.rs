@@ -32,6 +32,9 @@ impl Scene {
         terrain = terrain.with_walls(obstacles(dice, shape, &[0.0, 0.0, 0.05, 0.25])).unwrap();
         terrain =
             terrain.with_hazards(obstacles(dice, shape, &[0.0, 0.003, 0.02, 0.02, 0.2])).unwrap();
+        if dice.chance(0.2) {
+            terrain = terrain.with_obstacles(obstacles(dice, shape, &[0.0, 0.02])).unwrap();
+        }
         terrain = match dice.below(8) {
             0 => terrain.with_rates(Grid::from_fn(shape, |_| 1 + dice.below(9) as u8).unwrap()),
             1 => terrain

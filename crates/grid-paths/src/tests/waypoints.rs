@@ -1,4 +1,4 @@
-use grid_core::internal::testing::{Dice, config};
+use grid_core::internal::testing::on_cases;
 use grid_core::{Border, Cell, Corners, Metric, Moves, Shape, Terrain};
 use proptest::prelude::*;
 
@@ -47,16 +47,21 @@ fn hazard_points(scene: &Scene) -> Vec<[f64; 2]> {
     padded.cells().filter(is_hazard).map(|cell| point(cell).map(|at| at - 1.0)).collect()
 }
 
-proptest! {
-    #![proptest_config(config(1500))]
-
-    #[test]
-    fn segments_keep_what_the_route_promises(seed: u64) {
-        let mut dice = Dice(seed);
+#[test]
+fn segments_keep_what_the_route_promises() {
+    on_cases(1500, |mut dice| {
         let scene = Scene::random(&mut dice, 65);
         let ends = scene.ends(&mut dice);
-        let Ok(route) = scene.planner().waypoints(true).route(ends).unwrap() else { return Ok(()) };
-        let positions = Vec::from_iter(route.waypoints.unwrap().iter().map(|at| route.cells.iter().position(|cell| cell == at).unwrap()));
+        let Ok(route) = scene.planner().waypoints(true).route(ends).unwrap() else {
+            return Ok(false);
+        };
+        let positions = Vec::from_iter(
+            route
+                .waypoints
+                .unwrap()
+                .iter()
+                .map(|at| route.cells.iter().position(|cell| cell == at).unwrap()),
+        );
         prop_assert!(positions.is_sorted_by(|one, other| one < other));
         prop_assert_eq!((positions[0], positions[positions.len() - 1]), (0, route.cells.len() - 1));
 
@@ -65,19 +70,37 @@ proptest! {
             let replaced = &route.cells[pair[0]..=pair[1]];
             let segment = [route.cells[pair[0]], route.cells[pair[1]]].map(point);
             if scene.terrain.rates().is_some() || scene.rules.corners == Corners::Cut {
-                prop_assert!(replaced.iter().all(|&cell| distance(&scene, segment, point(cell)) < 1e-9));
+                prop_assert!(
+                    replaced.iter().all(|&cell| distance(&scene, segment, point(cell)) < 1e-9)
+                );
                 continue;
             }
-            prop_assert!(scene.rules.shape.cells().all(|cell| scene.is_open(cell) || !touches(segment, cell)));
+            prop_assert!(
+                scene
+                    .rules
+                    .shape
+                    .cells()
+                    .all(|cell| scene.is_open(cell) || !touches(segment, cell))
+            );
             if scene.metric == Metric::Euclidean {
-                let kept = hazards.iter().map(|&hazard| distance(&scene, segment, hazard)).fold(f64::INFINITY, f64::min);
-                let lowest = replaced.iter().map(|&cell| scene.clearance(cell, &[])).fold(f64::INFINITY, f64::min);
+                let kept = hazards
+                    .iter()
+                    .map(|&hazard| distance(&scene, segment, hazard))
+                    .fold(f64::INFINITY, f64::min);
+                let lowest = replaced
+                    .iter()
+                    .map(|&cell| scene.clearance(cell, &[]))
+                    .fold(f64::INFINITY, f64::min);
                 let floor = if scene.grace.is_some() { 0.0 } else { scene.floor() };
                 let needed = floor.max(lowest - scene.rules.size.width());
-                prop_assert!(kept >= needed * (1.0 - 1e-8), "{segment:?} keeps {kept}, under {needed}");
+                prop_assert!(
+                    kept >= needed * (1.0 - 1e-8),
+                    "{segment:?} keeps {kept}, under {needed}"
+                );
             }
         }
-    }
+        Ok(true)
+    });
 }
 
 #[test]

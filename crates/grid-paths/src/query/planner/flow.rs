@@ -9,7 +9,7 @@ use super::route::Route;
 use super::staleness::Dependence;
 use super::state::Planner;
 use crate::index::journal::{Layer, Revision};
-use crate::model::cracks;
+
 use crate::model::ends::EndSets;
 use crate::model::outcome::{NoRoute, Outcome, found};
 use crate::model::places::{Places, Start};
@@ -227,18 +227,21 @@ impl FlowField {
             layers: &[Layer::Wall, Layer::Hazard, Layer::Rate],
             clearance: options.floor().max(options.comfort.unwrap_or(0.0)),
             margin: match options.neighbourhood.moves.kind() {
-                _ if options.heeds_cracks() && planner.terrain.rates().is_some() => cracks::REACH,
                 MovesKind::Four | MovesKind::Eight => 1,
                 MovesKind::Sixteen => 2,
             },
         };
         let most = repair_allowance(planner.terrain.shape());
-        let region = planner.stale_region(self.revision, steps, most)?;
-        if region.is_none() {
+        let stale = planner.stale_region(self.revision, steps, most)?;
+        let stale = stale
+            .map(|stale| planner.with_changed_cracks(stale, self.revision, most))
+            .transpose()?
+            .flatten();
+        if stale.is_none() {
             // This may be another planner.
             planner.check_flow(&self.goals)?;
         }
-        self.tree.notice(&planner.inbound_problem(&self.goals)?, region.as_ref())?;
+        self.tree.notice(&planner.inbound_problem(&self.goals)?, stale.as_ref())?;
         self.revision = now;
         Ok(())
     }

@@ -46,7 +46,7 @@ impl Planner {
         Ok(CostModel { row_lengths: self.row_lengths()?, slopes, cracks: self.cracks(), ..level })
     }
 
-    fn cracks(&self) -> Option<Cracks<'_>> {
+    pub(super) fn cracks(&self) -> Option<Cracks<'_>> {
         Cracks::of(&self.terrain).filter(|_| self.options.heeds_cracks())
     }
 

@@ -1,9 +1,11 @@
 //! What an edit makes stale, and where.
 
+use grid_core::internal::push;
 use grid_core::{Cell, Error};
 
 use super::state::Planner;
 use crate::index::journal::{Layer, Revision};
+use crate::model::cracks;
 use crate::model::region::{Reach, Region};
 
 /// How something that is known of each cell depends on the terrain.
@@ -38,6 +40,29 @@ impl Planner {
             caches.clear.expire(last);
             caches.merge_tree.flip((cell, layer), |_| false);
         }
+    }
+
+    /// Adds to a `region`, which holds every cell beside an edit, those whose cracks may have changed
+    /// since `then`. `None` as for [`Self::stale_region`].
+    pub(super) fn with_changed_cracks(
+        &self,
+        region: Region,
+        then: Revision,
+        most: usize,
+    ) -> Result<Option<Region>, Error> {
+        let Some(cracks) = self.cracks() else { return Ok(Some(region)) };
+        let layers = &[Layer::Wall, Layer::Rate];
+        let near = self.stale_region(
+            then,
+            Dependence { layers, clearance: 0.0, margin: cracks::REACH },
+            most,
+        )?;
+        let Some(near) = near else { return Ok(None) };
+        let mut touched = Vec::new();
+        near.cells()
+            .filter(|&cell| cracks.may_touch(cell))
+            .try_for_each(|cell| push(&mut touched, cell))?;
+        region.with_around(&touched, Reach { rows: 0, cols: 0 }, self.terrain.shape(), most)
     }
 
     /// The cells in which something with this `dependence` may have changed since `then`. `None` if

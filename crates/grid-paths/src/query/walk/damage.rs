@@ -13,32 +13,16 @@ use crate::search::zero_one_bfs::{EdgeMasks, ZeroOneGraph};
 use crate::solve::least_total::{CheckedCosts, ZeroOnePlanes};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Damage<'a> {
-    Values(ValuesView<'a>),
-    /// 1 on these cells.
-    Marks(&'a Mask),
-}
+pub(super) struct Damage<'a>(pub(super) ValuesView<'a>);
 
-impl<'a> Damage<'a> {
-    pub(super) fn values(self) -> Option<ValuesView<'a>> {
-        if let Self::Values(values) = self { Some(values) } else { None }
-    }
-
+impl Damage<'_> {
     #[inline]
     pub(super) fn at(self, cell: Cell) -> f64 {
-        match self {
-            Self::Values(values) => with_view!(values, view => view[cell].to_f64()),
-            Self::Marks(marks) => f64::from(marks.contains(cell)),
-        }
+        with_view!(self.0, view => view.row(cell.row)[cell.col].to_f64())
     }
 
     pub(super) fn total(self, cells: impl Iterator<Item = Cell>) -> f64 {
-        match self {
-            Self::Values(values) => {
-                with_view!(values, view => cells.map(|cell| view[cell].to_f64()).sum())
-            }
-            Self::Marks(marks) => cells.filter(|&cell| marks.contains(cell)).count() as f64,
-        }
+        with_view!(self.0, view => cells.map(|cell| view.row(cell.row)[cell.col].to_f64()).sum())
     }
 }
 
@@ -61,7 +45,7 @@ impl CheckedCosts for Damage<'_> {
     type Planes = DamagePlanes;
 
     fn check(&self, walls: &Mask) -> Result<(), Error> {
-        let Some(values) = self.values() else { return Ok(()) };
+        let values = self.0;
         let is_damage = |value: f64| {
             (0.0..=(1u64 << 53) as f64).contains(&value) && (value as i64) as f64 == value
         };
@@ -82,7 +66,7 @@ impl CheckedCosts for Damage<'_> {
     }
 
     fn as_rates(&self) -> Option<ValuesView<'_>> {
-        self.values()
+        Some(self.0)
     }
 }
 
@@ -96,10 +80,7 @@ impl DamagePlanes {
     /// `None` if an open cell holds anything but 0 or 1.
     fn new(damage: Damage<'_>, walls: &Mask) -> Result<Option<Self>, Error> {
         let (tiling, other) = (Tiling::new(walls.shape()), &AtomicBool::new(false));
-        let blocks = match damage {
-            Damage::Values(values) => Boards::build(tiling, &FromValues { values, walls, other }),
-            Damage::Marks(marks) => Boards::build(tiling, &FromMarks { marks, walls }),
-        }?;
+        let blocks = Boards::build(tiling, &FromValues { values: damage.0, walls, other })?;
         Ok((!other.load(Ordering::Relaxed)).then_some(Self { tiling, blocks }))
     }
 }
@@ -146,18 +127,5 @@ impl BitPlanes<2> for FromValues<'_> {
             self.other.store(true, Ordering::Relaxed);
         }
         [open, open & zero]
-    }
-}
-
-struct FromMarks<'a> {
-    marks: &'a Mask,
-    walls: &'a Mask,
-}
-
-impl BitPlanes<2> for FromMarks<'_> {
-    #[inline(always)]
-    fn words<S: Simd>(&self, _: S, row: usize, word: usize) -> [u64; 2] {
-        let open = !self.walls.row_word(row, word);
-        [open, open & !self.marks.row_word(row, word)]
     }
 }

@@ -1,17 +1,15 @@
 //! The route that takes the least damage.
 
 mod damage;
-mod window;
 
-use grid_core::internal::MovesKind;
-use grid_core::{Cell, Error, Terrain, ValuesView};
+use grid_core::{Cell, Error, ValuesView};
 
 use self::damage::Damage;
-use self::window::Window;
+
 use super::chunks::Totals;
 use super::options::{QueryOptions, option_setters};
 use crate::model::ends::Ends;
-use crate::model::outcome::{NoRoute, Outcome, found};
+use crate::model::outcome::{Outcome, found};
 use crate::model::places::Places;
 use crate::model::problem::TieBreak;
 use crate::solve::least_total;
@@ -22,9 +20,7 @@ use crate::solve::least_total;
 /// under 4 bytes per cell. Otherwise it is a search for the least total, and a second one for the
 /// shortest route that has it, with 10 to 30 bytes per cell.
 ///
-/// Ends that are close on a large map are first tried on the cells around them. If that settles the
-/// answer, no other cell is read, and so no other is [checked](Self::check_every_cell).
-///
+
 /// ```
 /// use grid_paths::{Ends, Grid, Walk};
 ///
@@ -38,7 +34,6 @@ use crate::solve::least_total;
 pub struct Walk<'a> {
     damage: Damage<'a>,
     options: QueryOptions<'a>,
-    checks_every_cell: bool,
 }
 
 /// A route, and the damage that it takes.
@@ -66,37 +61,14 @@ impl<'a> Walk<'a> {
     /// of any number type, and is not copied.
     pub fn new(damage: impl Into<ValuesView<'a>>) -> Self {
         let values = damage.into();
-        Self {
-            damage: Damage::Values(values),
-            options: QueryOptions::new(values.shape()),
-            checks_every_cell: false,
-        }
-    }
-
-    /// Each hazard of `terrain` does 1 damage. Its walls and cell size apply too.
-    pub fn over_hazards(terrain: &'a Terrain) -> Self {
-        Self {
-            damage: Damage::Marks(terrain.hazards()),
-            options: QueryOptions::new(terrain.shape()).on(terrain),
-            checks_every_cell: false,
-        }
+        Self { damage: Damage(values), options: QueryOptions::new(values.shape()) }
     }
 
     option_setters!(with moves);
 
-    /// Makes a bad damage an error wherever it lies, as suits a map that has just been read. Every query
-    /// then takes O(cells) time.
-    #[must_use]
-    pub fn check_every_cell(self, wanted: bool) -> Self {
-        Self { checks_every_cell: wanted, ..self }
-    }
-
     /// The least damage that any route takes.
     pub fn least_damage(&self, ends: Ends) -> Result<Outcome<u64>, Error> {
-        if let Some(outcome) = self.in_a_window(ends, |walk, ends| walk.gentlest(ends))? {
-            return Ok(outcome.map(|route| route.damage));
-        }
-        let walls = self.options.walls(self.damage.values(), ends)?;
+        let walls = self.options.walls(Some(self.damage.0), ends)?;
         let after_start =
             found!(self.options.solve_total(&walls, self.damage, ends, least_total::total)?);
         exact(self.damage.at(ends.start) + after_start).map(Ok)
@@ -104,8 +76,11 @@ impl<'a> Walk<'a> {
 
     /// The shortest of the routes that take the least damage.
     pub fn route(&self, ends: Ends) -> Result<Outcome<WalkRoute>, Error> {
-        self.in_a_window(ends, |walk, ends| walk.gentlest(ends))?
-            .map_or_else(|| self.gentlest(ends), Ok)
+        let walls = self.options.walls(Some(self.damage.0), ends)?;
+        let cells = self.options.solve_total(&walls, self.damage, ends, |problem| {
+            least_total::route(problem, TieBreak::Length)
+        })?;
+        self.describe(found!(cells)).map(Ok)
     }
 
     /// The route of fewest steps among those that [survive](WalkRoute::survives) on `health`. If
@@ -113,73 +88,13 @@ impl<'a> Walk<'a> {
     ///
     /// Time grows with the cells times the health, at worst. Memory grows with the cells alone.
     pub fn shortest_surviving(&self, ends: Ends, health: u64) -> Result<Outcome<WalkRoute>, Error> {
-        let near = match self.options.neighbourhood.moves.kind() {
-            MovesKind::Four | MovesKind::Eight => {
-                self.in_a_window(ends, |walk, ends| walk.fewest_steps(ends, health))?
-            }
-            // A window can have more steps than the map.
-            MovesKind::Sixteen => None,
-        };
-        near.map_or_else(|| self.fewest_steps(ends, health), Ok)
-    }
-
-    /// What `solve` gives on the whole map, if a [`Window`] around the ends is enough to show it.
-    fn in_a_window(
-        &self,
-        ends: Ends,
-        solve: impl Fn(&Walk<'_>, Ends) -> Result<Outcome<WalkRoute>, Error>,
-    ) -> Result<Option<Outcome<WalkRoute>>, Error> {
-        if self.checks_every_cell {
-            return Ok(None);
-        }
-        self.options.check(ends)?;
-        let on_map =
-            |cell| if self.options.is_wall(cell) { f64::NAN } else { self.damage.at(cell) };
-        for window in Window::around(ends, self.options.shape) {
-            let damages = window.damages(on_map)?;
-            let options = self.options.for_open_map(damages.shape());
-            let walk = Walk {
-                damage: Damage::Values((&damages).into()),
-                options,
-                checks_every_cell: true,
-            };
-            let route = match solve(&walk, window.ends(ends)) {
-                Ok(Ok(route)) => route,
-                Ok(Err(NoRoute::WalledOff)) => return Ok(Some(Err(NoRoute::WalledOff))),
-                // These name a cell, which only the whole map can give.
-                Ok(Err(_)) | Err(Error::BadValue { .. }) => break,
-                Err(error) => return Err(error),
-            };
-            if let Some(cells) = route.cells.iter().map(|&cell| window.cell_on_map(cell)).collect()
-            {
-                return Ok(Some(Ok(WalkRoute { cells, ..route })));
-            }
-        }
-        Ok(None)
-    }
-
-    /// [`Self::route`], by a search of the whole map.
-    pub(crate) fn gentlest(&self, ends: Ends) -> Result<Outcome<WalkRoute>, Error> {
-        let walls = self.options.walls(self.damage.values(), ends)?;
-        let cells = self.options.solve_total(&walls, self.damage, ends, |problem| {
-            least_total::route(problem, TieBreak::Length)
-        })?;
-        self.describe(found!(cells)).map(Ok)
-    }
-
-    /// [`Self::shortest_surviving`], by a search of the whole map.
-    pub(crate) fn fewest_steps(
-        &self,
-        ends: Ends,
-        health: u64,
-    ) -> Result<Outcome<WalkRoute>, Error> {
-        let gentlest = found!(self.gentlest(ends)?);
+        let gentlest = found!(self.route(ends)?);
         let direct = gentlest.cells.len()
             == 1 + self.options.neighbourhood.fewest_steps(ends.rows_apart(), ends.cols_apart());
         if direct || !gentlest.survives(health) {
             return Ok(Ok(gentlest));
         }
-        let walls = self.options.walls(self.damage.values(), ends)?;
+        let walls = self.options.walls(Some(self.damage.0), ends)?;
 
         let spare = (health - 1).min(MAX_DAMAGE) as f64 - self.damage.at(ends.start);
         self.options
@@ -193,7 +108,7 @@ impl<'a> Walk<'a> {
     /// Every cell's least damage from `starts`, whose costs stand for the damage of their own cells.
     #[doc(hidden)]
     pub fn totals_from(&self, starts: &Places) -> Result<Totals, Error> {
-        let walls = self.options.walls(self.damage.values(), Ends::corners(self.options.shape))?;
+        let walls = self.options.walls(Some(self.damage.0), Ends::corners(self.options.shape))?;
         Totals::new(&self.options, &walls, self.damage, starts)
     }
 
