@@ -77,12 +77,13 @@ impl<'a> Problem<'a> {
         self.cost_model.step_length(&self.neighbourhood, row, step)
     }
 
-    /// The sum of the costs of the steps between `cells`.
-    pub(crate) fn route_cost(&self, cells: &[Cell]) -> f64 {
+    /// The sum of the costs of the steps of a route, which passes no crack.
+pub(crate) fn route_cost(&self, cells: &[Cell]) -> f64 {
         if self.cost_model.is_constant() {
             return self.cost_model.least_rate() * self.neighbourhood.route_length(cells);
         }
-        cells.windows(2).fold(0.0, |total, step| total + self.step_cost(step[0], step[1]))
+        let passable = Self { cost_model: CostModel { cracks: None, ..self.cost_model }, ..*self };
+        cells.windows(2).fold(0.0, |total, step| total + passable.step_cost(step[0], step[1]))
     }
 
     /// The cells that a legal step from `cell` leads to. Such a step is legal backwards too.
