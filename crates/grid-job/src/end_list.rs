@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grid_core::Cell;
+use grid_core::{Cell, Grid, Shape};
 use grid_io::{PlaceId, PlaceSet};
 use grid_paths::{Places, Start};
 
@@ -105,6 +105,23 @@ impl EndList {
         let mut places = Places::new();
         for position in 0..self.len() {
             places.push(self.starts(position, cell_costs))?;
+        }
+        Ok(places)
+    }
+
+    /// For a search that wants only the nearest. Where places overlap so much that they have more
+    /// cells than the map, those that an earlier place holds at no greater cost are left out.
+    pub(crate) fn to_nearest_places(&self, cell_costs: &[f64], shape: Shape) -> Result<Places> {
+        if self.places().is_none() || self.all_cells().nth(shape.area()).is_none() {
+            return self.to_places(cell_costs);
+        }
+        let (mut places, mut least) = (Places::new(), Grid::from_fn(shape, |_| f64::INFINITY)?);
+        for position in 0..self.len() {
+            places.push(self.starts(position, cell_costs).filter(|start| {
+                let before = least[start.cell];
+                least[start.cell] = before.min(start.cost);
+                start.cost < before
+            }))?;
         }
         Ok(places)
     }

@@ -34,7 +34,9 @@ pub(crate) fn solve(setup: &Setup, plan: &Plan, warnings: &mut Warnings<'_>) -> 
             outcome.map(|it| with_ids(setup, it, 0, 0)),
         ));
     }
-    let (starts, goals) = (starts.to_places(costs)?, goals.to_places(&[])?);
+    let shape = planner.terrain().shape();
+    let starts = starts.to_nearest_places(costs, shape)?;
+    let goals = goals.to_nearest_places(&[], shape)?;
     let conclude = |outcome: Outcome<Route>| {
         let position = |places: &Places, cell: Option<&Cell>| places.position_of(*cell?);
         let cells = outcome.as_ref().map_or(&[][..], |route| &route.cells);
