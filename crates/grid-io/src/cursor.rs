@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
         Ok(u32::from_le_bytes(self.little_endian()?) as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn point(&mut self) -> Result<Point, Error> {
         let x = f64::from_le_bytes(self.little_endian()?);
         Ok(Point::new(x, f64::from_le_bytes(self.little_endian()?)))

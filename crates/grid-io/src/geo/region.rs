@@ -105,8 +105,18 @@ impl fmt::Display for Size {
 /// Rounds down, as far as any grid reaches. `f64::floor` is a call on some CPUs, and this is not.
 #[inline]
 pub(crate) fn floor(value: f64) -> i64 {
-    let whole = (value as i64).clamp(-1 << 60, 1 << 60);
-    whole - i64::from(whole as f64 > value)
+    // Adding this leaves the nearest whole number in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    const REACH: f64 = (1u64 << 50) as f64;
+    let sum = between(value, -REACH, REACH) + ROUNDER;
+    sum.to_bits() as i64 - ROUNDER.to_bits() as i64 - i64::from(sum - ROUNDER > value)
+}
+
+/// As `f64::clamp`, in two instructions.
+#[inline(always)]
+pub(crate) fn between(value: f64, low: f64, high: f64) -> f64 {
+    let value = if value > low { value } else { low };
+    if value < high { value } else { high }
 }
 
 #[inline]

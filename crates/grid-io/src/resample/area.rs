@@ -7,11 +7,11 @@
 use fearless_simd::dispatch;
 use grid_core::internal::{reserve, simd};
 
-use super::tile::Tile;
+use super::tile::{Tile, index};
 use super::warp::{LARGEST, Strip};
 use crate::Error;
 use crate::geo::affine::Offset;
-use crate::geo::region::{Size, ceil};
+use crate::geo::region::{Size, between, ceil};
 
 /// What a tile holds outside the layer. No rate is negative.
 pub(super) const OFF_THE_LAYER: f64 = -1.0;
@@ -82,9 +82,7 @@ impl Averager {
             let centre = strip.centre(at);
             let row = between(centre.rows - half.rows, 0.0, last_row).floor();
             let col = between(centre.cols - half.cols, 0.0, last_col).floor();
-            // Adding 2⁵² leaves a whole number in the low bits, which vectorises where `as` does not.
-            firsts[at] =
-                (row * tile.cols as f64 + col + (1u64 << 52) as f64).to_bits() as u32 as usize;
+            firsts[at] = index(Offset::new(row, col), tile.cols);
             (xs[at], ys[at], sums[at], areas[at]) =
                 (centre.cols - col, centre.rows - row, 0.0, 0.0);
         }
@@ -154,11 +152,4 @@ impl Side {
             * (height * if least > 0.0 { least } else { 0.0 }
                 + corner * corner * self.half_per_slope)
     }
-}
-
-/// As `f64::clamp`, in two instructions.
-#[inline(always)]
-fn between(value: f64, low: f64, high: f64) -> f64 {
-    let value = if value > low { value } else { low };
-    if value < high { value } else { high }
 }

@@ -4,6 +4,7 @@ use grid_core::internal::reserve;
 use grid_core::{Mask, Position, ValuesView};
 
 use crate::Error;
+use crate::geo::affine::Offset;
 use crate::geo::region::Region;
 use crate::raster::runs::runs_of_row;
 use crate::sample::widen;
@@ -22,6 +23,13 @@ pub(crate) struct Numbers<'a> {
 pub(super) struct Tile {
     pub values: Vec<f64>,
     pub cols: usize,
+}
+
+/// Where the cell with this top left `corner` is among the values of a tile of so many `cols`.
+#[inline(always)]
+pub(super) fn index(corner: Offset, cols: usize) -> usize {
+    // Adding 2⁵² leaves a whole number in the low bits, which vectorises where `as` does not.
+    (corner.rows * cols as f64 + corner.cols + (1u64 << 52) as f64).to_bits() as u32 as usize
 }
 
 impl Tile {

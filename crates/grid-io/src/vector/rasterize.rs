@@ -128,7 +128,7 @@ impl<'a> Rasterizer<'a> {
         rows: Range<usize>,
         sink: &mut FeatureSink<'_>,
     ) -> Result<(), Error> {
-        let mut band = Band::new(rows.clone(), self.map.size.cols);
+        let mut band = Band::new(rows.clone(), self.map.size.cols)?;
         let mut pace = Pace { meter: &self.meter, unreported: 0 };
         let is_in_band =
             |near: &&Near<'_>| near.rows.start < rows.end && rows.start < near.rows.end;
@@ -185,16 +185,14 @@ impl<'a> Rasterizer<'a> {
             for vertex in path.iter().map(at) {
                 let ends = [std::mem::replace(&mut last, vertex), vertex];
                 let rows = match (is_polygon, self.coverage) {
-                    (false, _) => band.touched(ends, sink)?,
-                    (true, Coverage::Centres) => band.add_side(ends)?,
-                    (true, Coverage::Overlapped) => {
-                        band.add_side(ends)? + band.entered(ends, sink)?
-                    }
+                    (false, _) => band.add_segment(ends),
+                    (true, Coverage::Centres) => band.add_side(ends),
+                    (true, Coverage::Overlapped) => band.add_overlapping_side(ends),
                 };
                 pace.advance(1 + rows)?;
             }
         }
-        band.fill(&mut |row, run| {
+        band.finish(&mut |row, run| {
             pace.advance(1 + run.len() / 64)?;
             sink(row, run)
         })
@@ -219,7 +217,7 @@ impl<'a> Rasterizer<'a> {
             part,
             shift,
             &grid,
-            &mut Band::new(0..grid.size.rows, grid.size.cols),
+            &mut Band::new(0..grid.size.rows, grid.size.cols)?,
             pace,
             &mut |_, _| {
                 holds = true;

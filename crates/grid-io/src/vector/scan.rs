@@ -3,6 +3,7 @@
 //! Vertices are counted in cells from the grid's top left corner, and may lie far outside it. The
 //! time is in proportion to the rows that each edge crosses.
 
+use std::mem::{replace, take};
 use std::ops::Range;
 
 use grid_core::internal::{Buffer, reserve};
@@ -10,111 +11,128 @@ use grid_core::internal::{Buffer, reserve};
 use crate::Error;
 use crate::geo::affine::Offset;
 use crate::geo::region::{ceil, floor, within};
+use crate::raster::runs::set_run;
 
 /// Takes a row, and a run of its columns that is not empty.
 pub(crate) type Sink<'a> = dyn FnMut(usize, Range<usize>) -> Result<(), Error> + 'a;
 
-/// Some rows of a grid, in which cells are found.
+/// Some rows of a grid, in which the cells of one part at a time are found.
 pub(super) struct Band {
     rows: Range<usize>,
     cols: usize,
-    /// A bit for each column of each row, set where an odd number of sides pass before its centre.
+    /// The words in a row of each of the next two.
+    stride: usize,
+    /// A bit for each column of each row, set where an odd number of sides pass just before it.
     crossings: Buffer<u64>,
+    /// The cells that an edge covers itself.
+    met: Buffer<u64>,
     /// For each row, the words that may have a bit set.
     used: Vec<Range<usize>>,
     /// The rows that may.
-    crossed: Range<usize>,
+    used_rows: Range<usize>,
 }
 
 /// Holds nothing, and grows to hold whatever it is joined to.
 #[expect(clippy::reversed_empty_ranges)]
 const UNUSED: Range<usize> = usize::MAX..0;
 
+/// Each `add_` method takes the ends of an edge, and returns the number of rows that it worked on.
 impl Band {
-    pub(super) fn new(rows: Range<usize>, cols: usize) -> Self {
-        Self { rows, cols, crossings: Buffer::default(), used: Vec::new(), crossed: UNUSED }
+    pub(super) fn new(rows: Range<usize>, cols: usize) -> Result<Self, Error> {
+        let (stride, mut used) = (cols / 64 + 1, Vec::new());
+        reserve(&mut used, rows.len())?;
+        used.resize(rows.len(), UNUSED);
+        let bits = || Buffer::sparse(rows.len() * stride);
+        Ok(Self { crossings: bits()?, met: bits()?, rows, cols, stride, used, used_rows: UNUSED })
     }
 
-    /// The cells that a segment touches, even at an edge or a corner: its supercover.
-    pub(super) fn touched(&self, ends: [Offset; 2], sink: &mut Sink<'_>) -> Result<usize, Error> {
-        self.segment(ends, |low, high| (ceil(low) - 1, floor(high) + 1), sink)
-    }
-
-    /// The cells whose insides a segment passes through.
-    pub(super) fn entered(&self, ends: [Offset; 2], sink: &mut Sink<'_>) -> Result<usize, Error> {
-        self.segment(ends, |low, high| (floor(low), ceil(high)), sink)
-    }
-
-    /// `span` gives the first cell that an interval meets, and the first after those. Returns the
-    /// number of rows.
+    /// A line covers the cells that it touches, even at an edge or a corner: its supercover.
     #[inline]
-    fn segment(
-        &self,
-        ends: [Offset; 2],
-        span: impl Fn(f64, f64) -> (i64, i64),
-        sink: &mut Sink<'_>,
-    ) -> Result<usize, Error> {
-        let [top, bottom] = downward(ends);
-        let rows = within(span(top.rows, bottom.rows), self.rows.clone());
-        let col_at = |rows: usize| match rows as f64 {
-            rows if rows < top.rows => top.cols,
-            rows if rows > bottom.rows => bottom.cols,
-            rows => crossing(top, bottom, rows),
-        };
-        for row in rows.clone() {
-            let [one, other] = match top.rows == bottom.rows {
-                true => [top.cols, bottom.cols],
-                false => [col_at(row), col_at(row + 1)],
-            };
-            let cols =
-                within(if one < other { span(one, other) } else { span(other, one) }, 0..self.cols);
-            if !cols.is_empty() {
-                sink(row, cols)?;
-            }
-        }
-        Ok(rows.len())
+    pub(super) fn add_segment(&mut self, ends: [Offset; 2]) -> usize {
+        self.follow(ends, false, |low, high| (ceil(low) - 1, floor(high) + 1))
     }
 
-    /// Adds a side to the polygon that is being made. Returns the number of rows that it crosses.
+    /// For a polygon that covers every cell that it overlaps. A cell that no side enters is all in or
+    /// all out, so the middle of its top serves as well as its centre.
     #[inline]
-    pub(super) fn add_side(&mut self, ends: [Offset; 2]) -> Result<usize, Error> {
+    pub(super) fn add_overlapping_side(&mut self, ends: [Offset; 2]) -> usize {
+        self.follow(ends, true, |low, high| (floor(low), ceil(high)))
+    }
+
+    /// For a polygon that covers the cells whose centres it holds. A centre on the top or left side is
+    /// inside, and on the others outside, so polygons that share a side share no cell.
+    #[inline]
+    pub(super) fn add_side(&mut self, ends: [Offset; 2]) -> usize {
         let [top, bottom] = downward(ends);
         let rows = within((ceil(top.rows - 0.5), ceil(bottom.rows - 0.5)), self.rows.clone());
-        if rows.is_empty() {
-            return Ok(0);
-        }
-        let stride = self.cols / 64 + 1;
-        if self.used.is_empty() {
-            self.crossings = Buffer::sparse(self.rows.len() * stride)?;
-            reserve(&mut self.used, self.rows.len())?;
-            self.used.resize(self.rows.len(), UNUSED);
-        }
         for row in rows.clone() {
-            let col = ceil(crossing(top, bottom, row as f64 + 0.5) - 0.5).clamp(0, self.cols as i64)
-                as usize;
-            let (row, word) = (row - self.rows.start, col / 64);
-            self.crossings[row * stride + word] ^= 1 << (col % 64);
-            self.used[row] = self.used[row].start.min(word)..self.used[row].end.max(word + 1);
+            self.cross(row, crossing(top, bottom, row as f64 + 0.5));
         }
-        self.crossed = self.crossed.start.min(rows.start)..self.crossed.end.max(rows.end);
-        Ok(rows.len())
+        rows.len()
     }
 
-    /// Ends the polygon, and gives the cells whose centres are inside it by the even-odd rule.
-    ///
-    /// A centre on the top or left side is inside, and on the others outside, so polygons that share
-    /// a side share no cell.
-    pub(super) fn fill(&mut self, sink: &mut Sink<'_>) -> Result<(), Error> {
-        let stride = self.cols / 64 + 1;
-        for row in std::mem::replace(&mut self.crossed, UNUSED) {
-            let (own, mut entry) = (row - self.rows.start, None);
-            for word in std::mem::replace(&mut self.used[own], UNUSED) {
-                let mut bits = std::mem::take(&mut self.crossings[own * stride + word]);
-                while bits != 0 {
-                    let col = 64 * word + bits.trailing_zeros() as usize;
-                    bits &= bits - 1;
+    /// `span` gives the first cell that an interval meets, and the first after those.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        ends: [Offset; 2],
+        is_side: bool,
+        span: impl Fn(f64, f64) -> (i64, i64),
+    ) -> usize {
+        let [top, bottom] = downward(ends);
+        let rows = within(span(top.rows, bottom.rows), self.rows.clone());
+        for row in rows.clone() {
+            let (above, below) = (row as i64 as f64, row as i64 as f64 + 1.0);
+            let one = if above > top.rows { crossing(top, bottom, above) } else { top.cols };
+            let other =
+                if below < bottom.rows { crossing(top, bottom, below) } else { bottom.cols };
+            let (low, high) = if one < other { (one, other) } else { (other, one) };
+            let cols = within(span(low, high), 0..self.cols);
+            if !cols.is_empty() {
+                let first = self.first_word(row, cols.start / 64..cols.end / 64 + 1);
+                set_run(&mut self.met[first..], cols);
+            }
+            if is_side && above >= top.rows {
+                self.cross(row, one);
+            }
+        }
+        rows.len()
+    }
+
+    #[inline(always)]
+    fn cross(&mut self, row: usize, cols: f64) {
+        let col = ceil(cols - 0.5).clamp(0, self.cols as i64) as usize;
+        let first = self.first_word(row, col / 64..col / 64 + 1);
+        self.crossings[first + col / 64] ^= 1 << (col % 64);
+    }
+
+    /// That of a row, some of whose `words` are about to be used.
+    #[inline(always)]
+    fn first_word(&mut self, row: usize, words: Range<usize>) -> usize {
+        let join = |all: &mut Range<usize>, more: Range<usize>| {
+            *all = all.start.min(more.start)..all.end.max(more.end);
+        };
+        let own = row - self.rows.start;
+        join(&mut self.used[own], words);
+        join(&mut self.used_rows, own..own + 1);
+        own * self.stride
+    }
+
+    /// Ends the part, and gives its cells. Those of a polygon are inside by the even-odd rule.
+    pub(super) fn finish(&mut self, sink: &mut Sink<'_>) -> Result<(), Error> {
+        for own in replace(&mut self.used_rows, UNUSED) {
+            let (mut inside, mut entry) = (0, None);
+            for word in replace(&mut self.used[own], UNUSED) {
+                let at = own * self.stride + word;
+                let crossings = take(&mut self.crossings[at]) ^ (inside >> 63);
+                inside = (0..6).fold(crossings, |odd, step| odd ^ (odd << (1 << step)));
+                let cells = inside | take(&mut self.met[at]);
+                let mut ends = cells ^ (cells << 1 | u64::from(entry.is_some()));
+                while ends != 0 {
+                    let col = 64 * word + ends.trailing_zeros() as usize;
+                    ends &= ends - 1;
                     match entry.take() {
-                        Some(first) => sink(row, first..col)?,
+                        Some(first) => sink(self.rows.start + own, first..col)?,
                         None => entry = Some(col),
                     }
                 }
@@ -148,12 +166,20 @@ mod tests {
         Offset::new(dice.below(60) as f64 / 4.0 - 3.0, dice.below(4 * cols + 24) as f64 / 4.0 - 3.0)
     }
 
-    fn cells(find: impl FnOnce(&mut Sink<'_>)) -> Vec<Cell> {
+    fn cells(
+        band: &mut Band,
+        add: fn(&mut Band, [Offset; 2]) -> usize,
+        edges: &[[Offset; 2]],
+    ) -> Vec<Cell> {
         let mut cells = Vec::new();
-        find(&mut |row, cols| {
+        for &ends in edges {
+            add(band, ends);
+        }
+        let mut keep = |row, cols: Range<usize>| {
             cells.extend(cols.map(|col| Cell::new(row, col)));
             Ok(())
-        });
+        };
+        band.finish(&mut keep).unwrap();
         cells
     }
 
@@ -162,34 +188,25 @@ mod tests {
         (b.cols - a.cols) * (rows - a.rows) - (b.rows - a.rows) * (cols - a.cols)
     }
 
-    #[test]
-    fn a_segment_covers_the_squares_that_it_meets() {
-        let (shape, band, dice) = (Shape::new(8, 9).unwrap(), Band::new(0..8, 9), &mut Dice(1));
-        for _ in 0..3000 {
-            let [a, b] = [(); 2].map(|()| vertex(dice, 9));
-            let meets = |cell: &Cell, inset: f64| {
-                let [rows, cols] =
-                    [cell.row, cell.col].map(|at| [at as f64 + inset, at as f64 + 1.0 - inset]);
-                let overlaps = |one: f64, other: f64, [low, high]: [f64; 2]| {
-                    one.min(other) <= high && low <= one.max(other)
-                };
-                let sides = rows.map(|row| cols.map(|col| side(a, b, row, col))).concat();
-                overlaps(a.rows, b.rows, rows)
-                    && overlaps(a.cols, b.cols, cols)
-                    && sides.iter().any(|&side| side >= 0.0)
-                    && sides.iter().any(|&side| side <= 0.0)
-            };
-            let expected = |inset| Vec::from_iter(shape.cells().filter(|cell| meets(cell, inset)));
-            assert_eq!(cells(|sink| drop(band.touched([a, b], sink))), expected(0.0));
-            assert_eq!(cells(|sink| drop(band.entered([a, b], sink))), expected(1e-6));
-        }
+    /// Whether a segment meets the square that is `inset` from the sides of a cell.
+    fn meets([a, b]: [Offset; 2], cell: &Cell, inset: f64) -> bool {
+        let [rows, cols] =
+            [cell.row, cell.col].map(|at| [at as f64 + inset, at as f64 + 1.0 - inset]);
+        let overlaps = |one: f64, other: f64, [low, high]: [f64; 2]| {
+            one.min(other) <= high && low <= one.max(other)
+        };
+        let sides = rows.map(|row| cols.map(|col| side(a, b, row, col))).concat();
+        overlaps(a.rows, b.rows, rows)
+            && overlaps(a.cols, b.cols, cols)
+            && sides.iter().any(|&side| side >= 0.0)
+            && sides.iter().any(|&side| side <= 0.0)
     }
 
     #[test]
-    fn a_polygon_holds_the_centres_that_have_an_odd_number_of_sides_to_their_left() {
+    fn each_rule_gives_the_cells_that_a_test_of_each_one_does() {
         let dice = &mut Dice(2);
         for cols in [9, 63, 64, 65, 130] {
-            let (shape, mut band) = (Shape::new(8, cols).unwrap(), Band::new(2..8, cols));
+            let (shape, mut band) = (Shape::new(8, cols).unwrap(), Band::new(2..8, cols).unwrap());
             for _ in 0..200 {
                 let rings =
                     [3, 6].map(|count| Vec::from_iter((0..count).map(|_| vertex(dice, cols))));
@@ -201,13 +218,16 @@ mod tests {
                     let is_left = |&&[a, b]: &&[Offset; 2]| {
                         (a.rows..b.rows).contains(&rows) && side(a, b, rows, cols) <= 0.0
                     };
-                    cell.row >= 2 && sides.iter().filter(is_left).count() % 2 == 1
+                    sides.iter().filter(is_left).count() % 2 == 1
                 };
-                sides.iter().for_each(|&ends| drop(band.add_side(ends)));
-                assert_eq!(
-                    cells(|sink| band.fill(sink).unwrap()),
-                    Vec::from_iter(shape.cells().filter(holds))
-                );
+                let is_met = |cell: &Cell, inset| sides.iter().any(|&it| meets(it, cell, inset));
+                let mut check = |add, is_due: &dyn Fn(&Cell) -> bool| {
+                    let due = shape.cells().filter(|cell| cell.row >= 2 && is_due(cell));
+                    assert_eq!(cells(&mut band, add, &sides), Vec::from_iter(due));
+                };
+                check(Band::add_side, &holds);
+                check(Band::add_segment, &|cell| is_met(cell, 0.0));
+                check(Band::add_overlapping_side, &|cell| holds(cell) || is_met(cell, 1e-7));
             }
         }
     }

@@ -37,11 +37,10 @@ pub(crate) enum Dimension {
 
 impl Shapes {
     /// Adds a vertex to the path that is being made.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_point(&mut self, point: Point) -> Result<(), Error> {
         if !(point.x.is_finite() && point.y.is_finite()) {
-            return Err(Error::invalid(format!("{point} is not a position"))
-                .with_mend("repair or remove the feature"));
+            return Err(no_position(point));
         }
         Ok(push(&mut self.points, point)?)
     }
@@ -132,4 +131,9 @@ impl Shapes {
     fn start_of(&self, path: usize) -> usize {
         path.checked_sub(1).map_or(0, |before| self.path_ends[before])
     }
+}
+
+#[cold]
+fn no_position(point: Point) -> Error {
+    Error::invalid(format!("{point} is not a position")).with_mend("repair or remove the feature")
 }

@@ -78,7 +78,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The sum of the costs of the steps of a route, which passes no crack.
-pub(crate) fn route_cost(&self, cells: &[Cell]) -> f64 {
+    pub(crate) fn route_cost(&self, cells: &[Cell]) -> f64 {
         if self.cost_model.is_constant() {
             return self.cost_model.least_rate() * self.neighbourhood.route_length(cells);
         }
