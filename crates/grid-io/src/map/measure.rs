@@ -63,10 +63,7 @@ impl Measure {
             ]));
         }
         let Some(ground) = chosen_ground(georeference, recipe)? else {
-            let skew = (georeference.skew().abs() > WORST_SKEW).then(|| {
-        Error::invalid("its rows and columns are not at right angles, so diagonal lengths would be wrong")
-            .with_mend("warp it with gdalwarp, or give it as a layer of another raster")
-    });
+            let skew = (georeference.skew().abs() > WORST_SKEW).then(skewed);
             return match skew {
                 Some(error) if recipe.purpose != Purpose::Info => Err(error),
                 skew => Ok(Measure {
@@ -87,6 +84,12 @@ impl Measure {
         }
         Ok(Measure { ground: Some(ground), unit: Unit::Metres, ..own })
     }
+}
+
+fn skewed() -> Error {
+    let cause = "its rows and columns are not at right angles, so diagonal lengths would be wrong";
+    Error::invalid(cause)
+        .with_mend("warp it with gdalwarp, or give it as a layer of another raster")
 }
 
 /// Whether a raster with no CRS has the size and the place of one in degrees.
