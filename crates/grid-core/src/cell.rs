@@ -5,8 +5,9 @@ use std::fmt;
 /// A position in a grid. Row 0 is at the top and column 0 at the left. In a volume it has a slice too.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
-    /// A cell knows whether it is of a volume, so that it is shown and stored as it was given.
-    slice: Option<u32>,
+    /// 0 on a flat grid, and otherwise one more than the slice. A cell knows whether it is of a volume, so
+    /// that it is shown and stored as it was given.
+    layer: usize,
     /// Counted from the top.
     pub row: usize,
     /// Counted from the left.
@@ -17,24 +18,19 @@ impl Cell {
     /// The cell at `row` and `col` of a flat grid.
     #[inline]
     pub const fn new(row: usize, col: usize) -> Self {
-        Self { slice: None, row, col }
+        Self { layer: 0, row, col }
     }
 
     /// The cell at `row` and `col` of one `slice` of a volume.
     #[inline]
     pub const fn in_slice(slice: usize, row: usize, col: usize) -> Self {
-        // No volume has the last slice that 32 bits can count, so any later one is outside too.
-        let slice = if slice < u32::MAX as usize { slice as u32 } else { u32::MAX };
-        Self { slice: Some(slice), row, col }
+        Self { layer: slice.saturating_add(1), row, col }
     }
 
     /// Its slice, if it is a cell of a volume.
     #[inline]
     pub const fn slice(self) -> Option<usize> {
-        match self.slice {
-            Some(slice) => Some(slice as usize),
-            None => None,
-        }
+        self.layer.checked_sub(1)
     }
 
     /// Its slice if it has one, its row and its column.
@@ -69,7 +65,7 @@ impl From<Cell> for (usize, usize) {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.slice {
+        match self.slice() {
             Some(slice) => write!(f, "({slice}, {}, {})", self.row, self.col),
             None => write!(f, "({}, {})", self.row, self.col),
         }
@@ -79,7 +75,7 @@ impl fmt::Display for Cell {
 impl fmt::Debug for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Cell");
-        if let Some(slice) = &self.slice {
+        if let Some(slice) = &self.slice() {
             fields.field("slice", slice);
         }
         fields.field("row", &self.row).field("col", &self.col).finish()

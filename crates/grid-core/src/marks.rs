@@ -64,7 +64,8 @@ impl Marks {
     }
 
     pub(crate) fn set_hazard(&mut self, cell: Cell, hazard: bool) -> Result<(), Error> {
-        self.fixed.as_mut().unwrap_or(&mut self.hazards).set(cell, hazard)?;
+        let Some(fixed) = &mut self.fixed else { return self.hazards.set(cell, hazard) };
+        fixed.set(cell, hazard)?;
         self.update_hazard(cell)
     }
 

@@ -34,6 +34,13 @@ impl<'a> Cracks<'a> {
         Some(Self { rates: rates.view(), walls: terrain.walls() })
     }
 
+    /// Whether `rates` are the very same in memory.
+    pub(crate) fn reads(&self, rates: ValuesView<'_>) -> bool {
+        let address =
+            |rates: ValuesView<'_>| with_view!(rates, rates => rates.row(0).as_ptr().addr());
+        address(self.rates) == address(rates)
+    }
+
     /// Whether one lies between two cells that touch at a corner.
     #[inline]
     pub(crate) fn lie_between(&self, one: Cell, other: Cell) -> bool {
@@ -41,12 +48,11 @@ impl<'a> Cracks<'a> {
         self.has_contrast_at(top, left) && is_crack(&self.window(top, left))
     }
 
-    /// Whether a corner of `cell` passes the first test, so that the cells around may make it a crack.
-    pub(crate) fn may_touch(&self, cell: Cell) -> bool {
-        let last = self.walls.shape().bottom_right();
-        let corners = |at: usize, last: usize| at.saturating_sub(1)..last.min(at + 1);
-        corners(cell.row, last.row)
-            .any(|top| corners(cell.col, last.col).any(|left| self.has_contrast_at(top, left)))
+    /// Whether the corner below and to the right of `cell` passes the first test, so that the cells around
+    /// it decide.
+    pub(crate) fn may_follow(&self, cell: Cell) -> bool {
+        self.walls.shape().contains(Cell::new(cell.row + 1, cell.col + 1))
+            && self.has_contrast_at(cell.row, cell.col)
     }
 
     #[inline]

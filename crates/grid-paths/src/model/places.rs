@@ -172,13 +172,6 @@ impl PlacesView<'_> {
             Given::Places(places) => places.sources(),
         }
     }
-
-    pub(crate) fn to_places(self) -> Result<Places, Error> {
-        match self.0 {
-            Given::Places(places) => Ok(places.clone()),
-            Given::Cell(_) | Given::Cells(_) => Places::from_cells(self.sources().cells),
-        }
-    }
 }
 
 impl From<Cell> for PlacesView<'_> {

@@ -210,22 +210,15 @@ fn interpolate(rows: &[Row], percent: f64) -> f64 {
 fn exp(x: f64) -> f64 {
     /// Adding this leaves the nearest whole number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
-    const TAYLOR: [f64; 12] = {
-        let (mut terms, mut power) = ([1.0; 12], 1);
-        while power < 12 {
-            terms[power] = terms[power - 1] / power as f64;
-            power += 1;
-        }
-        terms
-    };
+
     let x = if x > 230.0 { 230.0 } else { x };
     let doublings = x * std::f64::consts::LOG2_E + ROUNDER;
     let rest = x - (doublings - ROUNDER) * std::f64::consts::LN_2;
-    // In Estrin's scheme, unlike Horner's, few operations wait for one another.
-    let (square, pair) = (rest * rest, |power: usize| TAYLOR[power] + TAYLOR[power + 1] * rest);
-    let (fourth, four) = (square * square, |power: usize| pair(power) + pair(power + 2) * square);
-    let series = four(0) + (four(4) + four(8) * fourth) * fourth;
-    series * f64::from_bits(doublings.to_bits().wrapping_add(1023) << 52)
+    // The Padé approximant of degree 5 takes half the products of a polynomial that is as close.
+    let square = rest * rest;
+    let even = 30240.0 + square * (3360.0 + square * 30.0);
+    let odd = rest * (15120.0 + square * (420.0 + square));
+    (even + odd) / (even - odd) * f64::from_bits(doublings.to_bits().wrapping_add(1023) << 52)
 }
 
 impl fmt::Debug for Function {

@@ -14,6 +14,7 @@ use crate::graph::{Edge, Flow, GraphSearch, GridGraph, Order, Origin, Ties};
 use crate::index::merge_tree::MergeTree;
 use crate::model::capacity::{Capacities, Objective};
 use crate::model::places::Places;
+use crate::search::backtrace::ancestors;
 pub use crate::search::reduced_forest::{WideEdge, reduce};
 use crate::solve::least_total::CheckedCosts;
 
@@ -55,15 +56,10 @@ impl Totals {
 
     /// The cells from a start to `goal`, if it is in reach.
     pub fn route_to(&self, goal: Cell) -> Result<Option<Vec<Cell>>, Error> {
-        let (shape, mut cells) = (self.costs.shape(), vec![goal]);
-        let mut index = shape.index_of(goal)?;
-        if self.costs[goal].is_infinite() {
-            return Ok(None);
-        }
-        while self.parents[index] as usize != index {
-            index = self.parents[index] as usize;
-            push(&mut cells, shape.cell_at(index))?;
-        }
+        let mut cells = match self.costs.shape().index_of(goal)? {
+            index if self.costs.as_slice()[index].is_infinite() => return Ok(None),
+            _ => ancestors(&self.parents, self.costs.shape(), goal)?,
+        };
         cells.reverse();
         Ok(Some(cells))
     }

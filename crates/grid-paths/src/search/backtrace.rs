@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 
 use grid_core::internal::{push, reserve};
-use grid_core::{Cell, Error, Grid};
+use grid_core::{Cell, Error, Grid, Shape};
 
 use super::fallback::{Attempt, Fallback};
 use crate::collections::out_of_memory;
@@ -170,4 +170,20 @@ pub(crate) fn erase_loops(cells: &[Cell]) -> Result<Vec<Cell>, Error> {
         push(&mut kept, cells[place])?;
     }
     Ok(kept)
+}
+
+/// An index, its parent, and so on up to one that is its own parent.
+pub(crate) fn ancestry(parents: &[u32], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |&index| {
+        Some(parents[index] as usize).filter(|&parent| parent != index)
+    })
+}
+
+/// The cells of the [`ancestry`] of `cell`.
+pub(crate) fn ancestors(parents: &[u32], shape: Shape, cell: Cell) -> Result<Vec<Cell>, Error> {
+    let mut cells = Vec::new();
+    for index in ancestry(parents, shape.index_of(cell)?) {
+        push(&mut cells, shape.cell_at(index))?;
+    }
+    Ok(cells)
 }

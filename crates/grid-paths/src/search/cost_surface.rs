@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use grid_core::internal::{Buffer, push};
+use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Grid};
 
-use super::{backtrace, step_stencil};
+use super::backtrace::{self, ancestors, ancestry};
+use super::step_stencil;
 use crate::model::problem::Problem;
 
 /// Every cell's least cost from any source: infinite out of reach, and past the budget.
@@ -26,10 +27,7 @@ impl CostSurface {
         {
             return Ok(cells);
         }
-        let (shape, mut cells) = (self.costs.shape(), Vec::new());
-        for index in ancestry(&self.parents(problem)?, shape.index_of(goal)?) {
-            push(&mut cells, shape.cell_at(index))?;
-        }
+        let mut cells = ancestors(&self.parents(problem)?, self.costs.shape(), goal)?;
         cells.reverse();
         Ok(cells)
     }
@@ -80,10 +78,4 @@ impl CostSurface {
             None => step_stencil::parents(problem, &self.costs).map(Cow::Owned),
         }
     }
-}
-
-fn ancestry(parents: &[u32], index: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(index), |&index| {
-        Some(parents[index] as usize).filter(|&parent| parent != index)
-    })
 }

@@ -88,6 +88,11 @@ impl PathTree {
         self.costs.shape().cell_at(self.parents[self.index(cell)] as usize)
     }
 
+    /// By index, the [parent](Self::parent) of each cell.
+    pub(crate) fn parents(&self) -> &[u32] {
+        &self.parents
+    }
+
     /// How many repairs wait.
     pub(crate) fn backlog(&self) -> usize {
         self.queue.len()

@@ -1,20 +1,31 @@
-//! The engines. Each takes a problem, and knows nothing of [`select`] or of the public questions.
+//! The engines. Each takes a problem, and knows nothing of [`select`] or of the public questions. Each
+//! begins with its algorithm and its source, and says what is ours and why it is exact.
 //!
-//! | Module | Finds |
-//! |---|---|
-//! | [`astar`] | Least costs, for any problem |
-//! | [`delta_stepping`], [`step_stencil`] | Least costs from 0 up, in parallel |
-//! | [`raster_scan`] | Surfaces with one rate, on four or eight moves |
-//! | [`bidirectional_dijkstra`] | Cheapest routes between close ends, where steps can be free |
-//! | [`lpa`] | Least costs that are repaired after the map changes |
-//! | [`jps`] | Shortest routes on eight moves |
-//! | [`zero_one_bfs`] | Least totals of steps that cost 0 or 1, and shortest routes, on four moves |
-//! | [`lexicographic`] | Least whole-number totals and then the shortest route, on any moves |
-//! | [`constrained_bfs`] | The fewest steps within a limit on damage |
-//! | [`widest_path`] | The best bottleneck |
-//! | [`reduced_forest`] | The bottlenecks between a few nodes of a large graph |
-//! | [`one_dimensional`] | Any of these on a single row or column |
-//! | [`backtrace`], [`cost_surface`] | Routes, from the costs that an engine left |
+//! A *problem* is the blocked cells, a neighbourhood, one cost model, and sources with starting costs and
+//! labels. All engines use the cost model's formulas, so a route can be traced back by its costs.
+//!
+//! The first engine here that can take a question answers it, unless it finds that the values do not suit
+//! it and hands the question on. A route is *uniform* if it has one start and one goal, one rate, square
+//! cells, and no heights, ground or equal steps. *n* is the number of cells reached.
+//!
+//! | Engine | Chosen for | Time | Bytes per cell |
+//! |---|---|---|---|
+//! | [`one_dimensional`] | A single row or column, except a route with several ends or with slopes that may forbid a step | O(*n*) | 0, or 8 for a surface |
+//! | [`zero_one_bfs`] | Four moves: `walk` with damages of 0 and 1, `arrows`, and a uniform route | O(*n*), 256 cells at a time | Under 4 |
+//! | [`subgoal_graph`](crate::index::subgoal_graph) | As `jps`, after `prepare_routes`, if corners are not cut, on up to 2²² cells with 2¹⁷ corners | A* over the walls' corners | About 100 per corner |
+//! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
+//! | [`bidirectional_dijkstra`] | A route between close ends, if a step may be free, on 16,384 cells or more | O(*n* log *n*) | About 100 |
+//! | [`raster_scan`] | A surface with one rate, on four or eight moves. It hands a maze on | About O(*n*), 8 cells at a time | 8 |
+//! | [`delta_stepping`], on [`step_stencil`] | Other routes and surfaces, slopes included | About O(*n*), in parallel | 8, and 18 along the frontier |
+//! | [`astar`] | Negative starting costs, and whatever Δ-stepping hands back, such as a large plateau of free steps | O(*n*) | 12 |
+//! | [`lpa`] | A flow field after edits, and work in parts | O(*n* log *n*) in the cells that change | 12 |
+//! | [`lexicographic`] | Other `walk` and `arrows` questions | O(*n*) | 10 to 30 |
+//! | [`constrained_bfs`] | The fewest steps within a limit on damage | O(*n* · health) | About 70 |
+//! | [`merge_tree`](crate::index::merge_tree) | The best clearance, after `prepare_safest`, with no grace | O(log cells) | 4 |
+//! | [`widest_path`] | The best clearance, and `bottleneck` | O(*n* · log levels), 256 cells at a time | 0.5 |
+//!
+//! [`backtrace`] and [`cost_surface`] find routes from the costs that an engine left, and
+//! [`reduced_forest`] the bottlenecks between a few nodes of a large graph.
 
 pub(crate) mod astar;
 pub(crate) mod backtrace;

@@ -1,4 +1,8 @@
 //! Cheapest routes and cost surfaces.
+//!
+//! Between ends that are close, a short A* is tried before a tile is loaded or the map is compared with a
+//! floor. A flood fill looks for ends that are walled off before the search does. Once such a pair has been
+//! slow to find, or a few dozen long routes have been found, the connected components are labelled.
 
 use grid_core::{Cell, Error, Grid, Stage};
 

@@ -15,6 +15,7 @@ use crate::model::outcome::{NoRoute, Outcome, found};
 use crate::model::places::{Places, Start};
 use crate::model::problem::Problem;
 use crate::model::sources::Sources;
+use crate::search::backtrace;
 use crate::search::lpa::PathTree;
 use crate::search::select::repair_allowance;
 use crate::solve::path_tree::KeptTree;
@@ -160,11 +161,8 @@ impl FlowField {
         let Some(tree) = self.tree_reaching(planner, start)? else {
             return self.explain(planner, start);
         };
-        let (mut cells, mut last) = (vec![start], start);
-        while tree.parent(last) != last {
-            last = tree.parent(last);
-            push(&mut cells, last)?;
-        }
+        let cells = backtrace::ancestors(tree.parents(), planner.terrain.shape(), start)?;
+        let last = cells[cells.len() - 1];
         let (goal_cost, ends) = (tree.costs()[last], [start, last]);
         let ends = EndSets { starts: Sources::at(&ends[..1]), goals: Sources::at(&ends[1..]) };
         let route = planner.measure(&planner.problem(planner.clear_obstacles()?, ends)?, cells);
@@ -194,6 +192,7 @@ impl FlowField {
     }
 
     /// The tree, repaired as far as `cell`. It is `None` if the cell has no route within the limit.
+    #[inline(always)]
     fn tree_reaching(&mut self, planner: &Planner, cell: Cell) -> Result<Option<&PathTree>, Error> {
         planner.terrain.shape().index_of(cell)?;
         Ok(self.settled(planner, Some(cell))?.filter(|tree| has_route(planner, tree, cell)))
@@ -201,6 +200,7 @@ impl FlowField {
 
     /// The tree, repaired as far as `cell`, or everywhere if none is given. A blocked cell has no
     /// route whatever the tree says, so nothing is repaired for it, and it may get `None`.
+    #[inline(always)]
     fn settled(
         &mut self,
         planner: &Planner,
@@ -217,12 +217,18 @@ impl FlowField {
     }
 
     /// Tells the tree of the edits that it has not seen.
+    #[inline(always)]
     fn catch_up(&mut self, planner: &Planner) -> Result<(), Error> {
-        let (options, now) = (&planner.options, planner.caches.journal.now());
-        options.check()?;
-        if self.revision == now {
-            return Ok(());
+        planner.options.check()?;
+        if self.revision == planner.caches.journal.now() {
+            Ok(())
+        } else {
+            self.notice_edits(planner)
         }
+    }
+
+    fn notice_edits(&mut self, planner: &Planner) -> Result<(), Error> {
+        let (options, now) = (&planner.options, planner.caches.journal.now());
         let steps = Dependence {
             layers: &[Layer::Wall, Layer::Hazard, Layer::Rate],
             clearance: options.floor().max(options.comfort.unwrap_or(0.0)),

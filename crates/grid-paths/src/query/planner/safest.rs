@@ -1,4 +1,7 @@
 //! The route that stays farthest from every hazard.
+//!
+//! It is the best clearance, and then a route above that floor. The floor blocks other cells than the walls
+//! do, so the route uses none of the indexes of `prepare_routes`.
 
 use grid_core::{Corners, Error, Metric};
 

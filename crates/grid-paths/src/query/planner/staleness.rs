@@ -58,11 +58,11 @@ impl Planner {
             most,
         )?;
         let Some(near) = near else { return Ok(None) };
-        let mut touched = Vec::new();
+        let mut corners = Vec::new();
         near.cells()
-            .filter(|&cell| cracks.may_touch(cell))
-            .try_for_each(|cell| push(&mut touched, cell))?;
-        region.with_around(&touched, Reach { rows: 0, cols: 0 }, self.terrain.shape(), most)
+            .filter(|&cell| cracks.may_follow(cell))
+            .try_for_each(|cell| push(&mut corners, cell))?;
+        region.with_around(&corners, Reach { rows: 1, cols: 1 }, self.terrain.shape(), most)
     }
 
     /// The cells in which something with this `dependence` may have changed since `then`. `None` if

@@ -8,7 +8,7 @@ use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::ends::EndSets;
 use crate::model::outcome::{Outcome, found};
-use crate::model::places::{Places, PlacesView};
+use crate::model::places::PlacesView;
 use crate::model::problem::Problem;
 use crate::model::sources::Sources;
 use crate::search::cost_surface::CostSurface;
@@ -21,7 +21,8 @@ use crate::solve::least_cost;
 ///
 /// let rates = Grid::from_rows([[1, 5, 1, 1]])?;
 /// let planner = Planner::new(Terrain::open(rates.shape()).with_rates(rates)?);
-/// let surface = planner.surface(&[Cell::new(0, 0), Cell::new(0, 3)], Direction::Outbound)??;
+/// let starts = [Cell::new(0, 0), Cell::new(0, 3)];
+/// let surface = planner.surface(&starts, Direction::Outbound)??;
 /// assert_eq!(surface.costs().as_slice(), [0.0, 5.0, 1.0, 0.0]);
 /// assert_eq!(surface.allocation()?.as_slice(), [0, 0, 1, 1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -29,7 +30,7 @@ use crate::solve::least_cost;
 #[derive(Debug)]
 pub struct Surface<'a> {
     planner: &'a Planner,
-    starts: Places,
+    starts: PlacesView<'a>,
     direction: Direction,
     graced: Option<ObstacleMap>,
     searched: CostSurface,
@@ -64,11 +65,11 @@ impl Planner {
     ///
     /// It takes about O(cells) time, and 8 to 13 bytes per cell.
     pub fn surface<'a>(
-        &self,
+        &'a self,
         starts: impl Into<PlacesView<'a>>,
         direction: Direction,
-    ) -> Result<Outcome<Surface<'_>>, Error> {
-        let starts = starts.into().to_places()?;
+    ) -> Result<Outcome<Surface<'a>>, Error> {
+        let starts = starts.into();
         let kept =
             found!(self.check_ends(EndSets { starts: starts.sources(), goals: starts.sources() })?);
         let graced = self.graced_obstacles(kept.as_sets())?;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use grid_core::Cell;
+use grid_core::internal::ones;
 
 use super::layout::{HALO, LocalIndex, SIDE, STRIDE};
 use crate::model::offset::Offset;
@@ -67,11 +68,7 @@ impl BlockCells {
     }
 
     #[inline(always)]
-    pub(super) fn locals(mut self) -> impl Iterator<Item = LocalIndex> {
-        std::iter::from_fn(move || {
-            let bit = (self.cells != 0).then(|| self.cells.trailing_zeros())?;
-            self.cells &= self.cells - 1;
-            Some(self.block.local(bit))
-        })
+    pub(super) fn locals(self) -> impl Iterator<Item = LocalIndex> {
+        ones(self.cells).map(move |bit| self.block.local(bit as u32))
     }
 }

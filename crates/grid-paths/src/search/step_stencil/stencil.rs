@@ -133,13 +133,13 @@ impl Stencil for Steps<'_> {
         inbox.iter().for_each(|&offer| search.admit(offer.into()));
         let work =
             search.expand(scratch) + Work { visits: 1, due: 0, effort: 10 + inbox.len() / 4 };
-        for local in open_list.take_halo() {
+        open_list.take_halo().try_for_each(|local| {
             push(
                 outbox,
                 Reached { cell: cell_at(origin, local), cost: tile.costs[usize::from(local)] }
                     .into(),
-            )?;
-        }
+            )
+        })?;
         Ok(Relaxed { work, lowest: open_list.lowest() })
     }
 

@@ -8,7 +8,7 @@ use grid_core::internal::ones;
 use super::batch::{Batch, CELLS, LANES, Plane, SPAN, around, place, place_shift};
 use super::block::{BLOCK, Block};
 use super::layout::{HALO, LocalIndex, STRIDE};
-use super::tile::Tile;
+use super::tile::{Tile, every_step};
 use super::tile_costs::TileCosts;
 use crate::model::offset::{OFFSETS, Offset};
 use crate::model::slopes::{joined, middle_height};
@@ -34,11 +34,11 @@ impl Batch {
         if hindered.iter().map(|cells| cells.count_ones()).sum::<u32>() > FEW_HINDERED {
             return self.forbid_illegal_steps(simd, costs.moves, tile, firsts);
         }
-        let every_step = u32::from(u16::MAX >> (16 - costs.moves));
+
         for (lane, (block, cells)) in blocks.into_iter().zip(hindered).enumerate() {
             for cell in ones(cells) {
                 let legal = tile.steps[usize::from(block.local(cell as u32))];
-                for way in ones((every_step & !u32::from(legal)).into()) {
+                for way in ones((every_step(costs.moves) & !legal).into()) {
                     self.step_costs[way][cell][lane] = f64::INFINITY;
                 }
             }
@@ -83,15 +83,10 @@ impl Batch {
         let (low, high) = (moved(heights, Offset { rows: 0, cols: 0 }), moved(heights, step));
         let middle_cells = slopes.middle_cells(step);
         let parts = if middle_cells.is_some() { 2 } else { 1 };
-        let factors = lengths.map(
-            #[inline(always)]
-            |row| {
-                row.map(
-                    #[inline(always)]
-                    |length| slopes.grade_per_height(parts, length),
-                )
-            },
-        );
+        let mut factors = *lengths;
+        for factor in factors.as_flattened_mut() {
+            *factor = slopes.grade_per_height(parts, *factor);
+        }
         if let Some(cells) = middle_cells {
             let around = cells.map(|step| moved(heights, step));
             for (row, factor) in factors.iter().enumerate() {

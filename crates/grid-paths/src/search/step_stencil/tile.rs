@@ -37,12 +37,15 @@ impl Tile {
         let shape = problem.shape();
         let used = (extent(shape, origin).0.next_multiple_of(BLOCK) + 2 * HALO) * STRIDE;
         let CostModel { rates, range, slopes, cracks, .. } = problem.cost_model;
-        dispatch!(simd::level(), _ => self.find_steps(problem, origin, used));
-        self.costs[..used].fill(f64::INFINITY);
+        dispatch!(simd::level(), _ => {
+            self.find_steps(problem, origin, used);
+            self.costs[..used].fill(f64::INFINITY);
+        });
         if let Some(cracks) = cracks {
             self.close_cracks(cracks, origin);
         }
         match rates {
+            Some(rates) if cracks.is_some_and(|cracks| cracks.reads(rates)) => {}
             Some(rates) => widen(rates, origin, &mut self.rates),
             None => self.rates[..used].fill(range.lowest),
         }
@@ -61,6 +64,16 @@ impl Tile {
                 *bits = !blocked.bits(row * shape.cols() + cols.start + 64 * word);
             }
         }
+        self.steps[..used].fill(0);
+        let last = low_bits(STRIDE % 64);
+        let is_inside = origin.col > 0 && origin.col + SIDE + HALO <= shape.cols();
+        if is_inside && words.iter().all(|&[left, right, rest]| left & right & (rest | !last) == !0)
+        {
+            let rows = self.steps.chunks_mut(STRIDE).skip(HALO).take(SIDE);
+            return rows.for_each(|row| {
+                row[HALO..][..SIDE].fill(every_step(problem.neighbourhood.moves.count()))
+            });
+        }
         let mut open = [0; LEN];
         for (_, cols, first) in covered_rows(shape, origin) {
             for (bytes, bits) in
@@ -69,7 +82,6 @@ impl Tile {
                 unpack(bits, bytes);
             }
         }
-        self.steps[..used].fill(0);
         for (way, &step) in problem.neighbourhood.offsets().iter().enumerate() {
             // A footprint has at most five cells besides the one that the step leaves.
             let (mut footprint, mut count, centre) =
@@ -96,7 +108,7 @@ impl Tile {
 
     #[inline(always)]
     fn find_hindered<S: Simd>(&mut self, simd: S, moves: usize, used: usize) {
-        let every_step = u16::MAX >> (16 - moves);
+        let every_step = every_step(moves);
         for block in
             Block::own().take_while(|block| usize::from(block.local(0)) + HALO * STRIDE < used)
         {
@@ -111,7 +123,7 @@ impl Tile {
         }
     }
 
-    /// Makes illegal the steps that pass a crack. It uses the rates as working memory.
+    /// Makes illegal the steps that pass a crack. It leaves its own rates in the tile, with NaN for walls.
     fn close_cracks(&mut self, Cracks { rates, walls }: Cracks<'_>, origin: Cell) {
         let (shape, Self { rates: plain, steps, .. }) = (walls.shape(), self);
         let (rows, cols) = extent(shape, origin);
@@ -172,6 +184,11 @@ impl Tile {
         let onward = self.steps[usize::from(local)] & !(1 << (way ^ 1));
         onward.is_power_of_two().then(|| onward.trailing_zeros() as usize)
     }
+}
+
+#[inline(always)]
+pub(super) fn every_step(moves: usize) -> u16 {
+    u16::MAX >> (16 - moves)
 }
 
 /// Each row of the grid that a tile and its halo cover, with the columns and the first local index.
