@@ -208,6 +208,14 @@ class Answer(Route):
             raise AttributeError("an answer with no route has no `__geo_interface__`") from None
         return collection
 
+    def to_geopandas(self) -> Any:
+        """The features of the GeoJSON as a GeoDataFrame, in the map's own CRS."""
+        import geopandas
+
+        with tempfile.TemporaryDirectory() as folder:
+            wkt = self._solution.save_in_own_crs(path := Path(folder, "answer.geojson"))
+            return geopandas.GeoDataFrame.from_features(json.loads(path.read_bytes()), wkt)
+
     def __repr__(self) -> str:
         if self.cells is None:
             return f"<{self._solution.headline}>"

@@ -2,8 +2,8 @@
 
 import enum
 import sys
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +23,36 @@ class Use(enum.Flag):
     """It matters what they are, and not only whether they are 0."""
 
 
+class OccupancyGrid(NamedTuple):
+    """A place as ROS gives it: the corner of cell (0, 0), from which y rises with the row."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Outline(NamedTuple):
+    """Stands for values that are elsewhere."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+
 @dataclass(frozen=True)
 class Raster:
-    """A NumPy or Dask array of two dimensions, with what a file would have said of it."""
+    """A NumPy or Dask array, or its outline, with what a file would have said of it."""
 
     name: str
     values: Any
-    nodata: float | None = None
     transform: GeoTransform | None = None
     wkt: str | None = None
+    occupancy_grid: OccupancyGrid | None = None
+    nodata: tuple[float, ...] = ()
+    scale: float = 1.0
+    offset: float = 0.0
+    unit: str | None = None
+    """That of the values, which matters if they are heights."""
 
     def __post_init__(self) -> None:
         shape, dtype = self.values.shape, self.values.dtype
@@ -46,14 +67,23 @@ class Raster:
     def is_chunked(self) -> bool:
         return is_instance(self.values, "dask.array", "Array")
 
-    def layer(self, use: Use, threads: int | None) -> _native.Layer:
+    def outline(self) -> Self:
+        return replace(self, values=Outline(self.values.shape, self.values.dtype))
+
+    def part(self, box: tuple[slice, ...], block: Any) -> Self:
+        """The raster whose values are the `block` that lies in `box`."""
+        top, left, grid = box[-2].start, box[-1].start, self.occupancy_grid
+        grid = grid and grid._replace(x=grid.x + left * grid.width, y=grid.y + top * grid.height)
+        transform = self.transform and self.transform.from_cell(top, left)
+        return replace(self, values=block, transform=transform, occupancy_grid=grid)
+
+    def layer(self, use: Use) -> _native.Layer:
         values, masked = self.values, None
+        if isinstance(values, Outline):
+            return _native.Layer.outline(self, values.shape)
         if is_instance(values, "numpy.ma", "MaskedArray"):
             masked = None if values.mask is np.ma.nomask else laid_out(values.mask, Use.COMPARED)
-        values = laid_out(np.asarray(values), use)
-        return _native.Layer(
-            self.name, values, masked, self.nodata, self.transform, self.wkt, threads
-        )
+        return _native.Layer(self, laid_out(np.asarray(values), use), masked)
 
 
 def is_instance(given: object, module: str, name: str) -> bool:

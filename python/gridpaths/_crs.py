@@ -1,21 +1,12 @@
-"""The option `crs`, which may also be a CRS of rasterio's or pyproj's."""
+"""The coordinate reference systems of rasterio and pyproj, as text that the Rust code takes."""
 
 from typing import Any
 
-import numpy as np
 
-from . import _native
-from ._arrays import Raster, Use
-from ._types import GeoTransform
-
-
-def as_option(crs: Any) -> Any:
-    """In a form that the Rust code takes."""
-    return (crs.to_epsg() or str(crs)) if hasattr(crs, "to_epsg") else crs
-
-
-def as_wkt(crs: Any) -> str | None:
-    """As well-known text, which a job on one cell looks up."""
-    cell = Raster("the map", np.zeros((1, 1)), transform=GeoTransform(0, 1, 0, 0, 0, -1))
-    options = {"crs": as_option(crs)}
-    return _native.Job("bottleneck", cell.layer(Use.SEARCHED, None), options, ()).frame.wkt
+def as_text(crs: Any) -> Any:
+    """Leaves any other value as it is."""
+    if not hasattr(crs, "to_wkt"):
+        return crs
+    code = crs.to_epsg(100)
+    # Version 1 is the one whose every system can be converted.
+    return f"EPSG:{code}" if code else crs.to_wkt(version="WKT1_GDAL")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict
 
-from ._types import FilePath, MapLike, Numbers, Points, ValueList
+from ._types import Burn, FilePath, MapLike, Numbers, Points, ValueList
 
 LAYERS = ["start_places", "goal_places", "dem", "hazards", "walls", "costs"]
 """The keywords that take maps."""
@@ -78,7 +78,7 @@ class _11(TypedDict, total=False):
     costs: MapLike
     costs_nodata: float
     cost_table: Mapping[float, float | Literal["wall"]] | FilePath
-    burn: Sequence[tuple[object, ...] | str]
+    burn: Sequence[Burn]
 
 
 class _12(TypedDict, total=False):

@@ -18,7 +18,8 @@ from ._options import EndOptions, PlannerOptions, StartOptions
 from ._request import Request, Source, as_values
 from ._signature import with_options
 from ._template import Template
-from ._types import AnyArray, Cells, GeoTransform, MapLike, Points
+from ._types import AnyArray, Cells, GeoTransform, MapLike, NativeRequest, Points
+from ._vectors import TextFile
 from ._warnings import warn
 
 
@@ -51,10 +52,27 @@ class Planner:
         request = Request.of("route", map, options)
         if request.is_chunked:
             raise ValueError("a Planner holds its map in memory; call `compute()` on Dask arrays")
-        request = _owned(request)
-        native = _native.Planner(request.main_layer(), request.keywords())
-        self._map = KeptMap(native, Template(map, options))
+        native = _native.Planner(_owned(request).native())
+        self._map = KeptMap(native, Template.of(map, options.get("crs")))
+        options_left = request.lasting_options().items()
+        self._options = {name: it for name, it in options_left if not _native.is_stored(name)}
         warn(native.warnings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Every later release must read this."""
+        options = {name: it for name, it in self._options.items() if not isinstance(it, TextFile)}
+        files = {name: tuple(it) for name, it in self._options.items() if name not in options}
+        with self._map.lock:
+            stored, template = self._map.native.stored(), self._map.template
+        return {"map": stored, "options": options, "files": files, "template": vars(template)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        files = {name: TextFile(*it) for name, it in state["files"].items()}
+        self._options = state["options"] | files
+        request = NativeRequest("route", "", as_values(self._options))
+        self._map = KeptMap(
+            _native.Planner.restore(request, state["map"]), Template(**state["template"])
+        )
 
     def __repr__(self) -> str:
         return "<Planner of {}×{}>".format(*self.shape)
@@ -305,16 +323,15 @@ def _in_turn(pairs: ArrayLike | None) -> NDArray[Any] | None:
 
 def _owned(request: Request) -> Request:
     """A planner outlives its call, so it must not read arrays that their owner may change."""
-    copies: dict[int, Any] = {}
+    # Walls and hazards need no copy, as the job packs them into masks of its own.
+    kept = {
+        id(request.map),
+        *(id(it) for name in ("costs", "dem") for it in request.layers.get(name, ())),
+    }
 
     def copy(source: Source) -> Source:
-        if not isinstance(source, Raster):
-            return source
-        # An array that is given twice stays one array, as that says what its values are for.
-        if id(source.values) not in copies:
-            copies[id(source.values)] = source.values.copy()
-        return dataclasses.replace(source, values=copies[id(source.values)])
+        if isinstance(source, Raster) and id(source) in kept:
+            return dataclasses.replace(source, values=source.values.copy())
+        return source
 
-    # Walls and hazards need no copy, as the job packs them into masks of its own.
-    kept = {name: [copy(request.layers[name][0])] for name in {"costs", "dem"} & {*request.layers}}
-    return dataclasses.replace(request, map=copy(request.map), layers={**request.layers, **kept})
+    return request.with_sources(copy)

@@ -48,12 +48,13 @@ def field(
            [1, 2, 5]])
     """
     request, dtype = Request.of("field", map, options), _distance_type(dtype, out, options)
+    template = Template.of(map, options.get("crs"))
     if request.is_chunked:
         from . import _dask
 
         if out is not None:
             raise ValueError("`out` does not work on Dask; give the result to `dask.array.store`")
-        return Template(map, options).filled("distance", _dask.distances(request, dtype))
+        return template.filled("distance", *_dask.distances(request, dtype))
     job = request.open()
     if out is not None and out.shape != job.frame.shape:
         raise ValueError(f"`out` has the shape {out.shape}; give it the map's, {job.frame.shape}")
@@ -66,7 +67,7 @@ def field(
     if out is not None:
         out[...] = distances
         return out
-    return Template(map, options).filled("distance", distances.astype(dtype, copy=False), job.frame)
+    return template.filled("distance", distances.astype(dtype, copy=False), job.frame)
 
 
 def _distance_type(
@@ -108,15 +109,16 @@ def nearest(map: MapLike, **options: Unpack[NearestOptions]) -> AnyArray:
     array([[0, 0, 3, 3]])
     """
     request = Request.of("field", map, options)
+    template = Template.of(map, options.get("crs"))
     if request.is_chunked:
         from . import _dask
 
-        return Template(map, options).filled("nearest", _dask.nearest(request))
+        return template.filled("nearest", *_dask.nearest(request))
     job = request.open()
     delivered(job.solve())
     indices = np.empty(job.frame.shape, np.int64)
     job.nearest_into(indices)
-    return Template(map, options).filled("nearest", indices, job.frame)
+    return template.filled("nearest", indices, job.frame)
 
 
 @with_options
@@ -218,12 +220,13 @@ def corridor(
 
 
 def _costs(name: RasterName, rates: MapLike, options: Mapping[str, Any]) -> AnyArray:
-    request = Request.of("cheapest", rates, options)
+    request = Request.of("cheapest", rates, options, name)
+    template = Template.of(rates, options.get("crs"))
     if request.is_chunked:
         from . import _dask
 
-        return Template(rates, options).filled(name, _dask.costs(request, name))
-    job = request.open(name)
+        return template.filled(name, *_dask.costs(request))
+    job = request.open()
     solution = job.solve()
     delivered(solution, partial(draw, "cheapest", rates, options))
-    return Template(rates, options).filled(name, np.asarray(solution.take_raster(name)), job.frame)
+    return template.filled(name, np.asarray(solution.take_raster(name)), job.frame)

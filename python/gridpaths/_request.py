@@ -1,26 +1,28 @@
-"""A function's arguments, as a job for the Rust code."""
+"""A function's arguments, as a request for the Rust code."""
 
+import copy
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
-from . import _crs, _native, _xarray
+from . import _crs, _native, _vectors, _xarray
 from ._arrays import Raster, Use, as_array, laid_out
 from ._map import Map
 from ._options import LAYERS
-from ._types import FilePath, MapLike
+from ._types import FilePath, MapLike, NativeRequest
+from ._vectors import TextFile
 
 Question: TypeAlias = Literal[
     "safest", "route", "cheapest", "tradeoff", "walk", "arrows", "bottleneck", "field"
 ]
 RasterName: TypeAlias = Literal["surface", "allocation", "corridor"]
-Source: TypeAlias = Raster | Map | FilePath
+Source: TypeAlias = Raster | Map | _native.Shapes | TextFile | FilePath
 
-_MARKING_LAYERS = ("walls", "hazards")
+_MARKING_LAYERS = ("walls", "hazards", "burn")
 """The keywords that take any number of layers, of which only the marked cells count."""
 
 
@@ -32,108 +34,107 @@ class Request:
     map: Source
     layers: Mapping[str, Sequence[Source]]
     options: Mapping[str, Any]
+    """Here `burn` has what follows each of its layers."""
+    rasters: Sequence[RasterName] = ()
 
     @classmethod
-    def of(cls, question: Question, map: MapLike, options: Mapping[str, Any]) -> Self:
+    def of(
+        cls, question: Question, map: MapLike, options: Mapping[str, Any], *rasters: RasterName
+    ) -> Self:
         given = dict(map._options) if isinstance(map, Map) else {}
         given |= {name: value for name, value in options.items() if value is not None}
         if "crs" in given:
-            given["crs"] = _crs.as_option(given["crs"])
+            given["crs"] = _crs.as_text(given["crs"])
         _check_no_raster_ends(given)
-        layers = {
-            name: [
-                _source(f"`{name}`", _xarray.ordered_as(map, layer))
-                for layer in _several(name, given.pop(name))
-            ]
-            for name in LAYERS
-            if name in given
-        }
-        return cls(question, _source("the map", map), layers, given)
+        main = _source("the map", map, given.get("crs"))
+
+        def source(name: str, layer: Any) -> Source:
+            if layer is map and name not in _MARKING_LAYERS:
+                # The Rust code then sees that the map's values have this use.
+                return main
+            if (
+                name.endswith("_places")
+                and _vectors.is_table(layer)
+                and not _vectors.is_shapes(layer)
+            ):
+                return _vectors.table_of(f"`{name}`", layer)
+            if _vectors.is_shapes(layer):
+                return _vectors.shapes_of(
+                    f"`{name}`", layer, with_fields=name not in ("walls", "hazards")
+                )
+            return _source(f"`{name}`", _xarray.ordered_as(map, layer))
+
+        layers = {name: _several(name, given.pop(name)) for name in LAYERS if name in given}
+        if "burn" in given:
+            layers["burn"], given["burn"] = _burns(given["burn"])
+        sources = {name: [source(name, it) for it in each] for name, each in layers.items()}
+        return cls(question, main, sources, given, rasters)
 
     def sources(self) -> Iterator[Source]:
-        yield self.map
-        for layers in self.layers.values():
-            yield from layers
+        """Each one once, the map first."""
+        every = [self.map, *(layer for layers in self.layers.values() for layer in layers)]
+        return iter({id(source): source for source in every}.values())
+
+    def with_sources(self, change: Callable[[Source], Source]) -> Self:
+        new = {id(source): change(source) for source in self.sources()}
+        layers = {name: [new[id(it)] for it in each] for name, each in self.layers.items()}
+        return replace(self, map=new[id(self.map)], layers=layers)
 
     @property
     def is_chunked(self) -> bool:
         return any(isinstance(it, Raster) and it.is_chunked for it in self.sources())
 
-    def open(self, *rasters: RasterName) -> _native.Job:
-        return _native.Job(self.question, self.main_layer(), self.keywords(), rasters)
+    def lasting_options(self) -> dict[str, Any]:
+        """A copy that no later change to an argument or to a table's file affects."""
+        options = copy.deepcopy(dict(self.options))
+        for name in options.keys() & {"cost_table", "slope_cost"}:
+            if isinstance(path := options[name], str | os.PathLike) and Path(path).is_file():
+                options[name] = TextFile(str(path), Path(path).read_bytes())
+        return options
 
-    def main_layer(self) -> _native.Layer | FilePath:
-        return self._layer(self.map, self._use())
+    def open(self) -> _native.Job:
+        return _native.Job(self.native())
 
-    def keywords(self) -> dict[str, Any]:
-        """The options and the layers, as the Rust code takes them."""
-        keywords = as_values(self.options)
+    def native(self) -> NativeRequest:
+        keywords, main = as_values(self.options), self._layer(self.map, self._use())
         for name, sources in self.layers.items():
             use = Use.COMPARED if name in _MARKING_LAYERS else Use.SEARCHED | Use.COUNTED
-            layers = [self._layer(source, use) for source in sources]
+            layers = [main if it is self.map else self._layer(it, use) for it in sources]
+            if name == "burn":
+                layers = [(it, *rest) for it, rest in zip(layers, keywords[name], strict=True)]
             keywords[name] = layers if name in _MARKING_LAYERS else layers[0]
-        return keywords
+        return NativeRequest(self.question, main, keywords, self.rasters)
 
-    def _layer(self, source: Source, use: Use) -> _native.Layer | FilePath:
-        if not isinstance(source, Raster):
-            return source._layer if isinstance(source, Map) else source
-        if (threads := self.options.get("threads")) is not None:
-            _native.check_options({"threads": threads})
-        return source.layer(use, threads and int(threads))
+    def _layer(self, source: Source, use: Use) -> Any:
+        if isinstance(source, Map):
+            return source._layer
+        return source.layer(use) if isinstance(source, Raster) else _as_value(source)
 
     def _use(self) -> Use:
         if self.question != "field":
             return Use.SEARCHED | Use.COUNTED
-        has_lists = "hazard_values" in self.options or "wall_values" in self.options
-        return Use.COUNTED if has_lists else Use.COMPARED
-
-
-def _check_no_raster_ends(options: Mapping[str, Any]) -> None:
-    for name in ("start", "goal"):
-        shape: Sequence[int] = getattr(options.get(name), "shape", ())
-        if len(shape) >= 2 and shape[-1] > 2:
-            mend = f"give (row, col) or n×2 of them, or give a raster as `{name}_places`"
-            raise ValueError(f"`{name}` has the shape {shape}; {mend}")
-
-
-def _several(name: str, given: Any) -> Sequence[Any]:
-    """Tells a list of layers from a list of rows."""
-
-    def is_layer(item: Any) -> bool:
-        return isinstance(item, Map | str | os.PathLike) or getattr(item, "ndim", 0) >= 2
-
-    is_list = (
-        name in _MARKING_LAYERS and isinstance(given, list | tuple) and all(map(is_layer, given))
-    )
-    return given if is_list else [given]
-
-
-def _source(name: str, given: Any) -> Source:
-    if isinstance(given, Map | str | os.PathLike):
-        return given
-    if _xarray.is_data_array(given):
-        return _xarray.raster_of(name, given)
-    if isinstance(given, Mapping) or hasattr(given, "__geo_interface__"):
-        raise TypeError(f"{name} is a {type(given).__name__}; for GeoJSON, give a file's path")
-    return Raster(name, as_array(name, given))
+        is_counted = not self.options.keys().isdisjoint(("hazard_values", "wall_values", "labels"))
+        return Use.COUNTED if is_counted else Use.COMPARED
 
 
 def as_values(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Lays out the options that are dicts or arrays."""
+    return {name: _as_value(given) for name, given in options.items()}
 
-    def as_value(given: Any) -> Any:
-        if isinstance(given, Mapping):
-            return list(given.items())
-        if (
-            isinstance(given, np.ndarray)
-            and given.size
-            and given.dtype.kind in "iuf"
-            and given.ndim in (1, 2)
-        ):
-            return _native.Rows(laid_out(given.reshape(len(given), -1), Use.SEARCHED))
-        return given
 
-    return {name: as_value(given) for name, given in options.items()}
+def _as_value(given: Any) -> Any:
+    """Lays out an option that is a dict, an array or a file."""
+    if isinstance(given, TextFile):
+        return _native.File(*given)
+    if isinstance(given, Mapping):
+        return list(given.items())
+    if (
+        isinstance(given, np.ndarray)
+        and given.size
+        and given.dtype.kind in "iuf"
+        and 0 < given.ndim < 3
+    ):
+        return _native.Rows(laid_out(given.reshape(len(given), -1), Use.SEARCHED))
+    return given
 
 
 def draw(
@@ -145,3 +146,49 @@ def draw(
 ) -> list[str]:
     """Writes a picture over the map as it is now."""
     return Request.of(question, map, options).open().draw(solution, path)
+
+
+def _check_no_raster_ends(options: Mapping[str, Any]) -> None:
+    for name in ("start", "goal"):
+        given = options.get(name)
+        shape: Sequence[int] = getattr(given, "shape", ())
+        if len(shape) >= 2 and (shape[-1] > 3 or getattr(given, "dtype", None) == np.bool_):
+            mend = f"give (row, col) or n×2 of them, or give a raster as `{name}_places`"
+            raise ValueError(f"`{name}` has the shape {shape}; {mend}")
+
+
+def _several(name: str, given: Any) -> Sequence[Any]:
+    """Tells a list of layers from a list of rows, or of geometries."""
+
+    def is_layer(item: Any) -> bool:
+        is_array = getattr(item, "ndim", 0) >= 2
+        return is_array or isinstance(item, Map | str | os.PathLike) or _vectors.is_shapes(item)
+
+    is_list = (
+        name in _MARKING_LAYERS
+        and isinstance(given, list | tuple)
+        and not _vectors.is_shapes(given)
+    )
+    return given if is_list and all(map(is_layer, given)) else [given]
+
+
+def _burns(given: Any) -> tuple[list[Any], list[list[Any]]]:
+    """The layers, and what follows each."""
+    if not all(isinstance(it, tuple | list) and len(it) in (2, 3) for it in given):
+        raise TypeError(
+            "`burn` is a list of (layer, rate), (layer, field) or (layer, field, table)"
+        )
+    return [it[0] for it in given], [[_as_value(part) for part in it[1:]] for it in given]
+
+
+def _source(name: str, given: Any, crs: Any = None) -> Source:
+    if isinstance(given, Map):
+        return given._live or given
+    if isinstance(given, str | os.PathLike):
+        return given
+    if _xarray.is_data_array(given):
+        return _xarray.raster_of(name, given, crs and _native.wkt_of(crs))
+    if isinstance(given, Mapping) or hasattr(given, "__geo_interface__"):
+        mend = "give an array, a path, or for a layer a GeoDataFrame or shapely's geometries"
+        raise TypeError(f"{name} is a {type(given).__name__}; {mend}")
+    return Raster(name, as_array(name, given))

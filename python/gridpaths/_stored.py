@@ -2,32 +2,12 @@
 
 import json
 import math
-from collections.abc import Sequence
-from typing import Any, TypedDict
 
 import numpy as np
 
 from ._types import GeoTransform
 
 _MOST_PICTURED_SIDE = 4096
-
-
-class StoredMap(TypedDict):
-    name: str
-    format: str
-    shape: Sequence[int]
-    transform: Sequence[float] | None
-    wkt: str | None
-    starts: Sequence[Sequence[int]]
-    goals: Sequence[Sequence[int]]
-
-
-def stored(question: str, headline: str, fields: dict[str, Any], map: StoredMap) -> str:
-    finite = {
-        name: None if value in (math.inf, -math.inf) else value for name, value in fields.items()
-    }
-    whole = {"question": question, "headline": headline, "answer": finite, "map": map}
-    return json.dumps(whole | {"is_bottleneck_negative": fields.get("bottleneck", 0) < 0})
 
 
 def coarsened(text: str) -> str:

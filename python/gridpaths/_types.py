@@ -1,7 +1,7 @@
 """The kinds of argument and result."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,8 +15,21 @@ ValueList: TypeAlias = Numbers | float | str
 FilePath: TypeAlias = str | os.PathLike[str]
 MapLike: TypeAlias = FilePath | ArrayLike
 """A `Map` and a DataArray are array-like too."""
+Burn: TypeAlias = (
+    tuple[MapLike, float | str] | tuple[MapLike, str, Mapping[Any, float | str] | FilePath]
+)
+"""A layer and its rate, or the field that holds each feature's, or a field and a table."""
 # A DataArray or a Dask array if the map was one. Their packages may not be installed.
 AnyArray: TypeAlias = NDArray[Any] | Any
+
+
+class NativeRequest(NamedTuple):
+    """A request as the Rust code takes it."""
+
+    question: str
+    map: Any
+    keywords: dict[str, Any]
+    rasters: Sequence[str] = ()
 
 
 class GeoTransform(NamedTuple):
@@ -57,7 +70,12 @@ class GeoTransform(NamedTuple):
             x, x_per_col * cols, x_per_row * rows, y, y_per_col * cols, y_per_row * rows
         )
 
-    def from_cell(self, row: int, col: int) -> "GeoTransform":
+    def transposed(self) -> "GeoTransform":
+        """The transform of the same cells with their rows and columns swapped."""
+        x, x_per_col, x_per_row, y, y_per_col, y_per_row = self
+        return GeoTransform(x, x_per_row, x_per_col, y, y_per_row, y_per_col)
+
+    def from_cell(self, row: float, col: float) -> "GeoTransform":
         """The transform of the part whose first cell is this."""
         x, y = self.at(row, col)
         return self._replace(x=x, y=y)

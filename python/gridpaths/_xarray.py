@@ -1,107 +1,187 @@
-"""DataArrays in and out, by rioxarray's conventions."""
+"""DataArrays in, by rioxarray's conventions and CF's."""
 
 import importlib
 import math
-from typing import Any
+import re
+import sys
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _native
 from ._arrays import Raster, as_array, is_instance
 from ._types import GeoTransform
 
-_X_NAMES = {"x", "lon", "longitude", "easting"}
-_NODATA_ATTRIBUTES = ("_FillValue", "missing_value", "fill_value", "nodata")
+_NODATA_ATTRIBUTES = ("_FillValue", "missing_value", "fill_value", "nodata", "nodatavals")
 _UNEVENNESS = 0.01
 """The share of a cell by which a coordinate may miss its place, as a layer's cells may."""
+_METRES = {"m": 1.0, "meter": 1.0, "metre": 1.0, "km": 1e3, "kilometer": 1e3, "kilometre": 1e3}
+
+
+class _Axis(NamedTuple):
+    first_centre: float
+    spacing: float
+    """It is 0 if there is one centre."""
 
 
 def is_data_array(given: object) -> bool:
     return is_instance(given, "xarray", "DataArray")
 
 
-def raster_of(name: str, array: Any) -> Raster:
-    array = _without_band(array)
-    values = as_array(name, array.data)
-    declared = (array.attrs.get(key) for key in _NODATA_ATTRIBUTES)
-    numbers = next((np.ravel(value) for value in declared if value is not None), np.empty(0))
-    if len(numbers) > 1:
-        raise ValueError(f"{name} declares several values as no data; mask them with `where`")
-    nodata = float(numbers[0]) if len(numbers) else None
-    if array.ndim != 2 or not array.size or not any(dim in array.coords for dim in array.dims):
-        return Raster(name, values, nodata)
-    mapping = array.coords.get(_grid_mapping(array) or "spatial_ref")
-    attributes = {} if mapping is None else mapping.attrs
-    wkt = attributes.get("spatial_ref") or attributes.get("crs_wkt")
-    if not wkt and ("grid_mapping_name" in attributes or "crs" in array.attrs):
-        # These forms of a CRS take PROJ to read. The import gives arrays their `rio`.
-        importlib.import_module("rioxarray")
-        wkt = array.rio.crs and array.rio.crs.to_wkt()
-    return Raster(name, values, nodata, _transform(name, array, attributes), wkt)
-
-
-def like(array: Any, values: Any, name: str, window: tuple[slice, slice]) -> Any:
-    """`values` on the coordinates of that part of `array`."""
-    array = _without_band(array)[window]
-    result = type(array)(values, coords=array.coords, dims=array.dims, name=name)
-    if mapping := _grid_mapping(array):
-        result.encoding["grid_mapping"] = mapping
-    if "crs" in array.attrs:
-        result.attrs["crs"] = array.attrs["crs"]
-    return result
-
-
-def with_crs(array: Any, wkt: str | None) -> Any:
-    array.attrs.pop("crs", None)
-    mapping = array.encoding.setdefault("grid_mapping", "spatial_ref")
-    return array.assign_coords({mapping: ((), 0, {"spatial_ref": wkt, "crs_wkt": wkt})})
+def raster_of(name: str, given: Any, crs: str | None = None) -> Raster:
+    """`crs` is well-known text that takes the place of the array's own."""
+    array = without_band(given)
+    values, attributes = as_array(name, array.data), array.attrs
+    wkt = _wkt(array) if array.ndim == 2 else None
+    transform = _transform(name, array, crs or wkt) if array.ndim == 2 and array.size else None
+    raster = Raster(name, values, transform=transform, wkt=transform and wkt)
+    if array.dtype.kind == "b":
+        # A comparison keeps the attributes of what was compared, and they say nothing of it.
+        return raster
+    declared = [attributes.get(key) for key in _NODATA_ATTRIBUTES]
+    if "rioxarray" in sys.modules:
+        # `set_nodata` tells only the accessor.
+        declared.append(given.rio._nodata)
+    numbers = [
+        float(it)
+        for value in declared
+        for it in np.ravel(value)
+        if isinstance(it, np.number | int | float)
+    ]
+    return replace(
+        raster,
+        nodata=tuple(dict.fromkeys(numbers)),
+        scale=float(np.ravel(attributes.get("scale_factor", attributes.get("scales", 1)))[0]),
+        offset=float(np.ravel(attributes.get("add_offset", attributes.get("offsets", 0)))[0]),
+        unit=unit if isinstance(unit := attributes.get("units"), str) else None,
+    )
 
 
 def ordered_as(map: Any, layer: Any) -> Any:
-    """A layer that has the map's two dimensions, with them in the map's order."""
-    if is_data_array(map) and is_data_array(layer) and layer.dims[-2:] == map.dims[:-3:-1]:
-        return layer.transpose(..., *map.dims[-2:])
+    """A layer that has the map's dimensions, with them in the map's order."""
+    if is_data_array(map) and is_data_array(layer):
+        dims = without_band(map).dims
+        if set(without_band(layer).dims) == set(dims) and layer.dims[-len(dims) :] != dims:
+            return layer.transpose(..., *dims)
     return layer
 
 
-def _without_band(array: Any) -> Any:
+def without_band(array: Any) -> Any:
     return array[0] if array.ndim == 3 and array.dims[0] == "band" and len(array) == 1 else array
 
 
-def _grid_mapping(array: Any) -> str | None:
-    name: str | None = array.encoding.get("grid_mapping") or array.attrs.get("grid_mapping")
-    return name
+def mapping_name(array: Any) -> str:
+    """That of the coordinate whose attributes have the CRS."""
+    return str(
+        array.encoding.get("grid_mapping") or array.attrs.get("grid_mapping") or "spatial_ref"
+    )
 
 
-def _transform(name: str, array: Any, attributes: dict[str, Any]) -> GeoTransform:
-    is_transposed = str(array.dims[0]).lower() in _X_NAMES
-    x_dim, y_dim = array.dims if is_transposed else array.dims[::-1]
-    (x, width), (y, height) = _axis(name, array, x_dim), _axis(name, array, y_dim)
-    # An axis of one cell has no spacing. The file's is the best guess, and then the other axis's.
-    stored = [float(word) for word in str(attributes.get("GeoTransform", "")).split()] or [0.0] * 6
-    width = width or stored[1] or abs(height) or 1.0
-    height = height or stored[5] or -abs(width)
-    if math.isclose(abs(width), abs(height), rel_tol=1e-9):
-        height = math.copysign(width, height)
-    x, y = x - width / 2, y - height / 2
-    if is_transposed:
-        return GeoTransform(x, 0.0, width, y, height, 0.0)
-    return GeoTransform(x, width, 0.0, y, 0.0, height)
+def _mapping(array: Any) -> dict[str, Any]:
+    name = mapping_name(array)
+    return dict(array.coords[name].attrs) if name in array.coords else {}
 
 
-def _axis(name: str, array: Any, dim: str) -> tuple[float, float]:
-    """The first centre and the spacing, which is 0 if there is one centre."""
+def _wkt(array: Any) -> str | None:
+    mapping = _mapping(array)
+    wkt: str | None = mapping.get("spatial_ref") or mapping.get("crs_wkt")
+    if not wkt and ("grid_mapping_name" in mapping or "crs" in array.attrs):
+        # These forms of a CRS take PROJ to read. The import gives arrays their `rio`.
+        importlib.import_module("rioxarray")
+        wkt = array.rio.crs and array.rio.crs.to_wkt()
+    if not wkt and any(_is_longitude(array, dim) for dim in array.dims):
+        return _native.wkt_of("EPSG:4326")
+    return wkt
+
+
+def _said(array: Any, dim: Any, attribute: str) -> str:
+    return str(array.coords[dim].attrs.get(attribute, "")).lower() if dim in array.coords else ""
+
+
+def _is_longitude(array: Any, dim: Any) -> bool:
+    unit, names = _said(array, dim, "units"), (str(dim).lower(), _said(array, dim, "standard_name"))
+    is_named = not {"lon", "longitude"}.isdisjoint(names) and (not unit or unit.startswith("deg"))
+    return is_named or bool(re.fullmatch("degrees?[_ ]?e(ast)?", unit))
+
+
+def _is_x(array: Any, dim: Any) -> bool:
+    said = {str(dim).lower(), _said(array, dim, "axis"), _said(array, dim, "standard_name")}
+    return _is_longitude(array, dim) or not said.isdisjoint(
+        {"x", "easting", "projection_x_coordinate"}
+    )
+
+
+def is_transposed(array: Any) -> bool:
+    return _is_x(array, array.dims[0])
+
+
+def _stored_transform(array: Any) -> GeoTransform | None:
+    if words := str(_mapping(array).get("GeoTransform", "")).split():
+        return GeoTransform(*map(float, words))
+    if "transform" in array.attrs:
+        a, b, c, d, e, f = map(float, tuple(array.attrs["transform"])[:6])
+        return GeoTransform(c, a, b, f, d, e)
+    return None
+
+
+def _transform(name: str, array: Any, wkt: str | None) -> GeoTransform | None:
+
+    x_dim, y_dim = array.dims if is_transposed(array) else array.dims[::-1]
+    stored = _stored_transform(array)
+    if stored and (stored.x_per_row or stored.y_per_col or not array.coords.keys() & array.dims):
+        transform = _sliced(name, stored, array, x_dim, y_dim)
+    elif array.coords.keys() & array.dims:
+        (x, width), (y, height) = (_axis(name, array, dim, wkt) for dim in (x_dim, y_dim))
+        # An axis of one cell has no spacing. The file's is the best guess, and then the other's.
+        width = width or (stored and stored.x_per_col) or abs(height) or 1.0
+        height = height or (stored and stored.y_per_row) or -abs(width)
+        if math.isclose(abs(width), abs(height), rel_tol=1e-9):
+            height = math.copysign(width, height)
+        transform = GeoTransform(x - width / 2, width, 0.0, y - height / 2, 0.0, height)
+    else:
+        return None
+    return transform.transposed() if is_transposed(array) else transform
+
+
+def _sliced(name: str, stored: GeoTransform, array: Any, x_dim: Any, y_dim: Any) -> GeoTransform:
+    """A slice keeps its file's transform, and only rioxarray's `xc` and `yc` say where it lies."""
+    if not {"xc", "yc"} <= array.coords.keys():
+        return stored
+    xs, ys = (array.coords[it].transpose(y_dim, x_dim).data for it in ("xc", "yc"))
+    rows, cols = xs.shape
+    (top, left), (below, _), (_, beside), (bottom, right) = (
+        stored.position(float(xs[at]), float(ys[at]))
+        for at in ((0, 0), (min(1, rows - 1), 0), (0, min(1, cols - 1)), (-1, -1))
+    )
+    down, across = round(below - top) or 1, round(beside - left) or 1
+    if (round(bottom - top), round(right - left)) != (down * (rows - 1), across * (cols - 1)):
+        raise ValueError(f"{name} has uneven coordinates; resample it, or give its `.data`")
+    corner = round(top - 0.5) + (1 - down) / 2, round(left - 0.5) + (1 - across) / 2
+    return stored.from_cell(*corner).stretched(down, across)
+
+
+def _axis(name: str, array: Any, dim: str, wkt: str | None) -> _Axis:
     mend = "or give its `.data` as a plain grid"
     if dim not in array.coords or array.coords[dim].dtype.kind not in "iuf":
         raise ValueError(f"{name} has no numbers as coordinates of {dim!r}; assign some, {mend}")
-    stored = array.coords[dim].values
-    centres = stored.astype(np.float64)
+    stored, factor = array.coords[dim].values, _factor(_said(array, dim, "units"), wkt)
+    centres = stored.astype(np.float64) * factor
     if len(centres) == 1:
-        return float(centres[0]), 0.0
+        return _Axis(float(centres[0]), 0.0)
     even, step = np.linspace(centres[0], centres[-1], len(centres), retstep=True)
-    rounding = float(np.spacing(np.abs(stored).max())) if stored.dtype.kind == "f" else 0.0
+    rounding = factor * float(np.spacing(np.abs(stored).max())) if stored.dtype.kind == "f" else 0.0
     if not (step and np.abs(centres - even).max() <= _UNEVENNESS * abs(step) + rounding):
         raise ValueError(f"{name} has uneven coordinates of {dim!r}; resample it, {mend}")
     # The shortest decimal that the coordinates cannot tell from the spacing is the one meant.
     doubt = 2 * rounding / (len(centres) - 1)
     decimals = (float(f"{step:.{digits}g}") for digits in range(1, 18))
-    return float(centres[0]), next(it for it in decimals if abs(it - step) <= doubt)
+    return _Axis(float(centres[0]), next(it for it in decimals if abs(it - step) <= doubt))
+
+
+def _factor(unit: str, wkt: str | None) -> float:
+    """What brings coordinates in a `unit` such as "km" or "1000 meter" to that of the CRS."""
+    parts = re.fullmatch(r"\s*(\d[\d.e+-]*)?\s*([a-z]+?)s?\s*", unit)
+    if not parts or parts[2] not in _METRES:
+        return 1.0
+    return float(parts[1] or 1) * _METRES[parts[2]] / ((wkt and _native.metres_per_unit(wkt)) or 1)

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use grid_core::internal::push;
-use grid_core::{Cell, GridView, GridViewMut, Number, Shape, Values};
+use grid_core::{Cell, GridView, GridViewMut, Number, Position, Shape, Values};
 use pyo3::buffer::{Element, PyBuffer, PyUntypedBuffer};
 use pyo3::prelude::*;
 
@@ -107,6 +107,10 @@ pub(crate) fn rows_of<T: Number + Element, U, const N: usize>(
 /// The package has checked that no row or column is negative.
 pub(crate) fn cells_of(array: &Bound<'_, PyAny>) -> Result<Vec<Cell>> {
     rows_of(array, |[row, col]: [i64; 2]| Cell::new(row as usize, col as usize))
+}
+
+pub(crate) fn positions_of(array: &Bound<'_, PyAny>) -> Result<Vec<Position>> {
+    rows_of(array, |[row, col]: [i64; 2]| Position::new(row, col))
 }
 
 pub(crate) fn numbers_of(column: &Bound<'_, PyAny>) -> Result<Vec<f64>> {

@@ -7,7 +7,10 @@ use pyo3::prelude::*;
 
 use crate::buffer::{cells_of, rows_of};
 use crate::error::{Error, Result};
+use crate::layer::Layer;
 use crate::owned::Owned;
+use crate::pool;
+use crate::shapes::Shapes;
 
 /// The shape and the coordinates of the part of a map that was taken.
 #[pyclass(frozen, module = "gridpaths._native")]
@@ -18,11 +21,24 @@ impl Frame {
         Self(job.setup.context.clone())
     }
 
+    /// Where the map and a layer lie, if both say.
+    fn places<'a>(&'a self, layer: &'a Layer) -> Option<(&'a Georeference, &'a Georeference)> {
+        self.0.georeference().zip(layer.0.georeference().filter(|it| !it.is_pixels()))
+    }
+
     fn coordinates(&self) -> Result<&Georeference> {
         let mend = "give cells, or place the array with `Map(array, origin=…, cell_size=…)`";
         let lacking = || Error::invalid(format!("a plain grid has no x and y; {mend}"));
         self.0.coordinates.as_ref().ok_or_else(lacking)
     }
+}
+
+/// The first and the end of some rows, and of some columns.
+type Part = [(usize, usize); 2];
+
+fn window_in(grid: &Georeference, part: Part, other: &Georeference) -> Result<Option<Part>> {
+    let window = grid.window_in(part.map(|(first, end)| first as i64..end as i64), other)?;
+    Ok(window.map(|ranges| ranges.map(|range| (range.start, range.end))))
 }
 
 #[pymethods]
@@ -46,6 +62,30 @@ impl Frame {
     #[getter]
     fn wkt(&self) -> Option<&str> {
         self.0.georeference()?.crs()?.wkt()
+    }
+
+    /// The rows and columns of `layer` that a `part` of the map needs, if any.
+    fn window_in(&self, layer: &Layer, part: Part) -> Result<Option<Part>> {
+        match self.places(layer) {
+            Some((own, its)) => window_in(own, part, its),
+            None => Ok(Some(part)),
+        }
+    }
+
+    /// Whether a `part` of `layer` is sure to lie within the map.
+    fn holds(&self, layer: &Layer, part: Part) -> Result<bool> {
+        let is_other = |(own, its): &(&Georeference, &Georeference)| own != its;
+        let Some((own, its)) = self.places(layer).filter(is_other) else { return Ok(true) };
+        let (rows, cols) = self.shape();
+        let is_inside =
+            |[down, across]: Part| down.0.min(across.0) > 0 && down.1 < rows && across.1 < cols;
+        Ok(window_in(its, part, own)?.is_some_and(is_inside))
+    }
+
+    /// `shapes`, made quick to lay on each part of the map.
+    fn prepare(&self, py: Python<'_>, shapes: &Shapes) -> Result<Shapes> {
+        let Some(place) = self.0.georeference() else { return Ok(Shapes(shapes.0.clone())) };
+        pool::run(py, None, || Ok(Shapes(place.prepare(&shapes.0, &pool::monitor())?)))
     }
 
     fn cells_at(&self, points: &Bound<'_, PyAny>) -> Result<Option<Owned>> {

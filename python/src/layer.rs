@@ -1,12 +1,12 @@
 //! A layer of a map: an array, or a file that was read.
 
-use grid_core::{Mask, Shape};
-use grid_io::{Crs, Georeference};
+use grid_core::{CellSize, Mask, Shape};
+use grid_io::{Georeference, Point};
 use grid_job::Word;
 use pyo3::prelude::*;
 
 use crate::buffer::{Rows, with_rows};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::owned::Owned;
 use crate::pool;
 
@@ -14,34 +14,87 @@ use crate::pool;
 #[pyclass(frozen, module = "gridpaths._native")]
 pub(crate) struct Layer(pub(crate) grid_io::Layer);
 
+/// What the package's `Raster` says of its values.
+#[derive(FromPyObject)]
+struct Raster {
+    name: String,
+    transform: Option<[f64; 6]>,
+    wkt: Option<String>,
+    occupancy_grid: Option<[f64; 4]>,
+    nodata: Vec<f64>,
+    scale: f64,
+    offset: f64,
+    unit: Option<String>,
+}
+
+impl Raster {
+    fn describe(self, layer: grid_io::Layer, shape: Shape) -> Result<Layer> {
+        let mut layer =
+            self.nodata.into_iter().fold(layer.with_name(self.name), grid_io::Layer::with_nodata);
+        layer = layer.with_scale(self.scale, self.offset)?;
+        if let Some(unit) = self.unit {
+            layer = layer.with_height_unit(&unit);
+        }
+        if let Some([x, y, width, height]) = self.occupancy_grid {
+            let place = Georeference::occupancy_grid(
+                shape,
+                Point::new(x, y),
+                CellSize::new(width, height)?,
+                0.0,
+            )?;
+            layer = layer.with_georeference(place)?;
+        }
+        if let Some(transform) = self.transform {
+            layer =
+                layer.with_georeference(georeference(shape, transform, self.wkt.as_deref())?)?;
+        }
+        Ok(Layer(layer))
+    }
+}
+
 #[pymethods]
 impl Layer {
-    /// Borrows an array. The `masked` cells have no data, and `transform` is in GDAL's order.
+    /// Borrows an array. The `masked` cells have no data.
     #[new]
     fn new(
-        name: &str,
+        raster: Raster,
         values: &Bound<'_, PyAny>,
         masked: Option<&Bound<'_, PyAny>>,
-        nodata: Option<f64>,
-        transform: Option<[f64; 6]>,
-        wkt: Option<&str>,
-        threads: Option<usize>,
     ) -> Result<Self> {
-        let values = with_rows!(values, rows => rows.into_values()?);
-        let mut layer = grid_io::Layer::from(values).with_name(name);
-        if let Some(masked) = masked {
-            let (py, rows) = (masked.py(), Rows::<u8>::of(masked)?);
-            let cells = pool::run(py, threads, || Ok(Mask::nonzero(rows.view()?)?))?;
-            layer = layer.with_nodata_cells(&cells)?;
+        let (py, mut layer) =
+            (values.py(), grid_io::Layer::from(with_rows!(values, rows => rows.into_values()?)));
+        let (shape, masked) = (layer.shape(), masked.map(Rows::<u8>::of).transpose()?);
+        if masked.is_none() && (raster.scale, raster.offset) == (1.0, 0.0) {
+            return raster.describe(layer, shape);
         }
-        if let Some(value) = nodata {
-            layer = layer.with_nodata(value);
-        }
-        if let Some(transform) = transform {
-            let coordinates = georeference(layer.shape(), transform, wkt)?;
-            layer = layer.with_georeference(coordinates)?;
-        }
-        Ok(Self(layer))
+        pool::run(py, None, || {
+            if let Some(masked) = masked {
+                layer = layer.with_nodata_cells(&Mask::nonzero(masked.view()?)?)?;
+            }
+            raster.describe(layer, shape)
+        })
+    }
+
+    /// Stands for a raster whose cells are elsewhere.
+    #[staticmethod]
+    fn outline(raster: Raster, shape: [usize; 2]) -> Result<Self> {
+        let shape = Shape::outline(shape[0], shape[1])?;
+        Raster { scale: 1.0, offset: 0.0, ..raster }
+            .describe(grid_io::Layer::outline(shape)?, shape)
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python<'_>, bytes: &[u8]) -> Result<Self> {
+        pool::run(py, None, || Ok(Self(grid_io::Layer::from_bytes(bytes)?.shared()?)))
+    }
+
+    fn to_bytes(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        pool::run(py, None, || Ok(self.0.to_bytes()?))
+    }
+
+    #[getter]
+    fn name(&self) -> String {
+        self.0.name().display().to_string()
     }
 
     #[getter]
@@ -81,7 +134,6 @@ pub(crate) fn georeference(
     transform: [f64; 6],
     wkt: Option<&str>,
 ) -> Result<Georeference> {
-    let unread = || Error::invalid("the CRS is not well-known text; set it with `rio.write_crs`");
-    let crs = wkt.map(|text| Crs::from_wkt(text).ok_or_else(unread)).transpose()?;
+    let crs = wkt.map(str::parse).transpose()?;
     Ok(Georeference::gis(shape, transform, crs)?)
 }

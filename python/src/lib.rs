@@ -5,6 +5,7 @@
 
 mod buffer;
 mod chunks;
+mod crs;
 mod error;
 mod flow;
 mod frame;
@@ -14,9 +15,11 @@ mod owned;
 mod planner;
 mod pool;
 mod request;
+mod shapes;
 mod solution;
 mod spare_memory;
 mod stored;
+mod stored_planner;
 mod transform;
 
 #[pyo3::pymodule]
@@ -26,14 +29,17 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        chunks::chunks,
+        chunks::{Client, Worker},
+        crs::{metres_per_unit, wkt_of},
         flow::Flow,
         frame::Frame,
-        job::{Job, read},
+        job::Job,
         layer::Layer,
         planner::{Planner, Routes},
-        request::{Rows, check_options, help_of},
+        request::{File, Rows, help_of, read},
+        shapes::Shapes,
         solution::Solution,
+        stored_planner::is_stored,
         transform::zero_transform,
     };
 }

@@ -12,8 +12,10 @@ use pyo3::types::{PyBytes, PyDict};
 use crate::buffer::{cells_of, numbers_of, rows_of};
 use crate::error::Result;
 use crate::owned::Owned;
+use crate::pool;
+use crate::request::{self, Request};
 use crate::solution::Solution;
-use crate::{job, pool, request};
+use crate::stored_planner::StoredPlanner;
 
 #[pyclass(module = "gridpaths._native")]
 pub(crate) struct Planner(pub(crate) KeptJob);
@@ -45,8 +47,20 @@ fn flagged(cells: &Bound<'_, PyAny>, flags: &[u8]) -> Result<impl Iterator<Item 
 #[pymethods]
 impl Planner {
     #[new]
-    fn new(map: &Bound<'_, PyAny>, keywords: &Bound<'_, PyDict>) -> Result<Self> {
-        Ok(Self(KeptJob::new(job::open("route", map, keywords, &[], true)?)))
+    fn new(request: Request<'_>) -> Result<Self> {
+        request.open(None, KeptJob::open).map(Self)
+    }
+
+    /// The inverse of [`Self::stored`]. `request` has the options that are not stored.
+    #[staticmethod]
+    fn restore(request: Request<'_>, stored: StoredPlanner) -> Result<Self> {
+        request
+            .open(None, |request, observer| KeptJob::restore(request, stored.restore()?, observer))
+            .map(Self)
+    }
+
+    fn stored(&mut self, py: Python<'_>) -> Result<StoredPlanner> {
+        self.run(py, |job| Ok(StoredPlanner::of(job.snapshot()?)?))
     }
 
     /// What reading the map warned of.

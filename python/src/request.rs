@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grid_job::{OptionSpec, Options, Source, Spelling, Value, Word};
+use grid_job::{Observer, OptionSpec, Options, Source, Spelling, Value, Word};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
@@ -10,9 +10,43 @@ use pyo3::types::{PyDict, PyInt, PyString};
 use crate::buffer::with_rows;
 use crate::error::{Error, Result};
 use crate::layer::Layer;
+use crate::pool;
+use crate::shapes::Shapes;
 
-/// No option's value nests deeper than a list of pairs.
-const MOST_DEPTH: usize = 2;
+/// No option's value nests deeper than the rows of a table in the list of `burn`.
+const MOST_DEPTH: usize = 4;
+
+/// The package's `NativeRequest`.
+#[derive(FromPyObject)]
+pub(crate) struct Request<'py> {
+    question: String,
+    map: Bound<'py, PyAny>,
+    keywords: Bound<'py, PyDict>,
+    rasters: Vec<String>,
+}
+
+impl Request<'_> {
+    /// Opens a job of it, on so many `threads` unless it says otherwise.
+    pub(crate) fn open<T: Send>(
+        self,
+        threads: Option<usize>,
+        open: impl FnOnce(grid_job::Request, Observer) -> grid_job::Result<T> + Send,
+    ) -> Result<T> {
+        let mut request = grid_job::Request {
+            question: word(&self.question)?,
+            map: source(&self.map)?,
+            options: options(&self.keywords)?,
+            rasters: self.rasters.iter().map(|name| word(name)).collect::<Result<_>>()?,
+        };
+        request.options.threads = request.options.threads.or(threads);
+        let observer = Observer {
+            monitor: pool::monitor(),
+            spelling: Spelling::Keywords,
+            ..Observer::default()
+        };
+        pool::run(self.map.py(), request.options.threads, || Ok(open(request, observer)?))
+    }
+}
 
 /// What an option is for.
 #[pyfunction]
@@ -55,12 +89,29 @@ fn value(given: &Bound<'_, PyAny>, depth: usize) -> Result<Value> {
     })
 }
 
-/// A layer, or a path.
-pub(crate) fn source(given: &Bound<'_, PyAny>) -> Result<Source> {
-    Ok(match given.cast::<Layer>() {
-        Ok(layer) => Source::Layer(Box::new(layer.get().0.clone())),
-        Err(_) => Source::File(given.extract::<PathBuf>()?),
+/// A layer, shapes, a file in memory, or a path.
+fn source(given: &Bound<'_, PyAny>) -> Result<Source> {
+    Ok(if let Ok(layer) = given.cast::<Layer>() {
+        Source::Layer(Box::new(layer.get().0.clone()))
+    } else if let Ok(shapes) = given.cast::<Shapes>() {
+        Source::Features(shapes.get().0.clone())
+    } else if let Ok(file) = given.cast::<File>() {
+        file.get().0.clone()
+    } else {
+        Source::File(given.extract::<PathBuf>()?)
     })
+}
+
+/// A file's bytes, which messages call by a name.
+#[pyclass(frozen, module = "gridpaths._native")]
+pub(crate) struct File(Source);
+
+#[pymethods]
+impl File {
+    #[new]
+    fn new(name: PathBuf, bytes: &[u8]) -> Self {
+        Self(Source::Bytes { name, bytes: bytes.into() })
+    }
 }
 
 /// An array of n×k numbers as an option's value, with no object made for each.
@@ -75,8 +126,11 @@ impl Rows {
     }
 }
 
-/// Fails unless each keyword's value is one that a job would take.
+/// Decodes a file, for any number of jobs.
 #[pyfunction]
-pub(crate) fn check_options(keywords: &Bound<'_, PyDict>) -> Result<()> {
-    options(keywords).map(drop)
+pub(crate) fn read(path: PathBuf, keywords: &Bound<'_, PyDict>) -> Result<Layer> {
+    let options = options(keywords)?;
+    pool::run(keywords.py(), options.threads, || {
+        Ok(Layer(grid_job::read_map(Source::File(path), &options, &pool::monitor())?.shared()?))
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grid_io::Outputs;
+use grid_io::{Georeference, Outputs};
 use grid_job::{Raster, Spelling};
 use pyo3::prelude::*;
 
@@ -106,5 +106,17 @@ impl Solution {
     /// Writes a file that shows no map.
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<Vec<String>> {
         self.write(py, path, None)
+    }
+
+    /// Writes GeoJSON in the map's coordinates, and gives their CRS as well-known text.
+    fn save_in_own_crs(&mut self, py: Python<'_>, path: PathBuf) -> Result<Option<String>> {
+        let own = self.0.context.georeference().cloned();
+        let wkt = own.as_ref().and_then(|it| it.crs()?.wkt()).map(String::from);
+        let plain =
+            own.map(|it| Georeference::gis(it.shape(), it.transform(), None)).transpose()?;
+        let kept = std::mem::replace(&mut self.0.context.coordinates, plain);
+        let written = self.write(py, path, None);
+        self.0.context.coordinates = kept;
+        written.map(|_| wkt)
     }
 }

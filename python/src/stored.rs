@@ -75,8 +75,7 @@ impl Stored {
         if is_bottleneck_negative {
             answer.bottleneck = answer.bottleneck.map(|value| -value.abs());
         }
-        // A raster on Dask may have more cells than a shape can. Only its picture would need them.
-        let shape = Shape::new(map.shape[0], map.shape[1]).or_else(|_| Shape::new(1, 1))?;
+        let shape = Shape::outline(map.shape[0], map.shape[1])?;
         let coordinates = map.transform.map(|it| georeference(shape, it, map.wkt.as_deref()));
         let ends =
             |pairs: Vec<[usize; 2]>| Vec::from_iter(pairs.iter().map(|it| Cell::new(it[0], it[1])));

@@ -2,6 +2,8 @@
 
 import os
 import pickle
+import subprocess
+import sys
 import threading
 import time
 import warnings
@@ -12,6 +14,7 @@ import numpy as np
 import psutil
 import pytest
 import rioxarray
+import shapely
 import xarray as xr
 from dask.callbacks import Callback
 from distributed import Client, LocalCluster
@@ -75,6 +78,8 @@ def both_ways(rng, call, map, *ends, **options):
 
 def assert_same_answer(got, want, *optima):
     assert got.to_dict().keys() == want.to_dict().keys()
+    # A chunk that is all walls has no rate, so it does not say that every rate is 0.
+    assert got.warnings == want.warnings or "every rate is 0" in want.warnings[0]
     for name in ("status", "reason", "metric", "moves", "unit", *optima):
         value = getattr(want, name)
         assert getattr(got, name) == (pytest.approx(value, 1e-9) if type(value) is float else value)
@@ -100,6 +105,7 @@ def rates_of(rng, shape):
         rng.uniform(1, 9, shape).astype("f4"),
         rng.integers(0, 2, shape).astype("u1"),
         np.zeros(shape),
+        np.where(np.add(*np.indices(shape)) % 5 == 0, 1000, 1),
         np.ma.masked_less(10 ** rng.uniform(-3, 9, shape), 0.01),
     )
 
@@ -137,7 +143,7 @@ def test_a_field_is_that_of_the_whole(rng, shape):
 def test_surfaces_and_allocations_are_those_of_the_whole(rng, shape):
     rates, starts = rates_of(rng, shape), [cell(rng, shape) for _ in range(3)]
     options = steps_of(rng) | {"walls": marks(rng, shape, 0, 0.1, 0.3)}
-    options |= some(rng, charge="mean", max_cost=30)
+    options |= some(rng, max_cost=30) | {"charge": pick(rng, "mean", "enter")}
     if rng.random() < 0.3:
         options |= {"hazards": marks(rng, shape, 0.02), "min_clearance": 2, "metric": "euclidean"}
     got, want = both_ways(rng, gp.surface, rates, starts, **options)
@@ -250,7 +256,7 @@ def test_starts_are_counted_in_the_order_of_their_keywords(maps):
 
 def test_a_layer_that_falls_short_is_warned_of_once_and_in_the_answer(maps):
     rates = rioxarray.open_rasterio(maps / "valley.asc")[:, :6, :6]
-    with pytest.warns(gp.GridWarning, match="does not cover") as caught:
+    with pytest.warns(gp.GridWarning, match="covers 1 of") as caught:
         answer = gp.cheapest(rates, start_places=rates[:, :1, :1].chunk())
     assert [str(it.message) for it in caught if it.category is gp.GridWarning] == answer.warnings
     assert len(answer.warnings) == 1
@@ -358,12 +364,11 @@ def test_a_raster_past_32_bits_has_its_ends_checked_and_its_picture_drawn():
     [
         (gp.field, {"metric": "walking"}, "walking"),
         (gp.field, {"out": np.empty((4, 4))}, "`out`"),
-        (gp.field, {"walls": np.eye(3)}, r"\(3, 3\)"),
+        (gp.field, {"walls": np.eye(3)}, "3×3"),
         (gp.field, {"squared": True}, "`squared`"),
         (gp.route, {"moves": 16}, "moves=16"),
         (gp.route, {"radius": 1}, "`radius`"),
         (gp.route, {"start": (-1, 0)}, "-1"),
-        (gp.route, {"walls": "walls.tif"}, "walls.tif.*open_rasterio"),
         (gp.walk, {"health": 3, "shortest": True}, "`shortest`"),
         (gp.tradeoff, {}, "`tradeoff`"),
         (gp.corridor, {}, "`corridor`"),
@@ -378,10 +383,10 @@ def test_what_cannot_be_done_is_refused_before_any_work(call, options, words):
 
 
 @pytest.mark.parametrize("call", [gp.cheapest, gp.walk, gp.arrows])
-def test_a_bad_value_anywhere_is_named_with_its_chunk(call):
+def test_a_bad_value_anywhere_is_named_as_in_the_whole(call):
     rates = np.ones((4, 4))
     rates[3, 2] = -9999
-    with pytest.raises(ValueError, match=r"from \(2, 2\).*\(1, 0\).*nodata=-9999"):
+    with pytest.raises(ValueError, match=r"\(3, 2\).*nodata=-9999"):
         call(da.from_array(rates, 2), goal=(0, 0))
 
 
@@ -419,6 +424,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_answers():
     ):
         lazy = da.from_array(rates, 30).persist()
         np.testing.assert_array_equal(gp.field(lazy > 8.9).compute(), gp.field(rates > 8.9))
+        moved = (lazy > 8.9).rechunk((45, 20), method="p2p")
+        np.testing.assert_array_equal(gp.field(moved).compute(), gp.field(rates > 8.9))
         assert gp.safest(lazy > 8.9).cost == gp.safest(rates > 8.9).cost
 
         rounds, victim = [], psutil.Process(min(client.run(os.getpid).values()))
@@ -444,3 +451,59 @@ def test_what_is_likely_a_mistake_is_said_as_in_memory():
     with pytest.raises(ValueError, match="inbound"):
         gp.surface(rates, inbound="no")
     assert gp.allocation(rates).compute().dtype == gp.allocation(np.ones((4, 4))).dtype
+
+
+def placed(values, x=5e5, y=5e6, size=30, crs=32633):
+    rows, cols = np.indices(values.shape, sparse=True)
+    coords = {"y": y - size * (rows.ravel() + 0.5), "x": x + size * (cols.ravel() + 0.5)}
+    return xr.DataArray(values, coords, ("y", "x")).rio.write_crs(crs)
+
+
+def test_layers_of_every_kind_are_laid_as_in_memory(tmp_path):
+    rng = np.random.default_rng(1)
+    rates = placed(rng.uniform(1, 9, (30, 40)))
+    dem = placed(rng.uniform(0, 50, (60, 90)), 14.99, 45.16, 0.0004, 4326)
+    placed((rng.random((20, 20)) < 0.05).astype("u1"), size=70).rio.to_raster(tmp_path / "w.tif")
+    road = shapely.LineString([(5e5, 5e6 - 100), (5e5 + 1200, 5e6 - 800)])
+    options = {"walls": tmp_path / "w.tif", "burn": [(road, 0.1)], "start_places": road.centroid}
+    np.testing.assert_allclose(
+        gp.surface(rates.chunk(9), dem=dem.chunk(17), **options),
+        gp.surface(rates, dem=dem, **options),
+        rtol=1e-8,
+    )
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+def test_hazards_outside_the_map_count(lazy):
+    hazards = np.zeros((30, 30), bool)
+    hazards[9, 15] = hazards[25, 2] = True
+    whole = placed(hazards)
+    part, layer = whole[10:20, 8:22], whole.chunk(4) if lazy else whole
+    want = gp.field(whole)[10:20, 8:22]
+    xr.testing.assert_equal(gp.field(part.chunk(3), hazards=layer).compute(), want)
+    assert gp.safest(part.chunk(3), (0, 7), hazards=layer).clearance == 30
+
+
+def test_a_lazy_result_keeps_its_arguments_as_they_were():
+    table, walls = {1: 2.0}, np.zeros((1, 4), bool)
+    surface = gp.surface(da.ones((1, 4), chunks=2), cost_table=table, walls=walls)
+    table[1], walls[:] = 50.0, True
+    assert surface.compute().tolist() == [[0, 2, 4, 6]]
+
+
+def test_a_map_that_changes_between_readings_is_an_error():
+    reads = []
+
+    def read(block):
+        reads.append(1)
+        return block * (np.nan if len(reads) > 4 else 1)
+
+    with pytest.raises(ValueError, match="changed"):
+        gp.cheapest(da.ones((1, 8), chunks=4).map_blocks(read, meta=np.eye(0)))
+
+
+def test_query_planning_is_refused_in_clear_words():
+    code = "import dask.array as da, gridpaths as gp; gp.field(da.ones((4, 4), chunks=2))"
+    env = os.environ | {"DASK_ARRAY__QUERY_PLANNING": "True"}
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert "turn off Dask's setting `array.query-planning`" in done.stderr

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +54,19 @@ def test_a_map_and_the_parts_of_answers_open(maps, monkeypatch):
     assert isinstance(warning, gp.GridWarning)
 
 
-def test_a_map_pickles_with_its_options_and_names_nothing_private(maps):
-    valley = gp.read(maps / "valley.asc", cell_size=2)
-    data = pickle.dumps((valley, valley.transform))
+def test_maps_and_planners_open():
+    """Each planner has the text of its route's JSON before it was pickled."""
+    (valley, live), planners = stored("maps-0.2")
+    assert (valley.shape, valley.format, "32N" in valley.crs) == ((4, 5), "ascii-grid", True)
+    assert gp.route(live).points.tolist() == [[10.25, 20.25], [10.75, 20.25]]
+    for planner, fields in planners:
+        assert planner.route().to_dict().items() >= json.loads(fields).items()
+
+
+def test_a_map_pickles_with_its_cells_and_options_and_names_nothing_private(maps, tmp_path):
+    valley = gp.read(path := shutil.copy(maps / "valley.asc", tmp_path), cell_size=2)
+    data = pickle.dumps((valley, valley.transform, gp.Planner(valley, costs=valley)))
+    Path(path).unlink()
     assert b"gridpaths._" not in data
     assert gp.cheapest(pickle.loads(data)[0]).length == gp.cheapest(valley).length
 

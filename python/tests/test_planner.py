@@ -1,5 +1,7 @@
 """A planner that is kept through edits answers as the functions do on the map as it is now."""
 
+import copy
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -138,3 +140,47 @@ def test_cells_and_points_may_spell_out_their_byte_order():
     np.testing.assert_array_equal(planner.sample(points)[0], planner.sample(cells)[0])
     planner.set_walls(spelled)
     assert not planner.connected((0, 1), (0, 2))
+
+
+def test_set_walls_alone_opens_and_shuts_a_door(tmp_path):
+    (tmp_path / "rooms.txt").write_text("S#.\n.#G\n")
+    planner = gp.Planner(tmp_path / "rooms.txt")
+    planner.set_walls((0, 1), False)
+    assert planner.route().cost == 3
+    planner.set_walls((0, 1), True)
+    assert planner.hazards[0, 1]
+
+
+def test_a_door_that_has_no_rate_cannot_be_opened():
+    planner = gp.Planner([[1, 2, 1]], cost_table={1: 3, 2: "wall"})
+    with pytest.raises(ValueError, match="rate"):
+        planner.set_walls((0, 1), False)
+    planner.set_rates((0, 1), 5)
+    planner.set_walls((0, 1), False)
+    assert planner.route().cost == 8
+
+
+def test_moving_hazards_never_erase_the_maps_own():
+    planner = gp.Planner(gp.Map([[1, 0, 0]], origin=(10, 20), cell_size=0.5))
+    planner.set_moving(xy=[(10.2, 20.2), (10.7, 20.2)])
+    assert planner.hazards.tolist() == [[True, True, False]]
+    planner.set_moving([])
+    assert planner.sample(xy=[(11.25, 20.25)])[0].tolist() == [1]
+
+
+def test_a_map_that_is_its_own_costs_has_no_hazards():
+    rates = np.array([[1, 2, 3]])
+    assert gp.Planner(rates, costs=rates).route().cost == 5
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_has_the_edits_and_goes_its_own_way(maps, clone):
+    dem = np.random.default_rng(1).random(gp.read(maps / "cave.txt").shape)
+    planner = gp.Planner(maps / "cave.txt", dem=dem, moves=8, comfort=2, cell_size=2)
+    cells = planner.route().cells
+    planner.set_rates(cells[2], 9)
+    planner.set_moving(cells[-3])
+    other = clone(planner)
+    assert other.route().to_dict() == planner.route().to_dict()
+    other.set_moving([])
+    assert (planner.hazards != other.hazards).sum() == 1

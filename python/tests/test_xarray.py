@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import rioxarray
 import xarray as xr
+from affine import Affine
 
 import gridpaths as gp
 
@@ -41,10 +42,10 @@ def test_rounding_in_the_coordinates_leaves_cells_square():
     assert gp.field(given, metric="walking", dtype="f8")[1, 0] == 0.1
 
 
-def test_no_data_is_a_wall_and_is_not_carried_to_the_result():
+def test_no_data_is_a_wall_and_results_declare_their_own():
     surface = gp.surface(raster([[1, -9, 1]]).rio.write_nodata(-9))
     assert surface.values.tolist() == [[0, np.inf, np.inf]]
-    assert surface.rio.nodata is None
+    assert (surface.rio.nodata, gp.allocation(raster([[1, 1]])).rio.nodata) == (np.inf, -1)
 
 
 def test_with_no_coordinates_it_is_a_plain_grid():
@@ -98,3 +99,55 @@ def test_a_file_takes_the_crs_of_another_raster(maps):
     other = xr.DataArray([[0]]).rio.write_crs(32633).rio.crs
     assert "zone 33N" in gp.read(maps / "valley.asc", crs=other).crs
     assert "32N" in gp.read(maps / "valley.asc", crs=None).crs
+
+
+@pytest.mark.parametrize(
+    "declare",
+    [
+        lambda it: it.assign_attrs(nodatavals=(7,)),
+        lambda it: it.assign_attrs(_FillValue=-1, missing_value=7),
+        lambda it: it.rio.set_nodata(7),
+    ],
+)
+def test_every_way_to_declare_no_data_is_heeded(declare):
+    assert gp.surface(declare(raster([[1, 7, 1]]))).values.tolist() == [[0, np.inf, np.inf]]
+
+
+def test_a_comparison_has_no_no_data():
+    marks = (raster([[80, 1, 1]]) == 80).assign_attrs(_FillValue=0)
+    assert gp.route(marks, (0, 1)).length == 30
+
+
+def test_packed_values_are_unpacked():
+    packed = raster([[10, 10, -1]]).assign_attrs(scale_factor=0.5, add_offset=1, _FillValue=-1)
+    assert gp.surface(packed).values.tolist() == [[0, 180, np.inf]]
+
+
+def test_heights_have_their_declared_unit():
+    hike = gp.route(raster([[0, 100]]).assign_attrs(units="ft"), slope_cost="length")
+    assert hike.climb == pytest.approx(30.48)
+
+
+def test_coordinates_say_their_unit_and_their_axis():
+    x, y = ("x", [0, 2], {"units": "km"}), ("y", [0], {"units": "km"})
+    assert gp.field(xr.DataArray([[1, 0]], {"y": y, "x": x}, ("y", "x")))[0, 1] == 2000
+    coords = {"lat": [60.0, 30.0, 0.0], "lon": [0.0, 1.0]}
+    answer = gp.cheapest(xr.DataArray(np.ones((3, 2)), coords), (2, 0), (2, 1))
+    assert (answer.length, answer.points[-1].tolist()) == (pytest.approx(111_319.49), [1, 0])
+
+
+@pytest.mark.parametrize("parse_coordinates", [True, False])
+def test_a_rotated_raster_is_its_file(tmp_path, parse_coordinates):
+    turned = Affine(24, 12, 5e5, 18, -16, 5e6)
+    given = xr.DataArray(np.ones((3, 4)), dims=("y", "x")).rio.write_crs(32633)
+    given.rio.write_transform(turned).rio.to_raster(path := tmp_path / "turned.tif")
+    opened = rioxarray.open_rasterio(path, parse_coordinates=parse_coordinates)
+    np.testing.assert_allclose(gp.cheapest(opened).points, gp.cheapest(path).points)
+
+
+def test_a_layer_in_another_crs_is_converted():
+    hazards = np.zeros((9, 9), "u1")
+    hazards[4, 4] = 1
+    given = raster(hazards)
+    field = gp.field(given * 0, hazards=given.rio.reproject(32634, resolution=2, nodata=0))
+    assert (field[4, 4], field[4, 0] >= 90) == (0, True)

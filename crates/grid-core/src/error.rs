@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::internal::in_full;
 use crate::message::{Message, Setting, setting};
-use crate::{Cell, Shape};
+use crate::{Cell, Position, Shape};
 
 /// Why a call gave no answer. "No route" is an answer, and never one of these.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -101,6 +101,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// The same about a part of a map, with its cell counted in the whole. The part begins at `origin`.
+    #[doc(hidden)]
+    pub fn moved(self, origin: Position) -> Self {
+        let Self::BadValue { cell, value, role } = self else { return self };
+        let cell = Cell::new(cell.row + origin.row as usize, cell.col + origin.col as usize);
+        Self::BadValue { cell, value, role }
+    }
+
     /// What it displays, with each option as data, for a program that spells them in its own way.
     pub fn message(&self) -> Message {
         match self {

@@ -132,6 +132,11 @@ impl Ground {
 /// For the kernels of the other `grid` crates. Not public API.
 #[doc(hidden)]
 impl Ground {
+    /// The ground of the raster whose first cell is at `origin` of this one.
+    pub fn moved(self, origin: crate::Position) -> Self {
+        Self { north: self.north - origin.row as f64 * self.row_height, ..self }
+    }
+
     /// Fails unless the centres of so many `rows` lie between the poles.
     pub fn check_rows(&self, rows: usize) -> Result<(), Error> {
         // A file's rounded coordinates may put a row that is on a pole just past it.

@@ -2,6 +2,7 @@
 
 /// A cell of a map's grid, continued past its edges. It counts from the map's top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
 pub struct Position {
     /// Negative above the map.
     pub row: i64,

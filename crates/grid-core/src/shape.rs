@@ -24,6 +24,13 @@ impl Shape {
         (1..=Self::MAX_CELLS).contains(&cells).then_some(Self { slices, rows, cols })
     }
 
+    /// A flat shape of up to 2⁵³ cells.
+    pub(crate) fn vast(rows: usize, cols: usize) -> Option<Self> {
+        let (rows, cols) = (u32::try_from(rows).ok()?, u32::try_from(cols).ok()?);
+        let cells = (rows as usize).checked_mul(cols as usize)? as u64;
+        (1..=1 << 53).contains(&cells).then_some(Self { slices: 0, rows, cols })
+    }
+
     /// Whether it has a third axis.
     #[inline]
     pub const fn is_volume(self) -> bool {

@@ -8,6 +8,13 @@ impl Shape {
         Self::checked(None, rows, cols).ok_or(Error::BadShape { rows, cols })
     }
 
+    /// As [`new`](Self::new), with up to 2⁵³ cells. It describes a raster in chunks, and no grid may be
+    /// made of it.
+    #[doc(hidden)]
+    pub fn outline(rows: usize, cols: usize) -> Result<Self, Error> {
+        Self::vast(rows, cols).ok_or(Error::BadShape { rows, cols })
+    }
+
     /// A volume of `slices` that are each `rows` by `cols`, or [`Error::BadVolume`].
     pub fn volume(slices: usize, rows: usize, cols: usize) -> Result<Self, Error> {
         Self::checked(Some(slices), rows, cols).ok_or(Error::BadVolume { slices, rows, cols })

@@ -82,6 +82,17 @@ impl Error {
         self
     }
 
+    /// Counts its cell from `origin` rows and columns earlier.
+    pub(crate) fn moved(mut self, origin: grid_core::Position) -> Self {
+        if let Some(Place::Cell(cell)) = &mut self.0.place {
+            *cell = Cell::new(cell.row + origin.row as usize, cell.col + origin.col as usize);
+        }
+        if let Cause::Core(error) = &mut self.0.cause {
+            *error = error.clone().moved(origin);
+        }
+        self
+    }
+
     /// Says what to do about it, as a clause in the imperative.
     pub(crate) fn with_mend(mut self, mend: impl Into<Message>) -> Self {
         self.0.mend = Some(mend.into());

@@ -68,8 +68,7 @@ mod write;
 pub use error::{Cause, Error, Place, Warning};
 pub use geo::crs::system::Crs;
 pub use geo::georeference::Georeference;
-#[doc(hidden)]
-pub use geo::placement::Placement;
+pub(crate) use geo::placement::Placement;
 pub use geo::point::{Extent, Point};
 pub use geo::unit::Unit;
 pub use grid_core::{

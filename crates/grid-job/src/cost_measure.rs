@@ -6,7 +6,7 @@ use crate::numbers::{duration, rounded};
 use crate::{MapContext, Options, SlopeRule};
 
 /// What a route's cost stands for, which decides how it is worded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum CostMeasure {
     /// Its length.
     Length,

@@ -53,7 +53,11 @@ impl EndList {
 
     /// The id that a route names, which it does only of a place.
     pub(crate) fn place_id(&self, position: usize) -> Option<PlaceId> {
-        (!matches!(self, Self::Cells(_))).then(|| self.id(position))
+        self.has_ids().then(|| self.id(position))
+    }
+
+    pub(crate) fn has_ids(&self) -> bool {
+        !matches!(self, Self::Cells(_))
     }
 
     pub(crate) fn ids(&self) -> Vec<PlaceId> {

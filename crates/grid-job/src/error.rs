@@ -54,7 +54,7 @@ impl Error {
     }
 
     /// Adds the file and the mend to an error about the values of `map`.
-    pub fn in_map(map: &Path, error: grid_core::Error) -> Self {
+    pub(crate) fn in_map(map: &Path, error: grid_core::Error) -> Self {
         let grid_core::Error::BadValue { value, role, .. } = error else { return error.into() };
         let otherwise = match role {
             Role::Damage => message![", or say which values hurt with ", setting("hazard_values")],

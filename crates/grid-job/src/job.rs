@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use grid_core::internal::setting;
-use grid_core::{Moves, Terrain, message};
+use grid_core::{Metric, Moves, Terrain, message};
 use grid_io::{Map, Queries};
 
-use crate::load::{Loaded, load, timed};
+use crate::load::{Loaded, Scope, load, timed};
 use crate::observer::Warnings;
 use crate::questions::arrows::ArrowMap;
 use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
@@ -37,51 +37,67 @@ pub(crate) enum Prepared {
 
 impl Job {
     /// Checks the request, reads its files and finds its ends.
-    pub fn open(mut request: Request, observer: Observer) -> Result<Self> {
+    pub fn open(request: Request, observer: Observer) -> Result<Self> {
+        Self::open_in(Scope::Whole, request, observer)
+    }
+
+    pub(crate) fn open_in(scope: Scope, mut request: Request, observer: Observer) -> Result<Self> {
         request.check()?;
         let is_surface_alone = request.is_surface_alone();
         let mut warnings = Warnings { observer: &observer, all: Vec::new() };
         let Loaded { map, context, arrow_marks, slope_cost, queries, mut timings } =
-            load(&mut request, &mut warnings)?;
+            load(scope, &mut request, &mut warnings)?;
         let Request { question, options, rasters, .. } = request;
         let moves = options.moves.unwrap_or(map.moves());
         if moves == Moves::Four && options.cut_corners {
             let cause = " does not change the answer, as no step is diagonal; add ";
             warnings.add(message![setting("cut_corners"), cause, setting("moves").to(8)]);
         }
-        let usual_metric = map.metric();
-        let ground = map.terrain().ground().map(|_| true);
-        let measure = CostMeasure::of(map.terrain(), &options, &context);
-        let prepared = timed(&mut timings.solve, || match question {
-            Question::Arrows => Prepared::Arrows(ArrowMap { map, marks: arrow_marks }),
-            Question::Walk => Prepared::Walk(map),
-            Question::Bottleneck => Prepared::Bottleneck(map),
-            Question::Field => Prepared::Field(map.into_terrain()),
-            Question::Info => Prepared::Info(map),
-            _ => Prepared::Plan(Box::new(Plan::new(map, &options, slope_cost, &observer.monitor))),
-        });
-        let (metric, moves) = match &prepared {
-            Prepared::Plan(plan) => {
-                plan.idle_options(question, &options).for_each(|warning| warnings.add(warning));
-                (plan.metric_of(question, &options), Some(moves))
-            }
-            Prepared::Walk(_) | Prepared::Bottleneck(_) => (None, Some(moves)),
-            Prepared::Arrows(_) => (None, Some(options.codes.unwrap_or_default().moves())),
-            Prepared::Field(_) => (options.metric.or(Some(usual_metric)), None),
-            Prepared::Info(_) => (Some(usual_metric), Some(moves)),
+        let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };
+        let metric = options.metric.unwrap_or(usual_metric);
+        let terms = Answer {
+            metric: (options.measures_clearance(question)
+                || matches!(question, Question::Field | Question::Info))
+            .then_some(metric),
+            moves: match question {
+                Question::Arrows => Some(options.codes.unwrap_or_default().moves()),
+                Question::Field => None,
+                _ => Some(moves),
+            },
+            unit: Some(context.unit),
+            ground: map.terrain().ground().map(|_| true),
+            ..Answer::default()
         };
-        let (unit, warnings, options) = (Some(context.unit), warnings.all, Arc::new(options));
-        let terms = Answer { metric, moves, unit, ground, warnings, ..Answer::default() };
-        let setup = Setup {
+        let measure = CostMeasure::of(map.terrain(), &options, &context);
+        let (charge, options) = (options.charge.unwrap_or(map.charge()), Arc::new(options));
+        let mut setup = Setup {
             question,
             options,
             context,
             measure,
             terms,
+            metric,
+            charge,
+            slope_cost,
             rasters,
             is_surface_alone,
-            observer,
+            observer: observer.clone(),
         };
+        let prepared = timed(&mut timings.solve, || match question {
+            Question::Arrows => Prepared::Arrows(ArrowMap { map, marks: arrow_marks }),
+            Question::Walk => Prepared::Walk(map),
+            Question::Bottleneck => Prepared::Bottleneck(map),
+            Question::Field if scope != Scope::Outline => Prepared::Field(map.into_terrain()),
+            Question::Info | Question::Field => Prepared::Info(map),
+            // An outline has no cells to plan on.
+            _ if scope == Scope::Outline => Prepared::Info(map),
+            _ => Prepared::Plan(Box::new(Plan::new(&setup, map.into_terrain()))),
+        });
+        // An edit or another question may give a use to an option that changes nothing now.
+        if let (Prepared::Plan(plan), false) = (&prepared, scope == Scope::Kept) {
+            plan.idle_options(&setup).for_each(|warning| warnings.add(warning));
+        }
+        setup.terms.warnings = warnings.all;
         Ok(Self { setup, prepared, queries, timings })
     }
 

@@ -6,11 +6,13 @@ use grid_paths::{Ends, Outcome, Planner, Route};
 use rayon::prelude::*;
 
 use crate::job::Prepared;
+use crate::load::Scope;
 use crate::plan::WORTH_AN_INDEX;
 use crate::questions::planned::{answer_of, conclude_on};
 use crate::questions::{route, safest};
 use crate::{
-    CostMeasure, Error, Job, Options, Plan, Question, Raster, Result, Setup, Side, Solution,
+    CostMeasure, Error, Job, Observer, Options, Plan, Question, Raster, Request, Result, Setup,
+    Side, Solution,
 };
 
 const HAS_PLAN: &str = "only a job of `route` is kept";
@@ -18,22 +20,17 @@ const HAS_PLAN: &str = "only a job of `route` is kept";
 /// A job of `route` whose map may change.
 #[derive(Debug)]
 pub struct KeptJob {
-    job: Job,
+    pub(crate) job: Job,
     /// What reading the map warned of, which no answer repeats.
     pub warnings: Vec<String>,
 }
 
 impl KeptJob {
-    /// # Panics
-    ///
-    /// Unless the job's question is one of a planner.
-    pub fn new(mut job: Job) -> Self {
-        let mut warnings = std::mem::take(&mut job.setup.terms.warnings);
-        // An edit or another question may give a use to an option that changes nothing now.
-        let idle = job.plan().expect(HAS_PLAN).idle_options(job.setup.question, &job.setup.options);
-        let idle = Vec::from_iter(idle.map(|warning| job.setup.observer.spelling.of(&warning)));
-        warnings.retain(|warning| !idle.contains(warning));
-        Self { job, warnings }
+    /// As [`Job::open`], for a `request` whose question is `route`.
+    pub fn open(request: Request, observer: Observer) -> Result<Self> {
+        let mut job =
+            Job::open_in(Scope::Kept, Request { question: Question::Route, ..request }, observer)?;
+        Ok(Self { warnings: std::mem::take(&mut job.setup.terms.warnings), job })
     }
 
     /// The job, with its map as it is now.
@@ -55,7 +52,7 @@ impl KeptJob {
     fn setup(&self, question: Question) -> Setup {
         let mut setup = Setup { question, ..self.job.setup.clone() };
         setup.measure = CostMeasure::of(self.job.terrain(), &setup.options, &setup.context);
-        setup.terms.metric = self.plan().metric_of(question, &setup.options);
+        setup.terms.metric = setup.options.measures_clearance(question).then_some(setup.metric);
         setup
     }
 

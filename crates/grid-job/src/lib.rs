@@ -23,7 +23,7 @@
 //! Work runs on the caller's rayon pool, which the front builds from [`Options::threads`].
 
 mod answer;
-mod chunks;
+pub mod chunked;
 mod cost_measure;
 mod doubts;
 mod end_list;
@@ -42,6 +42,7 @@ mod questions;
 mod request;
 mod set;
 mod setup;
+mod snapshot;
 mod solution;
 mod spelling;
 mod words;
@@ -64,6 +65,7 @@ pub use request::{
     Source, Syntax, Table, Value,
 };
 pub use setup::Setup;
+pub use snapshot::Snapshot;
 pub use solution::{Solution, Station, Trip, TripLabel};
 pub use spelling::Spelling;
 pub use words::Word;

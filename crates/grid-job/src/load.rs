@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use grid_core::internal::setting;
-use grid_core::{Metric, Monitor, Stage, message};
+use grid_core::{Metric, Monitor, Position, Shape, Stage, message};
 use grid_io::{
     Burn, CostTable, Format, GradeTable, Layer, Map, MapBuilder, PlaceSet, Purpose, Queries,
     Reader, Surroundings, Unit,
@@ -25,6 +25,19 @@ use crate::{
 
 const METRES_PER_FOOT: f64 = 0.3048;
 
+/// What a map is loaded for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// One question about all of it.
+    Whole,
+    /// Edits, and any question of a planner.
+    Kept,
+    /// What can be said of a raster in chunks without its cells.
+    Outline,
+    /// One part of such a raster. Only the client places the ends that are cells or points.
+    Chunk { origin: Position, whole: Shape, has_places: bool },
+}
+
 /// All that a request's files hold.
 pub(crate) struct Loaded {
     pub(crate) map: Map,
@@ -37,9 +50,16 @@ pub(crate) struct Loaded {
 }
 
 /// Takes the layers out of `request`, so that none outlives its use.
-pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result<Loaded> {
+pub(crate) fn load(
+    scope: Scope,
+    request: &mut Request,
+    warnings: &mut Warnings<'_>,
+) -> Result<Loaded> {
     let Request { question, map, options, rasters } = request;
     let (monitor, mut timings) = (&warnings.observer.monitor, Timings::default());
+    if scope == Scope::Outline {
+        options.max_cells = Some(usize::MAX);
+    }
     let source = replace(map, Source::StandardInput);
     let main = timed(&mut timings.read, || read_map(source, options, monitor))?;
     let (name, purpose) = (main.name().to_owned(), purpose(*question, &main, options));
@@ -49,7 +69,12 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
         _ => ArrowMarks::default(),
     };
     let builder =
-        Map::builder(main).purpose(purpose).surroundings(surroundings(*question, options));
+        Map::builder(main).purpose(purpose).surroundings(surroundings(scope, *question, options));
+    let builder = if let Scope::Chunk { origin, whole, .. } = scope {
+        builder.chunk(origin, whole)
+    } else {
+        builder
+    };
     let builder = timed(&mut timings.read, || describe(builder, options, monitor))?;
     monitor.report(Stage::Measuring, 0, 1)?;
     let map = timed(&mut timings.solve, || builder.build())?;
@@ -74,7 +99,8 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
     }
 
     let (mut context, mut files) = (MapContext::of(name, &map), map.files().to_vec());
-    for side in [Side::Start, Side::Goal] {
+    let reads_places = !matches!(scope, Scope::Outline | Scope::Chunk { has_places: false, .. });
+    for side in [Side::Start, Side::Goal].into_iter().filter(|_| reads_places) {
         let places = timed(&mut timings.read, || read_places(side, &map, options))?;
         if let Some(places) = places {
             warnings.add_all(places.warnings());
@@ -83,8 +109,10 @@ pub(crate) fn load(request: &mut Request, warnings: &mut Warnings<'_>) -> Result
             *context.ends_mut(side) = EndList::Places(Arc::new(places));
         }
     }
-    context.set_ends(Side::Start, &options.start)?;
-    context.set_ends(Side::Goal, &options.goal)?;
+    if !matches!(scope, Scope::Chunk { .. }) {
+        context.set_ends(Side::Start, &options.start)?;
+        context.set_ends(Side::Goal, &options.goal)?;
+    }
     let slope_cost = slope_cost(options, map.unit(), &mut files, warnings)?;
     let queries = read_queries(options, &map, warnings)?;
     // An answer may be saved later, from another folder.
@@ -133,14 +161,14 @@ fn purpose(question: Question, main: &Layer, options: &Options) -> Purpose {
 }
 
 /// What `question` needs from beyond the map's edge.
-fn surroundings(question: Question, options: &Options) -> Surroundings {
+fn surroundings(scope: Scope, question: Question, options: &Options) -> Surroundings {
     let hazards =
-        options.is_kept || question == Question::Field || options.measures_clearance(question);
+        scope == Scope::Kept || question == Question::Field || options.measures_clearance(question);
     Surroundings {
         hazards,
         walls: options.radius.is_some(),
         open: options.signed,
-        is_final: !options.is_kept && options.metric != Some(Metric::Walking),
+        is_final: scope != Scope::Kept && options.metric != Some(Metric::Walking),
     }
 }
 
@@ -232,10 +260,10 @@ fn slope_cost(
         Some(SlopeRule::Tobler) => SlopeCost::tobler(),
         Some(SlopeRule::Grass) => SlopeCost::grass(),
         Some(SlopeRule::Table(Table::Given(rows))) => SlopeCost::table(rows.iter().copied())?,
-        Some(SlopeRule::Table(Table::File(path))) => {
-            let table = GradeTable::read(path)?;
+        Some(SlopeRule::Table(Table::File(file))) => {
+            let table = GradeTable::read(file.clone())?;
             warnings.add_all(table.warnings());
-            files.push(path.clone());
+            files.extend(matches!(file, Source::File(_)).then(|| file.name().into()));
             SlopeCost::table(table.rows().iter().copied())?
         }
     };

@@ -1,12 +1,11 @@
 //! The planner that `safest`, `route`, `cheapest` and `tradeoff` share.
 
 use grid_core::internal::setting;
-use grid_core::{Border, Message, Metric, Monitor, message};
-use grid_io::Map;
-use grid_paths::{Planner, SlopeCost};
+use grid_core::{Border, Message, Terrain, message};
+use grid_paths::Planner;
 
+use crate::Setup;
 use crate::set::Set;
-use crate::{Options, Question};
 
 /// For fewer queries than this, building an index takes longer than it saves.
 pub(crate) const WORTH_AN_INDEX: usize = 100;
@@ -27,27 +26,31 @@ pub fn no_hazards() -> Message {
 pub struct Plan {
     /// It has the terrain.
     pub planner: Planner,
-    metric: Metric,
     has_radius: bool,
 }
 
+/// A planner that takes the steps of `setup`, and has none of its limits on clearance or cost.
+pub(crate) fn stepping(setup: &Setup, terrain: Terrain) -> Planner {
+    let (options, has_heights) = (&setup.options, terrain.heights().is_some());
+    let planner = Planner::new(terrain)
+        .moves(setup.terms.moves.unwrap_or_default())
+        .corners(options.corners())
+        .charge(setup.charge)
+        .equal_steps(options.equal_steps)
+        .monitor(setup.observer.monitor.clone());
+    if !has_heights {
+        return planner;
+    }
+    (planner.set(setup.slope_cost.clone(), Planner::slope_cost))
+        .set(options.max_grade, Planner::max_grade)
+        .set(options.height_scale, Planner::height_scale)
+}
+
 impl Plan {
-    pub(crate) fn new(
-        map: Map,
-        options: &Options,
-        slope_cost: Option<SlopeCost>,
-        monitor: &Monitor,
-    ) -> Self {
-        let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };
-        let metric = options.metric.unwrap_or(usual_metric);
-        let moves = options.moves.unwrap_or(map.moves());
-        let charge = options.charge.unwrap_or(map.charge());
-        let planner = Planner::new(map.into_terrain())
-            .metric(metric)
-            .moves(moves)
-            .corners(options.corners())
-            .charge(charge)
-            .equal_steps(options.equal_steps)
+    pub(crate) fn new(setup: &Setup, terrain: Terrain) -> Self {
+        let options = &setup.options;
+        let planner = stepping(setup, terrain)
+            .metric(setup.metric)
             .set(options.min_clearance, Planner::min_clearance)
             .set(options.radius, Planner::radius)
             .set(options.slack, Planner::slack)
@@ -56,17 +59,8 @@ impl Plan {
             .set(options.comfort, Planner::comfort)
             .set(options.comfort_weight, Planner::comfort_weight)
             .set(options.max_cost, Planner::max_cost)
-            .set(slope_cost, Planner::slope_cost)
-            .set(options.max_grade, Planner::max_grade)
-            .set(options.height_scale, Planner::height_scale)
-            .waypoints(options.waypoints)
-            .monitor(monitor.clone());
-        Self { planner, metric, has_radius: options.radius.is_some() }
-    }
-
-    /// How clearance is measured, if `question` involves it.
-    pub(crate) fn metric_of(&self, question: Question, options: &Options) -> Option<Metric> {
-        options.measures_clearance(question).then_some(self.metric)
+            .waypoints(options.waypoints);
+        Self { planner, has_radius: options.radius.is_some() }
     }
 
     /// Whether any clearance is finite.
@@ -86,14 +80,11 @@ impl Plan {
     }
 
     /// A warning for each option that was given, and that cannot change the answer.
-    pub(crate) fn idle_options(
-        &self,
-        question: Question,
-        options: &Options,
-    ) -> impl Iterator<Item = Message> {
+    pub(crate) fn idle_options(&self, setup: &Setup) -> impl Iterator<Item = Message> {
+        let options = &setup.options;
         let is_rated = self.planner.terrain().rates().is_some() || options.comfort.is_some();
         let why_idle = move |keyword| match keyword {
-            "metric" | "border" if self.metric_of(question, options).is_none() => {
+            "metric" | "border" if setup.terms.metric.is_none() => {
                 Some(message!["no option asks for clearance, such as ", setting("min_clearance")])
             }
             "charge" if !is_rated => Some(message![

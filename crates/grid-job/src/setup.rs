@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use grid_core::Cell;
 use grid_core::internal::reserve;
-use grid_paths::NoRoute;
+use grid_core::{Cell, Charge, Metric};
+use grid_paths::{NoRoute, SlopeCost};
 
 use crate::numbers::told_apart;
 use crate::observer::Warnings;
@@ -26,6 +26,10 @@ pub struct Setup {
     pub measure: CostMeasure,
     /// What every answer has: the metric, moves and unit, and the warnings so far.
     pub terms: Answer,
+    /// How clearance is measured, whether or not the question involves it.
+    pub(crate) metric: Metric,
+    pub(crate) charge: Charge,
+    pub(crate) slope_cost: Option<SlopeCost>,
     pub(crate) rasters: Vec<Raster>,
     pub(crate) is_surface_alone: bool,
     pub(crate) observer: Observer,

@@ -81,7 +81,7 @@ fn pythons_keywords_are_the_tables() {
         "\"\"\"The keywords of each function. `grid-job`'s tests make this file of its table.\"\"\"\n\n\
          from collections.abc import Mapping, Sequence\n\
          from typing import Literal, TypedDict\n\n\
-         from ._types import FilePath, MapLike, Numbers, Points, ValueList\n\n",
+         from ._types import Burn, FilePath, MapLike, Numbers, Points, ValueList\n\n",
     );
     let layers =
         OPTIONS.iter().filter(is_keyword).filter(|it| it.syntax.python.starts_with("MapLike"));

@@ -1,46 +1,65 @@
-"""Task graphs with a task for each chunk."""
+"""Dask's task graphs."""
 
+import operator
 import uuid
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
 
-import dask.array as da
 import numpy as np
-from dask.base import clone_key, get_scheduler
-from dask.core import flatten, get_dependencies, istask, subs
-from dask.highlevelgraph import HighLevelGraph
-from dask.optimization import cull
+from dask.base import clone_key
+from dask.core import get_dependencies, istask, subs
 from dask.task_spec import GraphNode
+from numpy.typing import NDArray
 
-from .tiling import Chunks, Index
+from .tiling import Box, Tiling, overlap, shape_of
 
 T = TypeVar("T")
-Task = tuple[Any, ...]
-"""A function and its arguments, among which a key stands for its result."""
+Graph: TypeAlias = dict[Any, Any]
 
 
 def new_name(prefix: str) -> str:
     return f"gridpaths-{prefix}-{uuid.uuid4().hex}"
 
 
-def on_blocks(function: Callable[..., Any], arrays: Sequence[Any], index: Index) -> Task:
-    return (function, *((array.name, *index) for array in arrays))
+def add_part(graph: Graph, key: Any, array: Any, tiling: Tiling, box: Box) -> Any:
+    """Adds the tasks that make the `box` of an array with that `tiling`. Gives the last key."""
+    places, pieces = [], []
+    for index in tiling.under(box):
+        block, piece = tiling.box(index), (array.name, *index)
+        if shape_of(cut := overlap(block, box)) != shape_of(block):
+            # A task of its own lets the rest of the block go.
+            graph[*key, *index] = (operator.methodcaller("copy"), (operator.getitem, piece, cut))
+            piece = (*key, *index)
+        places.append(overlap(box, block))
+        pieces.append(piece)
+    if len(pieces) == 1:
+        return pieces[0]
+    graph[key] = (_Joiner(shape_of(box), places), *pieces)
+    return key
 
 
-def lazy_array(
-    name: str, tasks: Mapping[Any, Task], inputs: Sequence[Any], chunks: Chunks, dtype: Any
-) -> Any:
-    """The array whose blocks are the tasks with the keys ``(name, i, j)``."""
-    graph = HighLevelGraph.from_collections(name, dict(tasks), dependencies=inputs)
-    return da.Array(graph, name, chunks, meta=np.empty((0, 0), dtype))
+class _Joiner:
+    def __init__(self, shape: tuple[int, ...], places: Sequence[Box]) -> None:
+        self._shape, self._places = shape, places
+
+    def __call__(self, *pieces: NDArray[Any]) -> NDArray[Any]:
+        whole = np.empty(self._shape, np.result_type(*pieces))
+        if any(isinstance(piece, np.ma.MaskedArray) for piece in pieces):
+            whole = np.ma.masked_array(whole)
+        for place, piece in zip(self._places, pieces, strict=True):
+            whole[place] = piece
+        return whole
 
 
-def read_again(arrays: Sequence[Any], after: Any) -> list[Any]:
-    """Equal arrays whose tasks are their own, and wait until all of the array `after` is made.
+def read_again(graph: Graph, after: Any) -> tuple[Graph, Mapping[Any, Any]]:
+    """Copies of the tasks, which wait for the key `after`, and the new key of each old one.
 
     `dask.graph_manipulation.bind` is meant for this, but it shares all that precedes a `rechunk`.
     """
-    gate, graph = new_name("gate"), _merged(arrays)
+    if any(str(key).startswith("shuffle-barrier") for key in graph):
+        # The tasks of a peer-to-peer rechunk know each other by name, so they cannot be copied.
+        return {}, {}
+    gate = new_name("gate")
     needs = {key: get_dependencies(graph, key) for key in graph}
     # Data that is in the graph stays shared. So does data on a cluster, which needs its own key.
     renamed = {
@@ -48,17 +67,12 @@ def read_again(arrays: Sequence[Any], after: Any) -> list[Any]:
         for key, task in graph.items()
         if (needs[key] or istask(task)) and key not in needs[key]
     }
-    tasks: dict[Any, Any] = {gate: (_first, None, list(flatten(after.__dask_keys__())))}
+    tasks: Graph = {gate: (_first, None, after)}
     for key, new in renamed.items():
         inputs = {it: renamed[it] for it in needs[key] if it in renamed}
         task = _with_keys(graph[key], new, inputs)
         tasks[new] = task if inputs else (_first, task, gate)
-    copies = []
-    for array in arrays:
-        name = new_name("again")
-        blocks = {(name, *key[1:]): renamed.get(key, key) for key in flatten(array.__dask_keys__())}
-        copies.append(lazy_array(name, tasks | blocks, [after, *arrays], array.chunks, array.dtype))
-    return copies
+    return tasks, renamed
 
 
 def _with_keys(task: Any, key: Any, inputs: dict[Any, Any]) -> Any:
@@ -72,31 +86,3 @@ def _with_keys(task: Any, key: Any, inputs: dict[Any, Any]) -> Any:
 
 def _first(value: T, *_: object) -> T:
     return value
-
-
-def _merged(arrays: Sequence[Any]) -> dict[Any, Any]:
-    return dict(HighLevelGraph.merge(*(array.__dask_graph__() for array in arrays)))
-
-
-class Runner:
-    """Runs tasks on some blocks of some arrays, many times over, on the current scheduler."""
-
-    def __init__(self, arrays: Sequence[Any]) -> None:
-        self._arrays = arrays
-        self._graph = _merged(arrays)
-
-    def map(self, prefix: str, functions: Mapping[Index, Callable[..., T]]) -> dict[Index, T]:
-        """Calls each function with its chunk's block of every array."""
-        name = new_name(prefix)
-        tasks = {(name, *at): on_blocks(it, self._arrays, at) for at, it in functions.items()}
-        return dict(zip(functions, self.get(tasks, list(tasks), list(functions)), strict=True))
-
-    def get(
-        self, tasks: Mapping[Any, Task], keys: list[Any], read: Sequence[Index]
-    ) -> Sequence[Any]:
-        """The results of some of the `tasks`, which use only the chunks that are `read`."""
-        # A scheduler is sent all of a graph, so it gets only the part that makes those blocks.
-        blocks = [(array.name, *index) for array in self._arrays for index in read]
-        graph, _ = cull(self._graph, blocks)
-        results: Sequence[Any] = get_scheduler(collections=self._arrays)({**graph, **tasks}, keys)
-        return results

@@ -84,7 +84,12 @@ impl Georeference {
         space: Space,
         cell_size: CellSize,
     ) -> Result<Self, Error> {
-        let mut this = Self { shape: placement.region().shape()?, cell_size, placement, space };
+        let mut this = Self {
+            shape: Shape::outline(placement.size.rows, placement.size.cols)?,
+            cell_size,
+            placement,
+            space,
+        };
         if let Some(middle) = this.middle_latitude().filter(|middle| middle.abs() >= 90.0) {
             let problem = format!("is in degrees, but y is {}: no latitude", tidy(middle));
             return Err(Error::bad_option("crs", problem));

@@ -15,7 +15,7 @@ const FARTHEST_CELL: f64 = 1e13;
 
 /// Where the cells of a raster lie, however many it has.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Placement {
+pub(crate) struct Placement {
     pub(crate) size: Size,
     pub(crate) transform: Affine,
     /// Whether the transform's origin is at the lower left, so that it counts rows from the last.
@@ -25,7 +25,7 @@ pub struct Placement {
 
 impl Placement {
     /// From six numbers in GDAL's order, as [`Georeference::gis`](crate::Georeference::gis) is.
-    pub fn new(
+    pub(crate) fn new(
         transform: [f64; 6],
         crs: Option<Crs>,
         rows: usize,

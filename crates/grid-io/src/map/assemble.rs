@@ -4,29 +4,21 @@ use grid_core::internal::setting;
 use grid_core::{Border, Grid, Mask, Outside, Terrain, Values, message};
 
 use super::built::{MainValues, Map, PlaceOptions};
-use super::burn::{Burning, burnt};
+use super::burn::burnt;
 use super::frame::{Frame, Remarks};
-use super::marker::Marker;
+use super::layers::Layers;
 use super::meaning::{Meaning, impassable, listed_cells};
 use super::measure::Measure;
 use super::numbers::{
     blanks, height_scale, priced, warn_of_palette, with_costs, with_dem, with_rates,
 };
+use super::outline::report_layers;
 use super::outside::{Reaching, Search};
 use super::overlay::{Overlay, Partial};
 use super::recipe::{Purpose, Recipe};
+use crate::raster::window::Window;
 use crate::sample::scaled;
 use crate::{Crs, Error, Format, Georeference, Layer, Reader, Unit, Warning};
-
-/// The layers of a map beside its main one.
-#[derive(Debug, Default)]
-pub(super) struct Layers {
-    pub walls: Vec<Marker>,
-    pub hazards: Vec<Marker>,
-    pub costs: Option<Overlay>,
-    pub dem: Option<Overlay>,
-    pub burns: Vec<Burning>,
-}
 
 /// What every step of the work needs.
 struct Assembly<'a> {
@@ -66,29 +58,39 @@ pub(super) fn assemble(
         warn_of_palette(&main, &mut work.remarks);
     }
     let has_slopes = work.meaning.is_heights || layers.dem.is_some();
-    let measure = Measure::of(&frame.georeference, recipe, has_slopes)?;
+    // A chunk is measured as the whole is.
+    let chunk = frame.chunk.unwrap_or(Window::all_of(frame.shape()));
+    let measure = Measure::of(&frame.georeference.part(chunk.surroundings())?, recipe, has_slopes)?;
     work.remarks
         .warnings
         .extend(measure.warning.map(|text| Warning::new(text).in_file(&main.name)));
 
     let own_border = if main.format == Format::Ros { Border::Hazard } else { Border::Open };
-    let mut terrain = work
-        .marks(&main, &layers)?
-        .with_cell_size(measure.cell_size)
-        .with_border(recipe.border.unwrap_or(own_border));
+    let marked = match main.is_outline {
+        true => {
+            report_layers(&layers, &frame, &mut work.remarks).map(|()| Terrain::open(main.shape()))
+        }
+        false => work.marks(&main, &layers),
+    };
+    let mut terrain =
+        marked?.with_cell_size(measure.cell_size).with_border(recipe.border.unwrap_or(own_border));
     if let Some(ground) = measure.ground {
-        terrain = terrain.with_ground(ground)?;
+        terrain = terrain.with_ground(ground.moved(chunk.top_left))?;
     }
     let is_measured = matches!(recipe.purpose, Purpose::Hazards | Purpose::Rates);
-    if is_measured && recipe.border.is_none() && own_border == Border::Open && !frame.is_chunk {
+    if is_measured && recipe.border.is_none() && own_border == Border::Open && frame.chunk.is_none()
+    {
         let outside = work.outside(&main, &layers, &terrain)?;
         terrain = terrain.with_outside(outside);
     }
-    let damage = work.damage(&main, &terrain)?;
+    let damage = if main.is_outline { None } else { work.damage(&main, &terrain)? };
     let Layer { format, start, goal, health, .. } = main;
     let (has_coordinates, guesses, nodata_values) =
         (main.georeference.is_some(), main.guesses.clone(), main.nodata.clone());
-    let (terrain, values) = work.numbers(terrain, main, layers, measure.unit)?;
+    let (terrain, values) = match main.is_outline {
+        true => (terrain, MainValues::Apart(main.values)),
+        false => work.numbers(terrain, main, layers, measure.unit)?,
+    };
     let Assembly { nodata, remarks, .. } = work;
     Ok(Map {
         terrain,
@@ -120,7 +122,7 @@ impl Assembly<'_> {
             (&self.recipe.hazard_values, &mut hazards, &layers.hazards, true),
             (&self.recipe.wall_values, &mut walls, &layers.walls, false),
         ] {
-            if let Some(list) = list.as_ref().filter(|_| cells.is_empty() && !self.frame.is_chunk) {
+            if let Some(list) = list.as_ref().filter(|_| cells.is_empty()) {
                 self.remarks.warn(&main.name, format!("no cell holds a value in {list}"));
             }
             for marker in markers {
@@ -170,12 +172,13 @@ impl Assembly<'_> {
         }
 
         let mut search = Search::new(self.frame, terrain);
-        if wanted.is_final {
+        let is_final = wanted.is_final && !main.is_outline;
+        if is_final {
             search.bound_by_own(terrain.hazards())?;
         }
         outside.hazards = search.find(&hazards, false)?;
         // Walls count only beside hazards, so those that were found still bound the search.
-        if wanted.is_final && !walls.is_empty() {
+        if is_final && !walls.is_empty() {
             search.bound_by_own(terrain.walls())?;
         }
         outside.walls = search.find(&walls, false)?;
@@ -268,7 +271,7 @@ impl Assembly<'_> {
             let rates = burnt(terrain.rates(), &layers.burns, frame, remarks)?;
             terrain = terrain.with_rates(rates)?;
         }
-        if own_rates && terrain.rate_range().highest == 0.0 && !frame.is_chunk {
+        if own_rates && terrain.rate_range().highest == 0.0 {
             remarks.warn(
                 &frame.name,
                 "every rate is 0, so every route is free; for the shortest one, use `route`",

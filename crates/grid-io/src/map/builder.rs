@@ -1,12 +1,14 @@
 //! Gathers the layers and the options that make a map.
 
+use crate::raster::window::Window;
 use grid_core::internal::setting;
-use grid_core::{Border, CellSize, Monitor, message};
+use grid_core::{Border, CellSize, Monitor, Position, Shape, message};
 
-use super::assemble::{Layers, assemble};
+use super::assemble::assemble;
 use super::built::{Map, PlaceOptions};
 use super::burn::{Burn, Burning};
 use super::frame::Frame;
+use super::layers::Layers;
 use super::marker::Marker;
 use super::overlay::Overlay;
 use super::recipe::{Obstacles, Purpose, Recipe, Surroundings};
@@ -47,7 +49,7 @@ pub struct MapBuilder {
     crs: Option<Crs>,
     costs_nodata: Option<f64>,
     dem_nodata: Option<f64>,
-    is_chunk: bool,
+    chunk: Option<Window>,
     places: PlaceOptions,
     reader: Reader,
 }
@@ -78,7 +80,7 @@ impl Map {
             crs: None,
             costs_nodata: None,
             dem_nodata: None,
-            is_chunk: false,
+            chunk: None,
             places: PlaceOptions::default(),
             reader: Reader::new(),
         }
@@ -237,10 +239,12 @@ impl MapBuilder {
         self
     }
 
-    /// Says that the map is one of many parts of a larger one. Layers and places may then miss it with
-    /// nothing said, and nothing is looked for beyond its edge.
-    pub fn chunk(mut self, is_chunk: bool) -> Self {
-        self.is_chunk = is_chunk;
+    /// Says that the map is one of many parts of a `whole`, and has its first cell at `origin`. Layers and
+    /// places may then miss it with nothing said, and nothing is looked for beyond its edge.
+    #[doc(hidden)]
+    pub fn chunk(mut self, origin: Position, whole: Shape) -> Self {
+        self.chunk =
+            Some(Window { whole: whole.into(), top_left: origin, shape: self.main.shape() });
         self
     }
 
@@ -272,7 +276,9 @@ impl MapBuilder {
         let frame = self.frame()?;
         let (name, Self { main, recipe, layers, places, reader, .. }) =
             (frame.name.clone(), self.read_files()?);
-        assemble(main, frame, &recipe, layers, places, reader).map_err(|error| error.in_file(name))
+        let origin = frame.chunk.map(|chunk| chunk.top_left).unwrap_or_default();
+        assemble(main, frame, &recipe, layers, places, reader)
+            .map_err(|error| error.in_file(name).moved(origin))
     }
 
     fn read(&mut self, role: Role, source: Source, frame: &Frame) -> Result<(), Error> {
@@ -302,7 +308,7 @@ impl MapBuilder {
     fn frame(&self) -> Result<Frame, Error> {
         let Layer { name, window, .. } = &self.main;
         let georeference = match (&self.crs, self.main.georeference()) {
-            (None, None) => window.pixels(),
+            (None, None) => self.chunk.unwrap_or(*window).pixels(),
             (None, Some(own)) => Ok(own.clone()),
             (Some(crs), Some(own)) if !own.is_pixels() => {
                 own.with_crs(crs.clone()).map_err(Error::from)
@@ -316,7 +322,8 @@ impl MapBuilder {
             name: name.clone(),
             window: *window,
             georeference: georeference.map_err(|error| error.in_file(name))?,
-            is_chunk: self.is_chunk,
+            chunk: self.chunk,
+            is_outline: self.main.is_outline,
             monitor: self.reader.options.monitor.clone(),
         })
     }

@@ -15,8 +15,10 @@ pub(crate) struct Frame {
     pub window: Window,
     /// Its pixels, if it has no other coordinates.
     pub georeference: Georeference,
-    /// Whether it is one of many parts of a map, so that a layer may well miss it.
-    pub is_chunk: bool,
+    /// Which part it is of a larger map, if it is one of many, so that a layer may well miss it.
+    pub chunk: Option<Window>,
+    /// Whether the map has no cells, so that none is read of its layers.
+    pub is_outline: bool,
     pub monitor: Monitor,
 }
 

@@ -132,7 +132,7 @@ impl VectorOverlay {
     /// Passes on what was said of the file, and warns unless some feature `is_on_map`.
     pub(crate) fn report(&self, is_on_map: bool, remarks: &mut Remarks) -> Result<(), Error> {
         remarks.add(&self.features.warnings, &self.features.files);
-        if !is_on_map && !self.frame.is_chunk {
+        if !is_on_map && self.frame.chunk.is_none() {
             remarks.warn(&self.features.name, self.why_off_the_map()?.message());
         }
         Ok(())

@@ -16,7 +16,7 @@ use crate::resample::numbers::{Resampling, lay_numbers};
 use crate::resample::tile::Numbers;
 use crate::resample::warp::Warp;
 use crate::sample::SampleType;
-use crate::{Error, Layer, Placement, Warning};
+use crate::{Error, Extent, Layer, Placement, Point, Warning};
 
 /// A layer of so many cells is read to see whether a region has any marks.
 const MOST_GLANCED: usize = 1 << 22;
@@ -85,6 +85,7 @@ impl Overlay {
         if let Some(needed) =
             this.aligned(frame.region()).and_then(|region| region.overlap(this.whole()))
             && !this.layer.window.region().holds(needed)
+            && !frame.is_outline
         {
             this.layer = this.layer.part(needed, &this.monitor)?;
         }
@@ -177,9 +178,44 @@ impl Overlay {
         }
     }
 
+    /// How many of the map's cells have their centres on the layer. Unless their cells line up, this is
+    /// judged from a lattice of them.
+    pub(super) fn covered(&self) -> usize {
+        const SIDE: usize = 256;
+        let (map, size) = (self.map.region(), self.map.size);
+        let (None, Alignment::Placed(layer, conversion)) = (self.aligned(map), &self.alignment)
+        else {
+            return self
+                .aligned(map)
+                .and_then(|under| under.overlap(self.whole()))
+                .map_or(0, Region::area);
+        };
+        let lines = |len: usize| {
+            (0..len.min(SIDE)).map(move |at| (at * (len - 1) / (len.min(SIDE) - 1).max(1)) as i64)
+        };
+        let is_covered = |&position: &Position| {
+            let Some(point) = conversion.to_layer(self.map.centre(position)) else { return false };
+            let mut turns = shifts(Extent::around([point]), layer.extent(), conversion.period);
+            turns.any(|shift| {
+                layer
+                    .position_at(Point::new(point.x + shift, point.y))
+                    .and_then(|it| layer.cell(it))
+                    .is_some()
+            })
+        };
+        let lattice = lines(size.rows)
+            .flat_map(|row| lines(size.cols).map(move |col| Position::new(row, col)));
+        let share = lattice.filter(is_covered).count() as f64
+            / (size.rows.min(SIDE) * size.cols.min(SIDE)) as f64;
+        // A layer may be so small that it lies between them.
+        let overlaps = !matches!(self.map.window_in(layer), Ok(None));
+        ((share * map.area() as f64).round() as usize).max(overlaps.into())
+    }
+
     /// Whether the layer has any cell that is not under the map.
     pub(crate) fn overhangs(&self) -> bool {
-        !self.aligned(self.map.region()).is_some_and(|under| under.holds(self.whole()))
+        !self.layer.is_outline
+            && !self.aligned(self.map.region()).is_some_and(|under| under.holds(self.whole()))
     }
 
     /// False only if no selected cell overlaps a `region` of the map, which may be vast.
@@ -289,7 +325,7 @@ impl<T> Laid<T> {
     ) -> Result<T, Error> {
         let (covered, cells) = (self.covered, frame.shape().area());
         match covered {
-            _ if frame.is_chunk => return Ok(self.content),
+            _ if frame.chunk.is_some() => return Ok(self.content),
             0 if may_miss => remarks.warn(
                 name,
                 format!(
@@ -322,7 +358,7 @@ impl<T> Laid<T> {
 
 /// Without coordinates, a layer's file must have the shape of the map's.
 fn shift_by_shape(frame: &Frame, theirs: Window) -> Result<Position, Error> {
-    let ours = frame.window;
+    let ours = frame.chunk.filter(|chunk| chunk.whole == theirs.whole).unwrap_or(frame.window);
     if theirs.whole == ours.whole {
         return Ok(ours.top_left);
     }

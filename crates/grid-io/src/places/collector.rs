@@ -5,15 +5,17 @@ use std::ops::Range;
 use std::path::Path;
 
 use grid_core::internal::{Element, push, reserve};
-use grid_core::{Mask, Position};
+use grid_core::{Cell, Mask, Position};
 
 use super::id::PlaceId;
 use super::set::{PlaceSet, Run, Spot};
 use crate::error::quoted;
 use crate::map::frame::Remarks;
+use crate::map::outline::report;
+use crate::map::overlay::Overlay;
 use crate::raster::runs::runs_in;
 use crate::read::lex::LOST;
-use crate::{Error, Map};
+use crate::{Error, Layer, Map};
 
 /// A warning names so many places at most.
 const LISTED: usize = 10;
@@ -126,7 +128,7 @@ impl<'a> Collector<'a> {
             self.merge();
         }
         let first = row * self.map.shape().cols();
-        let (start, end) = ((first + cols.start) as u32, (first + cols.end) as u32);
+        let (start, end) = (first + cols.start, first + cols.end);
         Ok(push(
             &mut self.runs,
             Run { place: position as u32, start, end, cost: cost.unwrap_or(0.0) },
@@ -137,7 +139,7 @@ impl<'a> Collector<'a> {
     pub(super) fn is_empty(&self) -> bool {
         let will_snap =
             self.map.places.snaps && self.spots.iter().any(|spot| matches!(spot, Spot::Point(..)));
-        self.runs.is_empty() && !will_snap && !self.map.frame.is_chunk
+        self.runs.is_empty() && !will_snap && self.map.frame.chunk.is_none()
     }
 
     /// Sorts the runs, and joins those of one place and one cost that meet.
@@ -168,7 +170,7 @@ impl<'a> Collector<'a> {
             offsets.push(kept.len());
             let will_snap = map.places.snaps && matches!(spots[position], Spot::Point(..));
             if !will_snap
-                && !map.frame.is_chunk
+                && map.frame.chunk.is_none()
                 && (own.is_empty() || any_is_open && !own.iter().any(is_open))
             {
                 push(if own.is_empty() { &mut outside } else { &mut closed }, id)?;
@@ -179,8 +181,11 @@ impl<'a> Collector<'a> {
             left_out(&closed, "only walls and hazards for cells"),
         ];
         left_out.into_iter().flatten().for_each(|message| remarks.warn(name, message));
-        let blocked =
-            if any_is_open || map.frame.is_chunk { blocked } else { Mask::empty(map.shape()) };
+        let blocked = if any_is_open || map.frame.chunk.is_some() {
+            blocked
+        } else {
+            Mask::empty(map.shape())
+        };
         Ok(PlaceSet { ids, spots, offsets, runs: kept, blocked, has_costs, remarks })
     }
 }
@@ -215,4 +220,56 @@ fn left_out(ids: &[&PlaceId], have: &str) -> Option<String> {
         count if count <= LISTED => format!("the places {shown} have {have}, and are left out"),
         count => format!("{count} places have {have}, and are left out; the first are {shown}"),
     })
+}
+
+/// A place's id, and its cells in one chunk that a route may use, with their costs.
+type Part = (PlaceId, Vec<(Cell, f64)>);
+
+#[doc(hidden)]
+impl PlaceSet {
+    /// The places called `name` on a `map` that is only an outline, from the `parts` that each
+    /// chunk has. They may be from a `raster`.
+    pub fn joined(
+        name: &Path,
+        raster: Option<&Layer>,
+        map: &Map,
+        parts: Vec<Vec<Part>>,
+    ) -> Result<Self, Error> {
+        fn ids_of(part: &[Part]) -> impl Iterator<Item = &PlaceId> {
+            part.iter().map(|(id, _)| id)
+        }
+        let mut ids = Vec::from_iter(ids_of(&parts[0]).cloned());
+        // Every chunk has all of a file's ids, but only its own of a raster's.
+        if !parts.iter().all(|part| ids_of(part).eq(&ids)) {
+            let value = |id: &PlaceId| id.to_string().parse().unwrap_or(f64::NAN);
+            ids = parts.iter().flat_map(|part| ids_of(part)).cloned().collect();
+            ids.sort_by(|one, other| value(one).total_cmp(&value(other)));
+            ids.dedup();
+        }
+        let (mut places, mut positions) = (Collector::new(map), HashMap::new());
+        for id in ids {
+            positions.insert(id.clone(), places.add_place(id)?);
+        }
+        for (id, cells) in parts.into_iter().flatten() {
+            for (Cell { row, col, .. }, cost) in cells {
+                places.has_costs |= cost != 0.0;
+                places.add(positions[&id], row, col..col + 1, Some(cost))?;
+            }
+        }
+        if places.is_empty() {
+            let error = Error::invalid("it has no cell that is on the map, and no wall or hazard");
+            return Err(error.with_mend("check that it is for this map").in_file(name));
+        }
+        let mut remarks = Remarks::default();
+        if let Some(raster) = raster {
+            report(
+                &Overlay::new(raster.clone(), &map.frame)?,
+                &map.frame,
+                "unmarked",
+                true,
+                &mut remarks,
+            )?;
+        }
+        places.finish(name, remarks)
+    }
 }

@@ -38,12 +38,12 @@ pub struct PlaceSet {
     pub(super) remarks: Remarks,
 }
 
-/// Cells of one place that follow one another, row by row. No grid has more than 32 bits count.
+/// Cells of one place that follow one another, row by row.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Run {
     pub place: u32,
-    pub start: u32,
-    pub end: u32,
+    pub start: usize,
+    pub end: usize,
     pub cost: f64,
 }
 
@@ -58,7 +58,7 @@ pub(super) enum Spot {
 
 impl Run {
     pub(super) fn cells(&self) -> Range<usize> {
-        self.start as usize..self.end as usize
+        self.start..self.end
     }
 }
 

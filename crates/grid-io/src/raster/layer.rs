@@ -38,6 +38,8 @@ pub struct Layer {
     /// The part of its file that it holds.
     pub(crate) window: Window,
     pub(crate) rest: Option<Rest>,
+    /// Whether it only stands for cells that are elsewhere.
+    pub(crate) is_outline: bool,
     pub(crate) start: Option<Cell>,
     pub(crate) goal: Option<Cell>,
     pub(crate) health: Option<Health>,
@@ -94,6 +96,7 @@ impl Layer {
             height_unit: None,
             georeference: None,
             rest: None,
+            is_outline: false,
             start: None,
             goal: None,
             health: None,
@@ -120,7 +123,7 @@ impl Layer {
 
     /// The number of rows and columns.
     pub fn shape(&self) -> Shape {
-        self.values.shape()
+        if self.is_outline { self.window.shape } else { self.values.shape() }
     }
 
     /// The values, in the file's own type. Text takes the narrowest type that holds it exactly.

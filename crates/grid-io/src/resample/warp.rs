@@ -356,7 +356,7 @@ impl Piece<'_> {
 impl Placement {
     /// The rows and columns of a `layer` that are needed to lay it on this map, or `None` if it
     /// misses the map.
-    pub fn window_in(&self, layer: &Self) -> Result<Option<[Range<usize>; 2]>, Error> {
+    pub(crate) fn window_in(&self, layer: &Self) -> Result<Option<[Range<usize>; 2]>, Error> {
         let conversion = Conversion::new(layer.crs(), self.crs())?;
         let needed = match conversion.aligned(self, layer) {
             Some(shift) => self.region().moved(shift).overlap(layer.region()),

@@ -84,8 +84,7 @@ impl Features {
 
     /// The same features in the coordinates of a whole map, less those that are far from it. They
     /// are then quick to lay on each part of that map, and cover the same cells there.
-    #[doc(hidden)]
-    pub fn prepared_for(&self, map: &Placement, monitor: &Monitor) -> Result<Self, Error> {
+    pub(crate) fn prepared_for(&self, map: &Placement, monitor: &Monitor) -> Result<Self, Error> {
         let convert = || reproject(&self.shapes, &self.conversion_to(map)?, map, monitor);
         let shapes = convert().map_err(|error| error.in_file(&self.name))?;
         Ok(Self { shapes, crs: None, ..self.clone() })

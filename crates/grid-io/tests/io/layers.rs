@@ -3,7 +3,7 @@
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_io::{
     Cell, CellSize, CostTable, Crs, Georeference, Grid, Layer, Map, MapBuilder, Mask, PlaceSet,
-    Placement, Point, Purpose, Shape, Terrain, Values,
+    Point, Purpose, Shape, Terrain, Values,
 };
 
 use crate::places::listed;
@@ -246,21 +246,20 @@ fn a_chunk_gets_the_values_of_the_whole_from_its_window() {
     let transform = [14.99, 0.0004, 0.0, 45.16, 0.0, -0.0003];
     let dice = &mut Dice(1);
     let rates = Grid::from_fn(Shape::new(400, 400).unwrap(), |_| dice.below(9) as f64).unwrap();
-    let laid =
-        |main, layer| Map::builder(main).chunk(true).costs(layer).build().unwrap().into_terrain();
-    let whole = laid(
+    let shape = Shape::new(300, 300).unwrap();
+    let laid = |main, origin, layer| {
+        Map::builder(main).chunk(origin, shape).costs(layer).build().unwrap().into_terrain()
+    };
+    let (main, layer) = (
         open_in(32633, [300, 300], [5e5, 5e6], 30.0),
         placed(rates.clone(), transform, Crs::from_epsg(4326)),
     );
-    let layer = Placement::new(transform, Crs::from_epsg(4326), 400, 400).unwrap();
-    let chunk = Placement::new(
-        [503_000.0, 30.0, 0.0, 4_997_000.0, 0.0, -30.0],
-        Crs::from_epsg(32633),
-        70,
-        90,
-    )
-    .unwrap();
-    let [rows, cols] = chunk.window_in(&layer).unwrap().unwrap();
+    let window = |rows, cols| {
+        main.georeference().unwrap().window_in([rows, cols], layer.georeference().unwrap()).unwrap()
+    };
+    assert_eq!(window(9000..9009, 0..9), None);
+    let [rows, cols] = window(100..170, 100..190).unwrap();
+    let whole = laid(main, grid_core::Position::new(0, 0), layer);
     assert!(rows.len() * cols.len() < 70 * 95);
     let part = Grid::from_fn(Shape::new(rows.len(), cols.len()).unwrap(), |cell| {
         rates[Cell::new(rows.start + cell.row, cols.start + cell.col)]
@@ -276,6 +275,7 @@ fn a_chunk_gets_the_values_of_the_whole_from_its_window() {
     ];
     let found = laid(
         open_in(32633, [70, 90], [503_000.0, 4_997_000.0], 30.0),
+        grid_core::Position::new(100, 100),
         placed(part, corner, Crs::from_epsg(4326)),
     );
     let is_same = |cell: Cell| {
@@ -284,10 +284,6 @@ fn a_chunk_gets_the_values_of_the_whole_from_its_window() {
             < 1e-8
     };
     assert!(found.shape().cells().all(is_same));
-    assert_eq!(
-        Placement::new(PIXELS, Crs::from_epsg(32633), 9, 9).unwrap().window_in(&layer).unwrap(),
-        None
-    );
 }
 
 /// A row of `text`, whose cells are so wide, from the corner of a map of cells of 1.

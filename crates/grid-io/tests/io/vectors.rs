@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use grid_core::internal::testing::{Dice, on_every_backend};
 use grid_io::{
     Burn, Cause, Cell, CoreError, CostTable, Crs, Features, Georeference, Grid, Layer, Map, Mask,
-    Monitor, PlaceSet, Placement, Point, Purpose, Shape, Values,
+    Monitor, PlaceSet, Point, Purpose, Shape, Values,
 };
 
 use crate::support::{assert_refused, file, layer_of, open_map, picture, shown};
@@ -257,17 +257,19 @@ fn prepared_features_cover_the_same_cells_of_each_chunk() {
         wkb(3, &[&[[11.0, 44.0], [19.0, 46.4], [15.0, 44.2]]]),
         wkb(2, &[&[[10.0, 46.0], [20.0, 44.5]]]),
     ]);
-    let whole = walls(open_in(32633, [210, 600], [2e5, 5.1e6], 1000.0), shapes.clone());
-    let placement =
-        Placement::new([2e5, 1e3, 0.0, 5.1e6, 0.0, -1e3], Crs::from_epsg(32633), 210, 600).unwrap();
-    let prepared = Features::from_bytes(
-        &shapes.prepared_for(&placement, &Monitor::default()).unwrap().to_bytes().unwrap(),
-    )
-    .unwrap();
+    let main = open_in(32633, [210, 600], [2e5, 5.1e6], 1000.0);
+    let prepared = main.georeference().unwrap().prepare(&shapes, &Monitor::default()).unwrap();
+    let prepared = Features::from_bytes(&prepared.to_bytes().unwrap()).unwrap();
+    let whole = walls(main, shapes);
     for (top, left) in (0..3).flat_map(|down| (0..8).map(move |across| (70 * down, 75 * across))) {
         let chunk =
             open_in(32633, [70, 75], [2e5 + 1e3 * left as f64, 5.1e6 - 1e3 * top as f64], 1000.0);
-        let map = Map::builder(chunk).chunk(true).walls(prepared.clone()).build().unwrap();
+        let origin = grid_core::Position::new(top as i64, left as i64);
+        let map = Map::builder(chunk)
+            .chunk(origin, whole.shape())
+            .walls(prepared.clone())
+            .build()
+            .unwrap();
         assert_eq!(
             map.terrain().walls(),
             &Mask::from_fn(map.shape(), |cell| whole

@@ -1,7 +1,7 @@
 //! `arrows`: the fewest arrows to turn.
 
 use grid_core::internal::setting;
-use grid_core::{Cell, Mask, message};
+use grid_core::{Cell, Mask, Terrain, ValuesView, message};
 use grid_io::{Layer, Map};
 use grid_paths::Arrows;
 
@@ -42,17 +42,21 @@ impl ArrowMarks {
     }
 }
 
-impl ArrowMap {
-    pub(crate) fn question(&self, setup: &Setup) -> Arrows<'_> {
-        let question = Arrows::new(self.map.values())
-            .terrain(self.map.terrain())
-            .codes(setup.options.codes.unwrap_or_default())
-            .monitor(setup.observer.monitor.clone());
-        self.marks.pits.iter().copied().fold(question, Arrows::pit)
-    }
+pub(crate) fn question<'a>(
+    setup: &Setup,
+    codes: ValuesView<'a>,
+    terrain: &'a Terrain,
+    pits: &[Cell],
+) -> Arrows<'a> {
+    let question =
+        Arrows::new(codes).terrain(terrain).codes(setup.options.codes.unwrap_or_default());
+    pits.iter().copied().fold(question.monitor(setup.observer.monitor.clone()), Arrows::pit)
+}
 
+impl ArrowMap {
     pub(crate) fn solve(&self, setup: &Setup) -> Result<Solution> {
-        let (question, ends) = (self.question(setup), setup.context.ends());
+        let question = question(setup, self.map.values(), self.map.terrain(), &self.marks.pits);
+        let ends = setup.context.ends();
         let outcome = match setup.options.value_only {
             true => question.fewest_changes(ends).map(|it| it.map(|changes| (changes, None))),
             false => question.route(ends).map(|it| it.map(|it| (it.edits.len(), Some(it)))),

@@ -1,14 +1,19 @@
 //! `bottleneck`: the route whose worst value is best.
 
+use grid_core::{Terrain, ValuesView};
 use grid_io::Map;
 use grid_paths::Bottleneck;
 
 use crate::numbers::exact;
 use crate::{Answer, Options, Result, RouteFields, Setup, Solution};
 
-pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Bottleneck<'a> {
-    Bottleneck::new(map.values())
-        .terrain(map.terrain())
+pub(crate) fn question<'a>(
+    setup: &Setup,
+    values: ValuesView<'a>,
+    terrain: &'a Terrain,
+) -> Bottleneck<'a> {
+    Bottleneck::new(values)
+        .terrain(terrain)
         .moves(setup.terms.moves.unwrap_or_default())
         .corners(setup.options.corners())
         .minimax(setup.options.minimax)
@@ -17,7 +22,7 @@ pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Bottleneck<'a> {
 
 pub(crate) fn solve(setup: &Setup, map: &Map) -> Result<Solution> {
     let (options, ends) = (&setup.options, setup.context.ends());
-    let question = question(setup, map);
+    let question = question(setup, map.values(), map.terrain());
     let outcome = match options.value_only {
         true => question.value(ends)?.map(|value| (value, None)),
         false => question.route(ends)?.map(|route| (route.bottleneck, Some(route))),

@@ -1,16 +1,20 @@
 //! `walk`: the route with the least damage.
 
 use grid_core::internal::setting;
-use grid_core::message;
+use grid_core::{Terrain, ValuesView, message};
 use grid_io::Map;
 use grid_paths::Walk;
 
 use crate::numbers::counted;
 use crate::{Answer, Error, Result, RouteFields, Setup, Solution};
 
-pub(crate) fn question<'a>(setup: &Setup, map: &'a Map) -> Walk<'a> {
-    Walk::new(map.damage())
-        .terrain(map.terrain())
+pub(crate) fn question<'a>(
+    setup: &Setup,
+    damage: ValuesView<'a>,
+    terrain: &'a Terrain,
+) -> Walk<'a> {
+    Walk::new(damage)
+        .terrain(terrain)
         .moves(setup.terms.moves.unwrap_or_default())
         .corners(setup.options.corners())
         .monitor(setup.observer.monitor.clone())
@@ -23,7 +27,7 @@ pub(crate) fn solve(setup: &Setup, map: &Map) -> Result<Solution> {
         let need = message![setting("shortest"), " needs ", setting("health").to("N")];
         return Err(Error::invalid(need.and("; to cross at most k hazards, N is k + 1")));
     }
-    let walk = question(setup, map);
+    let walk = question(setup, map.damage(), map.terrain());
     let whole = |route: grid_paths::WalkRoute| (route.damage, Some(route));
     let outcome = match health.filter(|_| options.shortest) {
         Some(health) => walk.shortest_surviving(ends, health).map(|it| it.map(whole)),

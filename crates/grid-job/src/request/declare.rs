@@ -38,8 +38,6 @@ macro_rules! options {
         #[allow(missing_docs, reason = "the table has the help")]
         pub struct Options {
             $($($(pub $name: $type,)?)*)*
-            /// Whether the job will be kept, so that its map may be edited and asked anything.
-            pub is_kept: bool,
             /// The keywords of those that were set.
             pub(super) given: Vec<&'static str>,
         }

@@ -1,6 +1,5 @@
 //! The kinds of value that options take: how each is written, typed in Python, and checked.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use grid_core::internal::{reserve, setting};
@@ -177,18 +176,11 @@ pub(super) const LEGENDS: Kind<Vec<Legend>> =
     })
     .repeating();
 
-fn path(value: &Value) -> Option<PathBuf> {
-    match value {
-        Value::Text(path) => Some(path.into()),
-        Value::Source(Source::File(path)) => Some(path.clone()),
-        _ => None,
-    }
-}
-
 fn source(value: &Value) -> Result<Source> {
     match value {
         Value::Source(source) => Ok(source.clone()),
-        _ => must(path(value).map(Source::File), "it must be a map, or a file's path"),
+        Value::Text(path) => Ok(Source::File(path.into())),
+        _ => Err(Error::invalid("it must be a map, or a file's path")),
     }
 }
 
@@ -220,7 +212,7 @@ pub(super) const COST_TABLE: Kind<Table<CostTable>> = Kind::new(
             _ => None,
         };
         let given = || value.items().try_fold(CostTable::new(), add).map(Table::Given);
-        let table = path(value).map(Table::File).or_else(given);
+        let table = source(value).ok().map(Table::File).or_else(given);
         must(table, r#"give a dict from each class to its rate or "wall", or a file's path"#)
     },
 );
@@ -256,25 +248,22 @@ fn burn(value: &Value) -> Result<BurnOption> {
 }
 
 pub(super) const BURNS: Kind<Vec<BurnOption>> =
-    Kind::new(Form::Text, "FILE=RATE", "Sequence[tuple[object, ...] | str]", |value| {
-        each(value, burn)
-    })
-    .repeating();
+    Kind::new(Form::Text, "FILE=RATE", "Sequence[Burn]", |value| each(value, burn)).repeating();
 
 pub(super) const SLOPE_RULE: Kind<SlopeRule> = Kind::new(
     Form::Text,
     "RULE",
     r#"Literal["length", "tobler", "grass"] | FilePath | Sequence[tuple[float, float]]"#,
-    |value| match (&*value.text().to_ascii_lowercase(), path(value)) {
+    |value| match (&*value.text().to_ascii_lowercase(), source(value).ok()) {
         ("length", _) => Ok(SlopeRule::Length),
         ("tobler", _) => Ok(SlopeRule::Tobler),
         ("grass", _) => Ok(SlopeRule::Grass),
         (_, None) => each(value, |row| must(row.tuple(), "each row must be a grade and a factor"))
             .map(|rows| SlopeRule::Table(Table::Given(rows))),
         // A misspelt word is not taken for a file that is missing.
-        (_, Some(path)) if path.extension().is_some() || path.exists() => {
-            Ok(SlopeRule::Table(Table::File(path)))
+        (_, Some(Source::File(path))) if path.extension().is_none() && !path.exists() => {
+            Err(Error::invalid("it must be length, tobler, grass, or a CSV file of grade,factor"))
         }
-        _ => Err(Error::invalid("it must be length, tobler, grass, or a CSV file of grade,factor")),
+        (_, Some(file)) => Ok(SlopeRule::Table(Table::File(file))),
     },
 );

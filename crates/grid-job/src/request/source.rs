@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use grid_io::Layer;
+use grid_io::{Features, Layer};
 
 const STANDARD_INPUT: &str = "standard input";
 
@@ -16,13 +17,22 @@ pub enum Source {
     StandardInput,
     /// An array, or a file that was read before.
     Layer(Box<Layer>),
+    /// Shapes in memory.
+    Features(Features),
+    /// A file that is in memory.
+    Bytes {
+        /// What messages call it.
+        name: PathBuf,
+        /// All of it.
+        bytes: Arc<[u8]>,
+    },
 }
 
 /// Where a table comes from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Table<T> {
     /// Delimited text.
-    File(PathBuf),
+    File(Source),
     /// It is in memory.
     Given(T),
 }
@@ -31,7 +41,8 @@ impl Source {
     /// What messages call it.
     pub fn name(&self) -> &Path {
         match self {
-            Self::File(path) => path,
+            Self::File(path) | Self::Bytes { name: path, .. } => path,
+            Self::Features(features) => features.name(),
             Self::StandardInput => STANDARD_INPUT.as_ref(),
             Self::Layer(layer) => layer.name(),
         }
@@ -44,6 +55,8 @@ impl From<Source> for grid_io::Source {
             Source::File(path) => Self::File(path),
             Source::StandardInput => Self::stream(STANDARD_INPUT, std::io::stdin()),
             Source::Layer(layer) => Self::Layer(layer),
+            Source::Features(features) => features.into(),
+            Source::Bytes { name, bytes } => Self::bytes(name.to_string_lossy(), &*bytes),
         }
     }
 }

@@ -66,7 +66,7 @@ options! {
         ///
         /// By default it is `id`, or else the only one that ends in `_id`. Rows or features with one
         /// id are one place. With no id, each is a place that is called by its `name`.
-        id_field: Option<String> = FIELD, LEAST_COST;
+        id_field: Option<String> = FIELD, LEAST_COST, in_chunks();
         /// Join all pairs of places, or a tree of them
         ///
         /// `all` gives the cost from each start to each goal, or with no goal to each other start.
@@ -217,7 +217,7 @@ options! {
         /// The rate is a number or `wall`; or the name of a field that holds each feature's; or a
         /// field and a cost table, as FIELD:TABLE. Of two layers the later wins, so a road can
         /// bridge a river.
-        burn: Vec<BurnOption> = BURNS, RATED;
+        burn: Vec<BurnOption> = BURNS, RATED, in_chunks();
     }
     "Reading the map" {
         /// The format, if the content does not tell

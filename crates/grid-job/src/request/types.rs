@@ -36,7 +36,7 @@ pub struct BurnOption {
 }
 
 /// What a slope costs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum SlopeRule {
     /// The length over the surface.
     Length,

@@ -13,6 +13,7 @@ use super::options::QueryOptions;
 use crate::graph::{Edge, Flow, GraphSearch, GridGraph, Order, Origin, Ties};
 use crate::index::merge_tree::MergeTree;
 use crate::model::capacity::{Capacities, Objective};
+use crate::model::outcome::{Limit, NoRoute};
 use crate::model::places::Places;
 use crate::search::backtrace::ancestors;
 pub use crate::search::reduced_forest::{WideEdge, reduce};
@@ -54,12 +55,12 @@ impl Totals {
         self.costs
     }
 
-    /// The cells from a start to `goal`, if it is in reach.
-    pub fn route_to(&self, goal: Cell) -> Result<Option<Vec<Cell>>, Error> {
-        let mut cells = match self.costs.shape().index_of(goal)? {
-            index if self.costs.as_slice()[index].is_infinite() => return Ok(None),
-            _ => ancestors(&self.parents, self.costs.shape(), goal)?,
-        };
+    /// The cells from a start to the cheapest of `goals`, if one is in reach.
+    pub fn route_to(&self, goals: &[Cell]) -> Result<Option<Vec<Cell>>, Error> {
+        let cost = |&goal: &Cell| self.costs.get(goal).copied().unwrap_or(f64::INFINITY);
+        let best = goals.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let Some(&goal) = best.filter(|goal| cost(goal).is_finite()) else { return Ok(None) };
+        let mut cells = ancestors(&self.parents, self.costs.shape(), goal)?;
         cells.reverse();
         Ok(Some(cells))
     }
@@ -90,4 +91,19 @@ pub(super) fn reduced_forest(
         }
     }
     reduce(edges, |node| node >= 0)
+}
+
+/// That every start is blocked, or else every goal.
+pub fn blocked(is_start: bool) -> NoRoute {
+    let nearest_open = None;
+    if is_start {
+        NoRoute::StartBlocked { nearest_open }
+    } else {
+        NoRoute::GoalBlocked { nearest_open }
+    }
+}
+
+/// That no route keeps `floor`.
+pub fn too_narrow(best_clearance: f64, floor: f64, pinch: Cell, limited_by: Limit) -> NoRoute {
+    NoRoute::TooNarrow { best_clearance, floor, pinch, limited_by, widest_radius: None }
 }

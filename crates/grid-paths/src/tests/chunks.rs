@@ -48,7 +48,7 @@ proptest! {
         let mut places = Places::new();
         places.push(starts.iter().copied()).unwrap();
         let totals = walk.totals_from(&places).unwrap();
-        let traced = totals.route_to(cells[0]).unwrap().map(|route| {
+        let traced = totals.route_to(&cells[..1]).unwrap().map(|route| {
             let own = starts.iter().filter(|start| start.cell == route[0]).map(|start| start.cost);
             own.fold(f64::INFINITY, f64::min) + route[1..].iter().map(|&cell| f64::from(values[cell])).sum::<f64>()
         });

@@ -1,5 +1,6 @@
 //! A CRS from text: an EPSG code, or the content of a `.prj` file.
 
+use super::system::Axes;
 use std::str::FromStr;
 
 use grid_core::Ellipsoid;
@@ -14,7 +15,7 @@ use crate::error::quoted;
 impl Crs {
     /// Takes what it can from any text, and keeps the text for a `.prj` file.
     pub(crate) fn from_prj(text: &str) -> Self {
-        if let Some(crs) = Self::from_wkt(text).or_else(|| text.parse().ok()) {
+        if let Ok(crs) = text.parse() {
             return crs;
         }
         let file = ArcInfo::new(text);
@@ -40,6 +41,11 @@ impl Crs {
         self.wkt.as_deref()
     }
 
+    /// The length of its axes' unit, unless they are angles.
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        if let Axes::Lengths { metres } = self.axes { Some(metres) } else { None }
+    }
+
     /// What a `.prj` file should hold, if the system is known well enough to write one.
     pub(crate) fn prj(&self) -> Option<&str> {
         self.other_prj.as_deref().or(self.wkt.as_deref())
@@ -49,9 +55,12 @@ impl Crs {
 impl FromStr for Crs {
     type Err = Error;
 
-    /// Takes `EPSG:N` in any letter case, or the bare number. A vertical system may follow, as in
-    /// `EPSG:26918+6360`.
+    /// Takes well-known text, `EPSG:N` in any letter case, or the bare number. A vertical system may
+    /// follow, as in `EPSG:26918+6360`.
     fn from_str(text: &str) -> Result<Self, Error> {
+        if let Some(crs) = Self::from_wkt(text) {
+            return Ok(crs);
+        }
         let lower = text.trim().to_ascii_lowercase();
         let digits = lower.strip_prefix("epsg:").unwrap_or(&lower).trim_start_matches([':', ' ']);
         let (digits, vertical) = digits.split_once('+').unwrap_or((digits, ""));

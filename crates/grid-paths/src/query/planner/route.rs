@@ -5,6 +5,7 @@ use grid_core::{Cell, Error};
 use super::clearance::Clearance;
 use super::state::Planner;
 use crate::model::capacity::Rank;
+use crate::model::ends::Ends;
 use crate::model::offset::Offset;
 use crate::model::problem::Problem;
 #[cfg(any(test, feature = "serde"))]
@@ -97,6 +98,15 @@ impl Planner {
             slopes,
             short_by: None,
         }
+    }
+
+    /// The ups and downs along some `cells`, on a terrain with heights.
+    #[doc(hidden)]
+    pub fn slopes_of(&self, cells: &[Cell]) -> Result<Option<RouteSlopes>, Error> {
+        let ends = Ends::new(cells[0], cells[0]);
+        Ok(self
+            .measure(&self.problem(self.clear_obstacles()?, ends.as_sets())?, cells.to_vec())
+            .slopes)
     }
 
     /// Adds the clearance and the pinch to a route that was found for `floor`.
