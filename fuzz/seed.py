@@ -1,12 +1,16 @@
 """Writes a few small files of each format into corpus/, for the fuzzer to start from.
 
-Needs numpy, pillow and rasterio.
+Needs numpy, pillow, rasterio and shapely.
 """
 
+import io
+import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import rasterio
+import shapely
 from PIL import Image
 from rasterio.crs import CRS
 
@@ -114,3 +118,32 @@ for index, (dtype, options) in enumerate(TIFFS):
 for index, text in enumerate(SIDECARS):
     path("sidecars", f"{index}.txt").write_text(text)
 path("sidecars", "mask.tif").write_bytes(b"\4" + path("geotiff", "0.tif").read_bytes())
+
+# In the order of `read` in targets/vectors.rs.
+maps, archive = Path(__file__).parents[1] / "maps", io.BytesIO()
+cores = [maps / f"valley-cores.{end}" for end in ("shp", "shx", "dbf", "prj", "cpg")]
+with zipfile.ZipFile(archive, "w") as zipped:
+    for file in cores:
+        zipped.write(file, file.name)
+wkb = shapely.from_wkt(
+    "GEOMETRYCOLLECTION (POINT Z (9 47 1), LINESTRING (170 80, 190 85), "
+    "POLYGON ((0 40, 20 40, 9 89, 0 40)))"
+).wkb
+crs = {"name": "", "epsg": 4326, "prj": None, "geokeys": None, "height_unit": None}
+features = {"name": "a", "crs": crs, "fields": [["core_id", [[0, "7"]]]]}
+place = {"space": "gis", "transform": [8, 1, 0, 48, 0, -2], "is_from_bottom": False, "crs": crs}
+layer = {"name": "a", "format": "geotiff", "dtype": "u1", "whole": [1, 3], "mask_words": [0, 0]}
+layer |= dict.fromkeys(["held", "own"], (0, 0, 1, 3))
+layer |= dict.fromkeys(["nodata", "nodata_roundings", "warnings", "guesses"], ())
+layer["georeference"] = place | {"cell_size": [1, 2]}
+vectors = [
+    *enumerate(file.read_bytes() for file in cores),
+    *((5, (maps / name).read_bytes()) for name in ("valley-roads.gpkg", "valley-woods.geojson")),
+    (5, archive.getvalue()),
+    (6, wkb),
+    (7, json.dumps(features).encode() + b"\n" + len(wkb).to_bytes(4, "little") + wkb),
+    (8, json.dumps(layer).encode() + b"\n\1\2\3"),
+]
+for index, (pick, content) in enumerate(vectors):
+    for on_map in range(3):
+        path("vectors", f"{index}-{on_map}").write_bytes(bytes([pick + 9 * on_map]) + content)

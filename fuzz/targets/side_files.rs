@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && let Ok(places) = PlaceSet::read(Source::bytes("input", bytes), &MAP)
     {
         let mut cells = (0..places.ids().len()).flat_map(|place| places.cells(place));
-        assert!(cells.all(|&cell| shape.contains(cell)));
+        assert!(cells.all(|cell| shape.contains(cell)));
     }
     let text = String::from_utf8_lossy(bytes);
     if let Ok(list) = text.parse::<ValueList>() {
