@@ -14,7 +14,7 @@ pub enum Purpose {
     Hazards,
     /// They are the rates, or the classes of a cost table, unless there is a layer of costs.
     Rates,
-    /// They are what a walker loses: see [`Map::damage`].
+    /// They are what a walker loses: see [`Map::damage`](crate::Map::damage).
     Damage,
     /// They are the codes of directions.
     Arrows,

@@ -83,7 +83,7 @@ impl Warp {
     ) -> Result<Self, Error> {
         // Patches are counted from the origin of the coordinates, so that every part of a map has
         // those of the whole. No real grid is this share of a cell from its origin.
-        const ODD: f64 = 0.318_31;
+        const ODD: f64 = std::f64::consts::FRAC_1_PI;
         let (origin, side) = (map.offset_of(Point::default()), LARGEST as i64);
         let [top, left] =
             [origin.rows, origin.cols].map(|cells| floor(cells + ODD).rem_euclid(side) - side);

@@ -35,6 +35,9 @@ pub(crate) enum Coverage {
 /// Takes a feature's position, and then a row and a run of its columns.
 pub(crate) type FeatureSink<'a> = dyn FnMut(usize, usize, Range<usize>) -> Result<(), Error> + 'a;
 
+/// Takes the items of some rows, and those rows.
+type BandWork<'a, T> = dyn Fn(&mut [T], Range<usize>) -> Result<(), Error> + Sync + 'a;
+
 /// Finds the cells of shapes that are in a map's coordinates.
 pub(crate) struct Rasterizer<'a> {
     shapes: &'a Shapes,
@@ -111,7 +114,7 @@ impl<'a> Rasterizer<'a> {
         &self,
         items: &mut [T],
         cells_each: usize,
-        work: &(dyn Fn(&mut [T], Range<usize>) -> Result<(), Error> + Sync),
+        work: &BandWork<'_, T>,
     ) -> Result<(), Error> {
         // Each band looks at every part, so there are few.
         const BANDS: usize = 16;

@@ -49,7 +49,7 @@ fn any_part_of_any_tiff_is_that_part_of_the_whole() {
         let shape = dice.shape(70);
         let tiff = Tiff::random(dice, shape);
         let (band, (reader, cells)) = (dice.below(tiff.bands.len()), any_part(dice, shape));
-        let layer = reader.band(band + 1).read(file("test", &tiff.bytes())).unwrap();
+        let layer = reader.band(band + 1).read(file("test", tiff.bytes())).unwrap();
         let whole = tiff.expected(band);
         assert!(cells_of(&layer).into_iter().eq(cells.iter().map(|&at| whole[at])), "seed {seed}");
     }
@@ -122,7 +122,7 @@ fn the_part_is_the_least_rectangle_round_the_centres_in_the_box() {
     }
     let matrix = Tag::Doubles([[2.0, 1.0, 0.0, 0.0], [1.0, -2.0, 0.0, 0.0]].concat());
     let endless = Tiff::new(1, &[0]).with(34264, matrix).with(257, Tag::Longs(vec![u32::MAX]));
-    assert_refused(within("0,0,1,1").read(file("test", &endless.bytes())), &["rotated"]);
+    assert_refused(within("0,0,1,1").read(file("test", endless.bytes())), &["rotated"]);
     for max in [Point::new(-1.0, 1.0), Point::new(f64::NAN, 1.0)] {
         assert_refused(Extent::new(Point::default(), max), &["XMIN,YMIN,XMAX,YMAX"]);
     }
@@ -138,20 +138,20 @@ fn a_part_of_ten_billion_cells_needs_only_its_own_tile() {
     let tiff = (tiff.with(256, side(100_000)).with(257, side(100_000)))
         .with(324, Tag::Longs(offsets))
         .with(325, Tag::Longs(vec![512 * 512; 196 * 196]));
-    let part = within("513,512,515,513").read(file("test", &tiff.bytes())).unwrap();
+    let part = within("513,512,515,513").read(file("test", tiff.bytes())).unwrap();
     assert_eq!(shown(part.values()), "8 9");
     assert_eq!(
         part.georeference().unwrap().cell_at(Point::new(514.0, 512.0)),
         Some(Cell::new(0, 1))
     );
     assert!(Map::builder(part).border(grid_io::Border::Open).build().is_ok());
-    assert_refused(Reader::new().read(file("test", &tiff.bytes())), &["`bounds"]);
+    assert_refused(Reader::new().read(file("test", tiff.bytes())), &["`bounds"]);
 }
 
 #[test]
 fn a_part_keeps_its_mask_its_obstacles_and_its_ends() {
     let alpha = Tiff { bands: vec![vec![1, 2, 3], vec![9, 9, 0]], ..Tiff::new(1, &[0; 3]) };
-    let part = within("1,0,3,1").read(file("test", &alpha.with(338, Tag::Shorts(vec![2])).bytes()));
+    let part = within("1,0,3,1").read(file("test", alpha.with(338, Tag::Shorts(vec![2])).bytes()));
     assert_eq!(cells_of(&part.unwrap()), [Some(2.0), None]);
     let part = within("1,0,9,9").read(file("test", b"S.#\n.G.\n")).unwrap();
     assert_eq!(
@@ -205,7 +205,7 @@ fn a_layer_of_another_extent_is_cropped_and_padded() {
 fn a_layer_with_no_coordinates_has_the_whole_files_shape() {
     let main = || {
         within("110,180,130,190")
-            .read(file("map", &in_utm(Tiff::new(2, &[0; 6]), [100.0, 200.0])))
+            .read(file("map", in_utm(Tiff::new(2, &[0; 6]), [100.0, 200.0])))
             .unwrap()
     };
     let array = npy("|u1", false, "(2, 3)", &[1, 2, 3, 4, 5, 6]);

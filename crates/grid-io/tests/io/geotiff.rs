@@ -18,7 +18,7 @@ fn any_layout_reads_back() {
         let shape = dice.shape(33);
         let tiff = Tiff::random(dice, shape);
         let band = dice.below(tiff.bands.len());
-        let layer = Reader::new().band(band + 1).read(file("test", &tiff.bytes())).unwrap();
+        let layer = Reader::new().band(band + 1).read(file("test", tiff.bytes())).unwrap();
         assert!(cells_of(&layer) == tiff.expected(band), "seed {seed}");
         let held_bits: usize = layer.values().type_name()[1..].parse().unwrap();
         assert_eq!(held_bits, tiff.bits.next_power_of_two().max(8));

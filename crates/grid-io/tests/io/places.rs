@@ -182,6 +182,6 @@ fn a_file_that_cannot_be_understood_names_its_place_and_its_mend() {
 fn any_damage_gives_places_or_an_error() {
     let (map, dice) = (Map::builder(in_degrees()).build().unwrap(), &mut Dice(4));
     let whole = b"name,lon,lat,cost\n\"A, b\",11.5,3.5,1\nB,14.5,0.5,-2\n";
-    let read = |_| PlaceSet::read(file("places", &damaged(whole, dice)), &map);
+    let read = |_| PlaceSet::read(file("places", damaged(whole, dice)), &map);
     assert!((100..1000).contains(&(0..1000).map(read).filter(Result::is_err).count()));
 }

@@ -92,7 +92,7 @@ pub(crate) fn damaged(whole: &[u8], dice: &mut Dice) -> Vec<u8> {
 pub(crate) fn refusals_when_damaged(whole: &[u8], dice: &mut Dice, tries: usize) -> usize {
     let refusal = |_| {
         let reader = Reader::new().max_cells(1 << 20);
-        let layer = reader.read(file("test", &damaged(whole, dice)));
+        let layer = reader.read(file("test", damaged(whole, dice)));
         layer.and_then(|layer| Map::builder(layer).build()).err()
     };
     let errors = (0..tries).filter_map(refusal);

@@ -95,7 +95,7 @@ fn read_table(
     let mut query = database
         .prepare(&format!("SELECT * FROM \"{}\"", table.name.replace('"', "\"\"")))
         .map_err(damaged)?;
-    let names = Vec::from_iter(query.column_names().into_iter().map(String::from));
+    let names = Vec::from_iter(query.column_names().map(String::from));
     let geometry = query.column_index(&table.geometry_column).map_err(damaged)?;
     let (mut shapes, mut fields, mut rows) =
         (Shapes::default(), Fields::default(), query.raw_query());
