@@ -127,12 +127,12 @@ impl<'a> CostModel<'a> {
     }
 
     /// The cost of a legal step, which is infinite if its slope or a crack forbids it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step_cost(&self, from: Cell, to: Cell, length: f64) -> f64 {
         let step = Offset::between(from, to);
         if let Some(cracks) = &self.cracks
             && step.is_diagonal()
-            && cracks.lie_between(from, to)
+            && cracks.is_after(from.row.min(to.row), from.col.min(to.col))
         {
             return f64::INFINITY;
         }

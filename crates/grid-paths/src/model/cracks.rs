@@ -41,10 +41,8 @@ impl<'a> Cracks<'a> {
         address(self.rates) == address(rates)
     }
 
-    /// Whether one lies between two cells that touch at a corner.
-    #[inline]
-    pub(crate) fn lie_between(&self, one: Cell, other: Cell) -> bool {
-        let (top, left) = (one.row.min(other.row), one.col.min(other.col));
+    /// Whether the corner below and to the right of a cell is one.
+    pub(crate) fn is_after(&self, top: usize, left: usize) -> bool {
         self.has_contrast_at(top, left) && is_crack(&self.window(top, left))
     }
 
@@ -55,13 +53,14 @@ impl<'a> Cracks<'a> {
             && self.has_contrast_at(cell.row, cell.col)
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_contrast_at(&self, top: usize, left: usize) -> bool {
         has_contrast(
             with_view!(self.rates, rates => [pair(rates, top, left), pair(rates, top + 1, left)]),
         )
     }
 
+    #[inline(never)]
     fn window(&self, top: usize, left: usize) -> Window {
         let rate = |row: usize, col: usize| {
             let cell = Cell::new((top + row).wrapping_sub(1), (left + col).wrapping_sub(1));

@@ -66,7 +66,7 @@ impl<'a> Problem<'a> {
     }
 
     /// What the step between two neighbouring cells costs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> f64 {
         self.cost_model.step_cost(from, to, self.step_length(from.row, Offset::between(from, to)))
     }

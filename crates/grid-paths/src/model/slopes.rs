@@ -73,7 +73,7 @@ impl Slopes<'_> {
     }
 
     /// Of `step`, given the `height` of each cell around the one that it leaves.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn profile(&self, step: Offset, height: impl Fn(Offset) -> f64) -> Profile {
         let (left, entered) = (height(offset(0, 0)), height(step));
         match self.middle_cells(step) {
