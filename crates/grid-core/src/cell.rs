@@ -27,6 +27,16 @@ impl Cell {
         Self { layer: slice.saturating_add(1), row, col }
     }
 
+    /// The cell of two or three [`indices`](Self::indices).
+    #[inline]
+    pub fn from_indices(indices: &[usize]) -> Option<Self> {
+        match *indices {
+            [row, col] => Some(Self::new(row, col)),
+            [slice, row, col] => Some(Self::in_slice(slice, row, col)),
+            _ => None,
+        }
+    }
+
     /// Its slice, if it is a cell of a volume.
     #[inline]
     pub const fn slice(self) -> Option<usize> {

@@ -58,7 +58,11 @@ pub enum Error {
         found: Shape,
     },
     /// A cell is not in the grid.
-    #[error("cell {cell} is outside the grid, whose last cell is {}", shape.bottom_right())]
+    #[error(
+        "cell {cell} is outside the {}, whose last cell is {}",
+        if shape.is_volume() { "volume" } else { "grid" },
+        shape.bottom_right()
+    )]
     Outside {
         /// The cell asked for.
         cell: Cell,
@@ -104,8 +108,8 @@ impl Error {
     /// The same about a part of a map, with its cell counted in the whole. The part begins at `origin`.
     #[doc(hidden)]
     pub fn moved(self, origin: Position) -> Self {
-        let Self::BadValue { cell, value, role } = self else { return self };
-        let cell = Cell::new(cell.row + origin.row as usize, cell.col + origin.col as usize);
+        let Self::BadValue { mut cell, value, role } = self else { return self };
+        (cell.row, cell.col) = (cell.row + origin.row as usize, cell.col + origin.col as usize);
         Self::BadValue { cell, value, role }
     }
 

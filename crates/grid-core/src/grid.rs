@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use crate::internal::{Buffer, reserve};
 use crate::{Cell, Error, GridView, GridViewMut, Shape};
 
-/// A rectangle of values, stored row by row.
+/// A rectangle or a volume of values, stored row by row.
 ///
 /// Functions take `&Grid<T>` wherever they take a [`GridView`].
 ///
@@ -52,6 +52,32 @@ impl<T> Grid<T> {
                 return Err(Error::RaggedRow { row, expected, found: cells.len() });
             }
             values.extend_from_slice(cells);
+        }
+        Self::from_vec(shape, values)
+    }
+
+    /// Copies a volume from its slices, each of which is as [`from_rows`](Self::from_rows) takes it.
+    ///
+    /// ```
+    /// use grid_core::{Cell, Grid};
+    ///
+    /// let volume = Grid::from_slices([[[1, 2], [3, 4]], [[5, 6], [7, 8]]])?;
+    /// assert_eq!(volume[Cell::in_slice(1, 0, 1)], 6);
+    /// # Ok::<(), grid_core::Error>(())
+    /// ```
+    pub fn from_slices<S: AsRef<[R]>, R: AsRef<[T]>>(slices: impl AsRef<[S]>) -> Result<Self, Error>
+    where
+        T: Clone,
+    {
+        let (slices, mut values) = (slices.as_ref(), Vec::new());
+        let first = slices.first().ok_or(Error::BadVolume { slices: 0, rows: 0, cols: 0 })?;
+        let flat = Self::from_rows(first)?.shape;
+        let shape = Shape::volume(slices.len(), flat.rows(), flat.cols())?;
+        reserve(&mut values, shape.area())?;
+        for slice in slices {
+            let slice = Self::from_rows(slice)?;
+            flat.check_same(slice.shape)?;
+            values.extend(slice.into_vec());
         }
         Self::from_vec(shape, values)
     }

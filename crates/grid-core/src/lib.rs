@@ -14,7 +14,8 @@
 //! # Ok::<(), grid_core::Error>(())
 //! ```
 //!
-//! A cell is `(row, col)`, with row 0 at the top. Bad data is an [`Error`] and never a panic.
+//! A cell is `(row, col)`, with row 0 at the top, or in a [volume](Shape::volume) `(slice, row, col)`.
+//! Bad data is an [`Error`] and never a panic.
 //! Parallel work runs on the current rayon pool, and no result depends on the number of threads or
 //! on the CPU.
 //!

@@ -6,14 +6,14 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
-    /// The sum of the distances along the two axes, straight through walls.
+    /// The sum of the distances along the axes, straight through walls.
     #[default]
     Manhattan,
-    /// The greater of the distances along the two axes, straight through walls.
+    /// The greatest of the distances along the axes, straight through walls.
     Chessboard,
     /// The straight line, through walls.
     Euclidean,
-    /// The shortest 4-way walk around walls. It needs square cells.
+    /// The shortest walk around walls, through the sides of cells. It needs square cells.
     Walking,
 }
 
@@ -28,21 +28,28 @@ pub enum Border {
     Hazard,
 }
 
-/// The width and height of a cell in the map's unit. The default is 1×1.
+/// The width, height and depth of a cell in the map's unit. By default each is 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CellSize {
     width: f64,
     height: f64,
+    depth: f64,
 }
 
 impl CellSize {
     /// Cells of 1×1, so that lengths are in cells.
-    pub const UNIT: Self = Self { width: 1.0, height: 1.0 };
+    pub const UNIT: Self = Self { width: 1.0, height: 1.0, depth: 1.0 };
 
     /// Each side must be from 10⁻¹⁰⁰ to 10¹⁰⁰, so that no square or total leaves the range of `f64`.
+    /// In a volume, these cells are as deep as they are wide.
     pub fn new(width: f64, height: f64) -> Result<Self, Error> {
-        match [width, height].into_iter().find(|side| !(1e-100..=1e100).contains(side)) {
-            None => Ok(Self { width, height }),
+        Self::cuboid(width, height, width)
+    }
+
+    /// The cells of a volume, whose slices lie `depth` apart.
+    pub fn cuboid(width: f64, height: f64, depth: f64) -> Result<Self, Error> {
+        match [width, height, depth].into_iter().find(|side| !(1e-100..=1e100).contains(side)) {
+            None => Ok(Self { width, height, depth }),
             Some(side) => Err(Error::bad_option(
                 "cell_size",
                 format!("must be a positive number from 1e-100 to 1e100, and is {side:?}"),
@@ -50,7 +57,7 @@ impl CellSize {
         }
     }
 
-    /// Square cells.
+    /// Square cells, or cubes.
     pub fn square(side: f64) -> Result<Self, Error> {
         Self::new(side, side)
     }
@@ -67,11 +74,17 @@ impl CellSize {
         self.height
     }
 
-    /// Whether the width is the height. A raster's two differ in their last digits, so a relative
-    /// 10⁻¹² is allowed.
+    /// The distance between the centres of neighbouring slices.
+    #[inline]
+    pub fn depth(self) -> f64 {
+        self.depth
+    }
+
+    /// Whether the sides are all equal. A raster's differ in their last digits, so a relative 10⁻¹² is
+    /// allowed.
     #[inline]
     pub fn is_square(self) -> bool {
-        (self.width - self.height).abs() <= 1e-12 * self.width
+        [self.height, self.depth].iter().all(|side| (self.width - side).abs() <= 1e-12 * self.width)
     }
 
     /// The straight line across so many `rows` and `cols`.
@@ -80,6 +93,13 @@ impl CellSize {
         // Not `hypot`, whose last digit depends on the platform's maths library.
         let (down, across) = (rows * self.height, cols * self.width);
         (down * down + across * across).sqrt()
+    }
+
+    /// The straight line across so many `slices`, `rows` and `cols`.
+    #[inline]
+    pub fn span_in_volume(self, slices: f64, rows: f64, cols: f64) -> f64 {
+        let (deep, down, across) = (slices * self.depth, rows * self.height, cols * self.width);
+        (down * down + across * across + deep * deep).sqrt()
     }
 }
 

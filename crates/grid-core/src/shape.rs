@@ -43,6 +43,11 @@ impl Shape {
         if self.is_volume() { self.slices as usize } else { 1 }
     }
 
+    /// Its slices if it is a volume, its rows and its columns, as NumPy gives an array's shape.
+    pub fn sides(self) -> impl Iterator<Item = usize> + Clone {
+        self.bottom_right().indices().map(|last| last + 1)
+    }
+
     /// The height.
     #[inline]
     pub const fn rows(self) -> usize {

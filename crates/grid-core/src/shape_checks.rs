@@ -1,5 +1,6 @@
 //! The calls of a shape that can fail. They lie apart because an error holds shapes.
 
+use crate::error::require;
 use crate::{Cell, Error, Shape};
 
 impl Shape {
@@ -18,6 +19,18 @@ impl Shape {
     /// A volume of `slices` that are each `rows` by `cols`, or [`Error::BadVolume`].
     pub fn volume(slices: usize, rows: usize, cols: usize) -> Result<Self, Error> {
         Self::checked(Some(slices), rows, cols).ok_or(Error::BadVolume { slices, rows, cols })
+    }
+
+    /// A volume if there are `slices`, and otherwise a flat shape.
+    #[doc(hidden)]
+    pub fn of(slices: Option<usize>, rows: usize, cols: usize) -> Result<Self, Error> {
+        slices.map_or_else(|| Self::new(rows, cols), |slices| Self::volume(slices, rows, cols))
+    }
+
+    /// Refuses an `option` that has no meaning in a volume.
+    #[doc(hidden)]
+    pub fn require_flat(self, option: &'static str) -> Result<(), Error> {
+        require(!self.is_volume(), option, "needs a flat map, and this one is a volume")
     }
 
     /// `row * cols + col`, after the cells of any earlier slices, or [`Error::Outside`].

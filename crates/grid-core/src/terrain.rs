@@ -147,6 +147,7 @@ impl Terrain {
     }
 
     fn with_height_values(mut self, heights: Values) -> Result<Self, Error> {
+        self.shape().require_flat("heights")?;
         self = self.with_walls(heights.view().nan()?)?;
         let range = heights.view().range(&self.marks.walls)?;
         if range.is_some_and(|[lowest, highest]| lowest < -MAX_HEIGHT || highest > MAX_HEIGHT) {
@@ -168,6 +169,7 @@ impl Terrain {
     ///
     /// A row that lies past a pole is [`Error::BadOption`].
     pub fn with_ground(self, ground: Ground) -> Result<Self, Error> {
+        self.shape().require_flat("ground")?;
         let rows = self.shape().rows();
         ground.check_rows(rows)?;
         Ok(Self { cell_size: ground.cell_size(rows / 2)?, ground: Some(ground), ..self })

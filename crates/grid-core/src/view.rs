@@ -64,15 +64,16 @@ impl<'a, T> GridView<'a, T> {
         Self { shape, stride: shape.cols(), values }
     }
 
-    /// The part of `shape` that starts at `top_left`. Nothing is copied.
+    /// The part of `shape` that starts at `top_left`. Nothing is copied. The part is flat, so that of a
+    /// volume lies within one slice.
     pub fn crop(self, top_left: Cell, shape: Shape) -> Result<Self, Error> {
-        let last_row = top_left.row.saturating_add(shape.rows() - 1);
-        self.shape.index_of(Cell::new(last_row, top_left.col.saturating_add(shape.cols() - 1)))?;
-        Self::with_stride(
-            shape,
-            self.stride,
-            &self.values[top_left.row * self.stride + top_left.col..],
-        )
+        shape.require_flat("crop")?;
+        let mut last = top_left;
+        last.row = top_left.row.saturating_add(shape.rows() - 1);
+        last.col = top_left.col.saturating_add(shape.cols() - 1);
+        self.shape.index_of(last)?;
+        let first = self.shape.stacked_row(top_left) * self.stride + top_left.col;
+        Self::with_stride(shape, self.stride, &self.values[first..])
     }
 
     /// The number of rows and columns.

@@ -32,8 +32,11 @@
 //! | Distances, in a new grid or in your own buffer of any number type | [`Transform::distances`], [`Transform::distances_into`] |
 //! | Which hazard is nearest | [`Transform::nearest`], [`Transform::nearest_into`] |
 //! | An exact field to look up, and to keep up to date as the map changes | [`Transform::field`], [`Transform::repair`] |
+//! | Distances within each label of a segmentation | [`Transform::labels`] |
 //! | Hazards beyond the edge of a cropped map | [`Transform::outside`] |
 //! | Metres on a raster in degrees or in Mercator | [`Transform::ground`] |
+//!
+//! A mask may be a [volume](Shape::volume), with cells of any [three sizes](CellSize::cuboid).
 //!
 //! Work runs on the current rayon pool, with the widest vectors that the CPU has. No result
 //! depends on either.

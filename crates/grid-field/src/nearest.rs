@@ -21,7 +21,7 @@ impl Nearest {
         Some(self.shape().cell_at(index as usize))
     }
 
-    /// `row * cols + col` of each cell's hazard, or −1: as `i32`, or `i64` if the shape needs it.
+    /// The [index](Shape::index_of) of each cell's hazard, or −1: as `i32`, or `i64` if the shape needs it.
     pub fn into_indices(self) -> Values {
         self.indices
     }

@@ -37,9 +37,9 @@ impl Transform<'_> {
     /// either, in any order. It may list others too. After an error, `field` is as it was.
     ///
     /// It takes time in proportion to the area around the edits that is nearer to them than to other
-    /// hazards. Where that would be slower, it measures the whole grid afresh. It always does on
-    /// the [`ground`](Self::ground), for Manhattan and chessboard distances on cells that are not
-    /// square, and for walks from [outside](Self::outside).
+    /// hazards. Where that would be slower, it measures the whole grid afresh. It always does in a
+    /// volume, with labels, on the [`ground`](Self::ground), for Manhattan and chessboard distances on
+    /// cells that are not square, and for walks from [outside](Self::outside).
     ///
     /// ```
     /// use grid_field::{Cell, Mask, Metric, Shape, Transform};
@@ -76,6 +76,7 @@ impl Transform<'_> {
         let is_repeatable = job.cell_size.is_square() || job.norm == Norm::Euclidean;
         let is_local = is_repeatable
             && job.ground.is_none()
+            && !job.is_in_planes()
             && (job.walls.is_none() || job.outside.is_empty())
             && field.is_stored_as(job.level_type, self.scale(job.norm));
         let old = OldField { field, job, is_walking: self.metric == Metric::Walking };

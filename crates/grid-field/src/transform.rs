@@ -3,7 +3,7 @@
 use grid_core::internal::{require, require_setting, setting};
 use grid_core::{
     Border, CellSize, Error, Grid, GridViewMut, Ground, Mask, Metric, Monitor, Number, Outside,
-    Position, Values,
+    Position, Shape, Values, ValuesView,
 };
 
 use crate::encoding::{Content, cannot_hold};
@@ -17,7 +17,8 @@ use crate::outside::{extent, prune, size_of_grid};
 use crate::scale::Scale;
 use crate::sink::RowSink;
 
-/// How to measure each cell's distance to the nearest hazard, from centre to centre.
+/// How to measure each cell's distance to the nearest hazard, from centre to centre, on a flat map or in
+/// a volume.
 ///
 /// ```
 /// use grid_field::{Border, CellSize, Grid, Mask, Metric, Transform};
@@ -37,7 +38,8 @@ use crate::sink::RowSink;
 ///
 /// Every answer takes time in proportion to the number of cells. At worst, long Euclidean distances
 /// to a slanting edge take a factor of log(cols) more. Beside the answer itself, each thread needs
-/// about 2 MiB, or some 70 rows of a very wide grid. On the ground it needs three times that.
+/// about 2 MiB, or some 70 rows of a very wide grid. On the ground it needs three times that. In a
+/// volume it needs up to 40 bytes for each cell of a plane across the longer of the first two axes.
 ///
 /// [`Metric::Walking`] around a wall that is no hazard is a breadth-first search, which runs mostly
 /// on one thread where walks wind for hundreds of steps. It needs 8 bytes for each cell of two
@@ -58,6 +60,7 @@ pub struct Transform<'a> {
     border: Border,
     outside: Option<&'a Outside>,
     walls: Option<&'a Mask>,
+    labels: Option<ValuesView<'a>>,
     squared: bool,
     pub(crate) signed: bool,
     monitor: Monitor,
@@ -120,6 +123,24 @@ impl<'a> Transform<'a> {
     /// The cells that [`Metric::Walking`] goes around. The other metrics go straight through them.
     pub fn walls(self, walls: &'a Mask) -> Self {
         Self { walls: Some(walls), ..self }
+    }
+
+    /// Takes a grid of any number type as the labels of a segmentation. To each cell, those of any
+    /// other label are then hazards too. The time does not grow with the number of labels.
+    ///
+    /// It needs a metric that goes straight, and cannot be `signed` or on the ground.
+    ///
+    /// ```
+    /// use grid_field::{Grid, Mask, Metric, Transform};
+    ///
+    /// let nuclei = Grid::from_rows([[0, 7, 7, 7, 9, 9]])?;
+    /// let background = Mask::matching(&nuclei, |&label| label == 0)?;
+    /// let depths = Transform::new(Metric::Euclidean).labels(&nuclei).distances(&background)?;
+    /// assert_eq!(depths.as_slice(), [0.0, 1.0, 2.0, 1.0, 1.0, 2.0]);
+    /// # Ok::<(), grid_field::Error>(())
+    /// ```
+    pub fn labels(self, labels: impl Into<ValuesView<'a>>) -> Self {
+        Self { labels: Some(labels.into()), ..self }
     }
 
     /// Gives the squares of the distances. Only for [`Metric::Euclidean`].
@@ -265,6 +286,7 @@ impl<'a> Transform<'a> {
     ) -> Result<(), Error> {
         let (job, target) = (self.job(hazards)?, target.into());
         job.shape().check_same(target.shape())?;
+        require(job.labels.is_none(), "labels", "cannot be used to find the nearest hazards")?;
         let last = job.shape().area() - 1;
         if T::IS_FLOAT || T::LOWEST == T::default() || T::HIGHEST.to_f64() < last as f64 {
             let problem =
@@ -338,13 +360,15 @@ impl<'a> Transform<'a> {
         if let Some(walls) = self.walls {
             shape.check_same(walls.shape())?;
         }
+        self.check_planes(shape)?;
         let (norm, is_walking) = (Norm::of(self.metric), self.metric == Metric::Walking);
         if is_walking {
             require(cell_size.is_square(), "cell_size", "must be square for the walking metric")?;
             require(!self.signed, "signed", "cannot be used with the walking metric")?;
         }
         let walls = self.walls.filter(|walls| is_walking && !walls.is_subset(hazards));
-        let level_type = match (norm, is_compact(extent[0], extent[1])) {
+        let level_type = match (norm, is_compact(shape.slices() as u64 - 1 + extent[0], extent[1]))
+        {
             _ if !cell_size.is_square() || ground.is_some() => LevelType::F64,
             (Norm::Euclidean, false) => LevelType::U64,
             (Norm::Euclidean, true) => LevelType::U32,
@@ -355,6 +379,7 @@ impl<'a> Transform<'a> {
         Ok(Job {
             hazards,
             walls,
+            labels: self.labels,
             norm,
             cell_size,
             ground,
@@ -365,6 +390,22 @@ impl<'a> Transform<'a> {
             sizes,
             monitor,
         })
+    }
+
+    /// Refuses what the kernel for volumes and labels cannot do.
+    fn check_planes(&self, shape: Shape) -> Result<(), Error> {
+        let flat_only = [
+            ("ground", self.ground.is_some()),
+            ("outside", self.outside_positions().next().is_some()),
+        ];
+        for (option, _) in flat_only.into_iter().filter(|&(_, is_set)| is_set) {
+            shape.require_flat(option)?;
+            require(self.labels.is_none(), option, "cannot be used with labels")?;
+        }
+        let Some(labels) = self.labels else { return Ok(()) };
+        require(!self.signed, "signed", "cannot be used with labels")?;
+        require(self.metric != Metric::Walking, "metric", "cannot be walking with labels")?;
+        shape.check_same(labels.shape())
     }
 
     pub(crate) fn scale(&self, norm: Norm) -> Scale {
@@ -382,18 +423,25 @@ impl<'a> Transform<'a> {
 
     /// The answer between opposite corners, if every answer is sure to be a finite level.
     fn highest_count(&self, job: Job) -> Option<u64> {
-        let [rows, cols] = job.extent.map(|len| len - 1);
+        let ([rows, cols], slices) =
+            (job.extent.map(|len| len - 1), job.shape().slices() as u64 - 1);
+        let differ = |labels: ValuesView| {
+            labels.range(job.hazards).is_ok_and(|it| it.is_some_and(|[low, high]| low < high))
+        };
         let holds = self.cell_size == CellSize::UNIT
             && self.scale(job.norm).is_identity()
             && job.walls.is_none()
-            && (job.border == Border::Hazard || !job.hazards.is_empty() || !job.outside.is_empty())
+            && (job.border == Border::Hazard
+                || !job.hazards.is_empty()
+                || !job.outside.is_empty()
+                || job.labels.is_some_and(differ))
             && !(self.signed
                 && self.outside_open().is_empty()
                 && job.hazards.count() == job.shape().area());
         holds.then(|| match job.norm {
-            Norm::Manhattan => rows + cols,
-            Norm::Chessboard => rows.max(cols),
-            Norm::Euclidean => rows * rows + cols * cols,
+            Norm::Manhattan => slices + rows + cols,
+            Norm::Chessboard => slices.max(rows).max(cols),
+            Norm::Euclidean => slices * slices + rows * rows + cols * cols,
         })
     }
 
@@ -404,11 +452,12 @@ impl<'a> Transform<'a> {
         }
         // In `f32`, a distance out of range would read as "no hazard", or as a hazard.
         let (width, height) = (self.cell_size.width(), self.cell_size.height());
-        let longest = job.extent[1] as f64 * width + job.extent[0] as f64 * height;
+        let (depth, slices) = (self.cell_size.depth(), job.shape().slices() as f64 - 1.0);
+        let longest = job.extent[1] as f64 * width + job.extent[0] as f64 * height + slices * depth;
         let fits =
             |length: f64| (if self.squared { length * length } else { length } as f32).is_normal();
         require(
-            T::NAME != "f32" || fits(width.min(height)) && fits(longest),
+            T::NAME != "f32" || fits(width.min(height).min(depth)) && fits(longest),
             "cell_size",
             "gives distances that 32-bit floats cannot hold; use another unit",
         )

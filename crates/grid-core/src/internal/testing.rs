@@ -118,6 +118,14 @@ impl Dice {
         crate::Shape::new(self.pick(sides), self.pick(sides)).expect("small sides")
     }
 
+    /// A volume whose sides are among [`SIDES`], of at most so many `cells`.
+    pub fn volume(&mut self, cells: usize) -> crate::Shape {
+        let mut draw = || [(); 3].map(|()| self.pick(&SIDES));
+        let fits = |sides: &[usize; 3]| sides.iter().product::<usize>() <= cells;
+        let [slices, rows, cols] = std::iter::repeat_with(&mut draw).find(fits).expect("no end");
+        crate::Shape::volume(slices, rows, cols).expect("small sides")
+    }
+
     pub fn cell(&mut self, shape: crate::Shape) -> crate::Cell {
         shape.cell_at(self.below(shape.area()))
     }

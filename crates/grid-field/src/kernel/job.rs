@@ -1,7 +1,7 @@
 //! One transform as plain data, which is all that a kernel sees of it.
 
 use grid_core::internal::{Meter, PARALLEL_CELLS};
-use grid_core::{Border, CellSize, Ground, Mask, Monitor, Position, Shape, Stage};
+use grid_core::{Border, CellSize, Ground, Mask, Monitor, Position, Shape, Stage, ValuesView};
 
 use crate::level::{Level, LevelType, WORD};
 use crate::metric::{Distance, Lengths, Norm};
@@ -13,6 +13,8 @@ pub(crate) struct Job<'a> {
     /// The walls, if the metric is walking and one of them is no hazard. Otherwise no wall makes a
     /// walk longer, and the Manhattan norm gives its length.
     pub(crate) walls: Option<&'a Mask>,
+    /// To each cell, those of another label are hazards too.
+    pub(crate) labels: Option<ValuesView<'a>>,
     pub(crate) norm: Norm,
     pub(crate) cell_size: CellSize,
     /// If there is one, the norm is Euclidean and the cell size is not used.
@@ -62,6 +64,11 @@ impl<'a> Job<'a> {
     #[inline(always)]
     pub(crate) fn shape(self) -> Shape {
         self.hazards.shape()
+    }
+
+    /// Whether the kernel for [volumes](super::volume) serves it.
+    pub(crate) fn is_in_planes(self) -> bool {
+        self.shape().is_volume() || self.labels.is_some()
     }
 
     pub(crate) fn lengths(self) -> Lengths {

@@ -7,6 +7,7 @@
 //! | [`separable`] | Meijster's lower envelope | The other two on oblong cells, and the nearest hazard |
 //! | [`line`](mod@line) | Gaps along one axis | A single row or column |
 //! | [`bfs`] | Multi-source breadth-first search | Walking around walls |
+//! | [`volume`] | Lower envelopes, many lines at once | Volumes, and many labels |
 //!
 //! The first three work on [`bands`] of rows in parallel. They start from the gaps to a hazard
 //! along one axis: [`row_gaps`] or [`column_gaps`]. A grid of a few long columns is first
@@ -25,6 +26,7 @@ mod row_gaps;
 pub(crate) mod select;
 mod separable;
 mod transpose;
+pub(crate) mod volume;
 
 pub(crate) use bands::gaps_from_edge;
 pub(crate) use bits::ends_of_row;

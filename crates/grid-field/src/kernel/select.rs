@@ -2,7 +2,7 @@
 
 use grid_core::{CellSize, Error, Ground, Mask};
 
-use super::{Job, bfs, chamfer, euclidean, line, separable, transpose};
+use super::{Job, bfs, chamfer, euclidean, line, separable, transpose, volume};
 use crate::level::{LevelType, WORD};
 use crate::metric::{Lengths, Norm, Squares, Steps};
 use crate::sink::RowSink;
@@ -20,6 +20,7 @@ pub(crate) enum Kernel<'a> {
     Ground(Ground),
     Line,
     Separable,
+    Volume,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +35,7 @@ pub(crate) fn choose(job: Job) -> Choice {
     let (rows, cols) = (job.shape().rows(), job.shape().cols());
     let is_narrow = cols <= FEW_COLS && rows > WORD;
     let (kernel, transposed) = match (job.walls, job.ground, job.norm) {
+        _ if job.is_in_planes() => (Kernel::Volume, false),
         (Some(walls), _, _) => (Kernel::Bfs { walls, sweeps: has_few_edges(walls) }, false),
         (_, Some(ground), _) => (Kernel::Ground(ground), false),
         _ if rows == 1 || cols == 1 => (Kernel::Line, rows > 1),
@@ -93,6 +95,7 @@ fn run(kernel: Kernel, job: Job, sink: RowSink) -> Result<(), Error> {
         (Kernel::Line, U64) => line::measure(job, Squares::<u64>::default(), sink),
         (Kernel::Line, F64) => line::measure(job, lengths, sink),
         (Kernel::Separable, _) => separable::measure(job, lengths, sink),
+        (Kernel::Volume, _) => volume::measure(job, sink),
     }
 }
 
@@ -102,6 +105,7 @@ pub(crate) fn locate(job: Job, sink: RowSink) -> Result<(), Error> {
     match (choose(job).kernel, norm) {
         (Kernel::Bfs { walls, .. }, _) => bfs::locate(job, walls, sink),
         (Kernel::Ground(ground), _) => euclidean::ground::locate(job, ground, sink),
+        (Kernel::Volume, _) => volume::locate(job, sink),
         _ if !cell_size.is_square() => separable::locate(job, Lengths { norm, cell_size }, sink),
         (_, Norm::Euclidean) => separable::locate(job, Squares::<u64>::default(), sink),
         (_, Norm::Manhattan | Norm::Chessboard) => {

@@ -8,6 +8,7 @@ mod options;
 mod properties;
 mod reference;
 mod repair;
+mod volumes;
 
 use crate::{Cell, Mask, Metric, Shape};
 
