@@ -78,6 +78,15 @@ fn starts_are_counted_as_given_and_surfaces_outlive_a_lost_goal() {
 }
 
 #[test]
+fn a_cell_of_many_places_goes_to_the_cheapest_and_then_the_first() {
+    let shell = Shell::new();
+    let places = "id,row,col,cost\\n1,0,0,5\\n2,0,0,0\\n3,0,0,0\\n3,0,1,0\\n4,0,1,0\\n";
+    shell.run(&format!("printf '{places}' > p.csv; echo 1,1 > m.csv"));
+    shell.ask("grid cheapest m.csv --from-file p.csv --allocation a.csv", 0);
+    assert_eq!(shell.read("a.csv"), "2,3\n");
+}
+
+#[test]
 fn queries_keep_their_order_on_any_number_of_threads() {
     let shell = Shell::new();
     let pairs = (0..700).map(|at| format!("{},{},{},0\n", at % 9, at % 22, at % 7));
