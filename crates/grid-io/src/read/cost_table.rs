@@ -64,7 +64,7 @@ impl CostTable {
     pub fn read(source: impl Into<Source>) -> Result<Self, Error> {
         read_text(source.into(), |text, input| {
             let (mut table, warnings) =
-                parse(text).or_else(|error| parse_named(text).ok_or(error))?;
+                parse(text).or_else(|error| parse_named(text).unwrap_or(Err(error)))?;
             table.warnings =
                 warnings.into_iter().map(|warning| warning.in_file(input.name())).collect();
             table.file = input.path().map(Into::into);
@@ -94,23 +94,23 @@ fn columns(rows: &Table<'_>) -> Result<[usize; 2], Error> {
     }
 }
 
-/// `None` unless each row is a word and a cost, and no word comes twice.
-fn parse_named(text: &Text<'_>) -> Option<(CostTable, Vec<Warning>)> {
+/// `None` unless each row, up to any fault, is a word and one number.
+fn parse_named(text: &Text<'_>) -> Option<Result<(CostTable, Vec<Warning>), Error>> {
     let (rows, mut rates) = (Table::new(text, &NAMED).ok()?, HashMap::new());
-    let [cost_column] = rows.value_columns().ok()?;
+    let ([cost_column], mut has_words) = (rows.value_columns().ok()?, false);
     let warnings = rows.read(&[cost_column], |row| {
-        let (column, rate) = (usize::from(cost_column == 0), cost_in(row, cost_column)?);
+        let column = usize::from(cost_column == 0);
         let is_word = row.field(column).contains(char::is_alphabetic) && rates.len() < MOST_CLASSES;
-        if is_word && rates.insert(row.name(column), rate).is_none() {
+        has_words = is_word;
+        if is_word && rates.insert(row.name(column), cost_in(row, cost_column)?).is_none() {
             Ok(())
         } else {
             Err(row.wrong(column, "a new word"))
         }
     });
-    Some((
-        rates.iter().fold(CostTable::new(), |table, (class, &rate)| table.named(class, rate)),
-        warnings.ok()?,
-    ))
+    let table =
+        rates.iter().fold(CostTable::new(), |table, (class, &rate)| table.named(class, rate));
+    has_words.then(|| Ok((table, warnings?)))
 }
 
 fn parse(text: &Text<'_>) -> Result<(CostTable, Vec<Warning>), Error> {

@@ -147,3 +147,10 @@ fn queries_on_a_map_have_names_and_coordinates() {
     assert_refused(on(&utm, b"from_x,from_y,to_row,to_col\n1,2,0,0"), &["only some"]);
     assert_refused(on(&plain, b"from_x,from_y,to_x,to_y\n0,0,0,0"), &["plain grid"]);
 }
+
+#[test]
+fn a_fault_in_a_table_of_words_names_its_line() {
+    let read = |rows: &str| CostTable::read(file("kinds.csv", format!("kind,cost\n{rows}")));
+    assert_refused(read("road,1\ntrack,-2"), &["line 3", "a cost"]);
+    assert_refused(read("road,1\nroad,2"), &["line 3", "a new word"]);
+}
