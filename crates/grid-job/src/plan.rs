@@ -49,17 +49,7 @@ pub(crate) fn stepping(setup: &Setup, terrain: Terrain) -> Planner {
 impl Plan {
     pub(crate) fn new(setup: &Setup, terrain: Terrain) -> Self {
         let options = &setup.options;
-        let planner = stepping(setup, terrain)
-            .metric(setup.metric)
-            .set(options.min_clearance, Planner::min_clearance)
-            .set(options.radius, Planner::radius)
-            .set(options.slack, Planner::slack)
-            .set(options.spacing, Planner::spacing)
-            .set(options.grace, Planner::grace)
-            .set(options.comfort, Planner::comfort)
-            .set(options.comfort_weight, Planner::comfort_weight)
-            .set(options.max_cost, Planner::max_cost)
-            .waypoints(options.waypoints);
+        let planner = options.hand_to(stepping(setup, terrain).metric(setup.metric));
         Self { planner, has_radius: options.radius.is_some() }
     }
 

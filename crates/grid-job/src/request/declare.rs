@@ -25,12 +25,13 @@ impl<T> Slot<Vec<T>> for Vec<T> {
 }
 
 /// An entry is `keyword: Type = kind, questions` and then any setters of `OptionSpec`. With
-/// `keyword where other` it adds to another's field, and with neither it has no field.
+/// `keyword where other` it adds to another's field, and with neither it has no field. A last
+/// `=> Planner::setter` hands its value to the planner.
 macro_rules! options {
     ($($heading:literal {$(
         $(#[doc = $help:literal])*
         $name:ident $(: $type:ty)? $(where $shared:ident)? = $kind:expr, $questions:expr
-        $(, $setter:ident($($argument:expr)?))*;
+        $(, $setter:ident($($argument:expr)?))* $(=> $planner_setter:path)?;
     )*})*) => {
         /// The options, as given. Each field has the name of its keyword, and what is not given has
         /// the map's default.
@@ -50,6 +51,12 @@ macro_rules! options {
         )*)*];
 
         impl Options {
+            /// Gives `planner` each option for which the table names a setter.
+            pub(crate) fn hand_to(&self, mut planner: Planner) -> Planner {
+                $($($(planner = planner.set(self.$name.into(), $planner_setter);)?)*)*
+                planner
+            }
+
             /// Parses `value` into the field of the option `spec`.
             pub(super) fn store(&mut self, spec: &OptionSpec, value: &Value) -> Result<()> {
                 match spec.keyword {

@@ -8,7 +8,7 @@ use grid_core::{Border, CellSize, Charge, Metric, Moves, Shape};
 use grid_io::{
     Compression, CostTable, Crs, Extent, Format, Legend, Nodata, Obstacles, Unknown, ValueList,
 };
-use grid_paths::Codes;
+use grid_paths::{Codes, Planner};
 
 use super::declare::{Slot, options};
 use super::kinds::*;
@@ -18,6 +18,7 @@ use super::spec::{Fronts, OptionSpec};
 use super::types::{BurnOption, End, Pairs, SlopeRule};
 use super::value::Value;
 use crate::error::Result;
+use crate::set::Set;
 
 type Questions = &'static [Question];
 
@@ -113,30 +114,31 @@ options! {
         /// Keep the highest value low instead, as a pass does
         minimax: bool = SWITCH, &[Bottleneck], in_chunks();
         /// Keep routes that are this far apart in clearance
-        spacing: Option<f64> = amount("D"), &[Tradeoff];
+        spacing: Option<f64> = amount("D"), &[Tradeoff] => Planner::spacing;
     }
     "Keeping clear (lengths are in the map's unit)" {
         /// Keep at least this far from every hazard
-        min_clearance: Option<f64> = amount("D"), PLANNED, in_chunks();
+        min_clearance: Option<f64> = amount("D"), PLANNED, in_chunks() => Planner::min_clearance;
         /// Fit a disc of this radius past walls and hazards
         ///
         /// Walls become hazards, the metric is Euclidean, and the route keeps the radius plus half
         /// a cell's diagonal.
-        radius: Option<f64> = amount("R"), PLANNED;
+        radius: Option<f64> = amount("R"), PLANNED => Planner::radius;
         /// Give up this much clearance for a cheaper route
-        slack: Option<f64> = amount("D"), &[Safest];
+        slack: Option<f64> = amount("D"), &[Safest] => Planner::slack;
         /// Let a route start and end in a tight place
         ///
         /// Cells this near to an end count as clear, if they are as clear as that end.
-        grace: Option<f64> = amount("D"), PLANNED;
+        grace: Option<f64> = amount("D"), PLANNED => Planner::grace;
         /// Stay this far from hazards where there is room
         ///
         /// At a distance D, each rate is multiplied by 1 + W * max(0, 1 - clearance / D)^2.
-        comfort: Option<f64> = amount("D"), PLANNED;
+        comfort: Option<f64> = amount("D"), PLANNED => Planner::comfort;
         /// The W of {comfort} [default: 10]
-        comfort_weight: Option<f64> = amount("W"), PLANNED, needs("comfort");
+        comfort_weight: Option<f64> = amount("W"), PLANNED, needs("comfort")
+            => Planner::comfort_weight;
         /// Also give the route as a few straight segments
-        waypoints: bool = SWITCH, PLANNED;
+        waypoints: bool = SWITCH, PLANNED => Planner::waypoints;
     }
     "Steps and distances" {
         /// How clearance is measured
@@ -177,7 +179,7 @@ options! {
         /// Make a surface or an allocation that of travelling to a start, and not from it
         inbound: bool = SWITCH, LEAST_COST, in_chunks();
         /// Search no further than this cost
-        max_cost: Option<f64> = amount("C"), LEAST_COST, in_chunks();
+        max_cost: Option<f64> = amount("C"), LEAST_COST, in_chunks() => Planner::max_cost;
         /// Answer many pairs of ends, in parallel
         ///
         /// The file has CSV rows of from_row,from_col,to_row,to_col, or the same with x,y or

@@ -9,6 +9,8 @@ use super::state::Planner;
 use crate::index::journal::{Layer, Revision};
 use crate::model::cost::CostModel;
 
+const DEFAULT_WEIGHT: f64 = 10.0;
+
 #[derive(Clone, Copy)]
 struct Comfort {
     distance: f64,
@@ -24,6 +26,19 @@ impl Comfort {
 }
 
 impl Planner {
+    /// Keeps about `length` from hazards wherever there is room: each rate is multiplied by
+    /// `1 + weight · max(0, 1 − clearance / length)²`. This takes 8 more bytes per cell.
+    #[must_use]
+    pub fn comfort(self, length: f64) -> Self {
+        self.with(|options| options.comfort = Some(length))
+    }
+
+    /// Sets the weight of [`Self::comfort`]. The default is 10.
+    #[must_use]
+    pub fn comfort_weight(self, weight: f64) -> Self {
+        self.with(|options| options.comfort_weight = Some(weight))
+    }
+
     /// What steps would cost on a flat, level map, comfort included.
     pub(super) fn level_cost_model(&self) -> Result<CostModel<'_>, Error> {
         let Some(comfort) = self.effective_comfort() else {
@@ -39,8 +54,10 @@ impl Planner {
     }
 
     fn effective_comfort(&self) -> Option<Comfort> {
-        let comfort =
-            Comfort { distance: self.options.comfort?, weight: self.options.comfort_weight() };
+        let comfort = Comfort {
+            distance: self.options.comfort?,
+            weight: self.options.comfort_weight.unwrap_or(DEFAULT_WEIGHT),
+        };
         (comfort.distance > 0.0 && comfort.weight > 0.0).then_some(comfort)
     }
 

@@ -7,7 +7,6 @@ use crate::index::journal::Layer;
 use crate::model::neighbourhood::Neighbourhood;
 use crate::model::slope_cost::SlopeCost;
 
-const DEFAULT_COMFORT_WEIGHT: f64 = 10.0;
 /// With the limit on rates, this keeps every total finite.
 const MAX_LENGTH: f64 = 1e100;
 const MAX_MULTIPLE: f64 = 1e12;
@@ -191,10 +190,6 @@ impl Options {
     pub(super) fn keeps_clear(&self) -> bool {
         self.waypoints
             || self.min_clearance.or(self.radius).or(self.grace).or(self.comfort).is_some()
-    }
-
-    pub(super) fn comfort_weight(&self) -> f64 {
-        self.comfort_weight.unwrap_or(DEFAULT_COMFORT_WEIGHT)
     }
 
     /// The highest cost that counts as within `max_cost`.

@@ -101,19 +101,6 @@ impl Planner {
         self.with(|options| options.grace = Some(length))
     }
 
-    /// Keeps about `length` from hazards wherever there is room: each rate is multiplied by
-    /// `1 + weight · max(0, 1 − clearance / length)²`. This takes 8 more bytes per cell.
-    #[must_use]
-    pub fn comfort(self, length: f64) -> Self {
-        self.with(|options| options.comfort = Some(length))
-    }
-
-    /// Sets the weight of [`Self::comfort`]. The default is 10.
-    #[must_use]
-    pub fn comfort_weight(self, weight: f64) -> Self {
-        self.with(|options| options.comfort_weight = Some(weight))
-    }
-
     /// Also gives each route as a few straight segments: see [`Route::waypoints`](crate::Route::waypoints).
     #[must_use]
     pub fn waypoints(mut self, wanted: bool) -> Self {
@@ -140,7 +127,7 @@ impl Planner {
         self.options.monitor = monitor;
     }
 
-    fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
+    pub(super) fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
         change(&mut self.options);
         self.caches = Caches::new(self.terrain.shape());
         self
