@@ -171,7 +171,7 @@ proptest! {
 
         let stride = shape.cols() + dice.below(3);
         let buffer = on_every_backend(|| {
-            let mut buffer = vec![-7.5; shape.rows() * stride];
+            let mut buffer = vec![-7.5f32; shape.rows() * stride];
             let target = GridViewMut::with_stride(shape, stride, &mut buffer).unwrap();
             transform.distances_into(&case.hazards, target).map(|()| buffer).unwrap()
         });

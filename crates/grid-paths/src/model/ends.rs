@@ -8,7 +8,7 @@ use super::sources::{KeptSources, Sources};
 /// The two ends of a route. Both are part of it.
 ///
 /// For the [cheapest route](crate::Planner::route), each may also be several cells, or
-/// [`Places`](crate::Places): whatever makes a [`PlacesView`](crate::PlacesView).
+/// [`Places`](crate::Places): whatever makes a [`PlacesView`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
 pub struct Ends<S = Cell, G = Cell> {
@@ -35,7 +35,7 @@ impl<S, G> Ends<S, G> {
 
 impl Ends<PlacesView<'_>, PlacesView<'_>> {
     /// Only starts may have starting costs.
-    pub(crate) fn to_sets(&self) -> Result<EndSets<'_>, Error> {
+    pub(crate) fn checked_sets(&self) -> Result<EndSets<'_>, Error> {
         Ok(EndSets {
             starts: self.start.sources(),
             goals: self.goal.sources().without_costs("goals")?,

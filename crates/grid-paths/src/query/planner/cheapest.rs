@@ -18,14 +18,15 @@ impl Planner {
     /// and where every rate is 0 it takes the fewest steps.
     ///
     /// With several cells or [places](crate::Places) at an end, it joins whichever start and goal are
-    /// cheapest, and leaves out those that are [blocked](Self::is_blocked). Only starts may have starting costs.
+    /// cheapest, and leaves out those that are [blocked](Self::is_blocked). Only starts may have
+    /// starting costs.
     ///
     /// It takes about O(cells) time and up to 13 bytes per cell, but only for the cells that it reaches.
     pub fn route<'a>(
         &self,
         ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
     ) -> Result<Outcome<Route>, Error> {
-        self.route_between(ends.into_views().to_sets()?)
+        self.route_between(ends.into_views().checked_sets()?)
     }
 
     /// The cost of [`Self::route`].
@@ -34,7 +35,7 @@ impl Planner {
         ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
     ) -> Result<Outcome<f64>, Error> {
         let ends = ends.into_views();
-        let kept = found!(self.check_ends(ends.to_sets()?)?);
+        let kept = found!(self.check_ends(ends.checked_sets()?)?);
         Ok(self.cheapest(kept.as_sets())?.map(|route| route.cost))
     }
 

@@ -86,7 +86,7 @@ impl Planner {
         ends: Ends<impl Into<PlacesView<'a>>, impl Into<PlacesView<'a>>>,
     ) -> Result<Outcome<Route>, Error> {
         let ends = ends.into_views();
-        let ends = ends.to_sets()?;
+        let ends = ends.checked_sets()?;
         let route = found!(self.nearest_route(ends)?);
         self.with_clearance(route, ends).map(Ok)
     }

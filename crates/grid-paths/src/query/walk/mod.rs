@@ -20,7 +20,6 @@ use crate::solve::least_total;
 /// under 4 bytes per cell. Otherwise it is a search for the least total, and a second one for the
 /// shortest route that has it, with 10 to 30 bytes per cell.
 ///
-
 /// ```
 /// use grid_paths::{Ends, Grid, Walk};
 ///

@@ -25,7 +25,8 @@ pub(crate) struct Tile {
     pub(super) costs: [f64; LEN],
     /// Anything, where no legal step leads.
     pub(super) rates: [f64; LEN],
-    /// Which steps, by way, are legal from each cell. The halo and blocked cells have none. None passes a crack.
+    /// Which steps, by way, are legal from each cell. The halo and blocked cells have none, and none
+    /// passes a crack.
     pub(super) steps: [u16; LEN],
     /// For each block, the cells from which some step is illegal.
     pub(super) hindered: [u64; BLOCKS],
