@@ -16,6 +16,7 @@ import pytest
 import rioxarray
 import shapely
 import xarray as xr
+from affine import Affine
 from dask.callbacks import Callback
 from distributed import Client, LocalCluster
 from hypothesis import Phase, given, settings
@@ -273,8 +274,44 @@ def test_costs_on_the_ground_are_those_of_the_whole(tmp_path):
     for part, options in ((whole, ends), (whole[-1:], {}), (whole, ends | {"cell_size": 2})):
         got, want = (gp.cheapest(it, **options) for it in (part.chunk(7), part))
         assert_same_answer(got, want, "cost", "length", "ground", "from_id", "to_id")
-    with pytest.raises(ValueError, match="ground"):
-        gp.field(whole.chunk(7))
+
+
+def on_the_ground(rng, values):
+    """All round the Earth either way up, with or without a meridian twice, or in a projection."""
+    rows, cols = values.shape
+    width = 360 / max(cols - pick(rng, 0, 0, 1), 1)
+    crs, transform = pick(
+        rng,
+        (4326, Affine(width, 0, -180, 0, -170 / rows, 80)),
+        (4326, Affine(0, 360 / rows, 0, 170 / cols, 0, -80)),
+        ("ESRI:54009", Affine(3.7e7 / cols, 0, -1.85e7, 0, -1.9e7 / rows, 9.5e6)),
+        ("+proj=sinu +R=6371007.181", Affine(500, 0, 4e6, 0, -500, 6e6)),
+    )
+    whole = xr.DataArray(values, dims=("y", "x")).rio.write_crs(crs).rio.write_transform(transform)
+    return whole.copy(data=ragged(rng, values)), whole
+
+
+@examples
+def test_fields_on_the_ground_are_those_of_the_whole(rng, shape):
+    maps = on_the_ground(rng, marks(rng, shape, 0.01, 0.1, 0.9).astype("u1"))
+    options = some(rng, signed=True, border="hazard")
+    got, want = (gp.field(it, dtype="f8", **options).values for it in maps)
+    np.testing.assert_allclose(got, want, 1e-9, 1e-6)
+    got, want = (gp.nearest(it).values for it in maps)
+    np.testing.assert_array_equal(got < 0, want < 0)
+    assert maps[1].values.flat[got[got >= 0]].all()
+
+
+@examples
+def test_routes_on_the_ground_are_those_of_the_whole(rng, shape):
+    ends, steps = (cell(rng, shape), cell(rng, shape)), some(rng, cut_corners=True)
+    rates = on_the_ground(rng, rng.choice([1, 1, 2, 9], shape).astype("u1"))
+    assert_same_answer(*(outcome(gp.cheapest, it, *ends, **steps) for it in rates), "cost")
+    assert_same_answer(*(outcome(gp.walk, it, *ends) for it in rates), "damage")
+    assert_same_answer(*(outcome(gp.bottleneck, it, *ends) for it in rates), "bottleneck", "length")
+    hazards = on_the_ground(rng, marks(rng, shape, 0.02, 0.1).astype("u1"))
+    got, want = (outcome(gp.safest, it, *ends, **steps) for it in hazards)
+    assert_same_answer(got, want, "best_clearance", "cost")
 
 
 def spiral(side):

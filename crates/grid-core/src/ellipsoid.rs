@@ -11,13 +11,64 @@ pub struct Ellipsoid {
     flattening: f64,
 }
 
-/// A circle of latitude, in metres. Not public API.
+/// A point in metres from the centre of an ellipsoid, whose axis is z. Not public API.
+pub type Geocentric = [f64; 3];
+
+/// Stands for a place that is not on the Earth.
+pub(crate) const NOWHERE: Geocentric = [f64::NAN; 3];
+
+/// The square of the straight line between two points. Not public API.
+#[inline(always)]
+pub fn squared_chord(one: Geocentric, other: Geocentric) -> f64 {
+    let [x, y, z] = [one[0] - other[0], one[1] - other[1], one[2] - other[2]];
+    x * x + y * y + z * z
+}
+
+/// A circle of latitude, in metres. Both are NaN off the Earth. Not public API.
 #[derive(Clone, Copy, Debug)]
 pub struct Parallel {
     /// The distance from the polar axis.
     pub radius: f64,
     /// The distance north of the equator's plane.
     pub height: f64,
+}
+
+impl Parallel {
+    /// Its point at the longitude that has this sine and cosine.
+    #[inline(always)]
+    pub(crate) fn at(self, (sine, cosine): (f64, f64)) -> Geocentric {
+        [self.radius * cosine, self.radius * sine, self.height]
+    }
+}
+
+impl PartialEq for Parallel {
+    fn eq(&self, other: &Self) -> bool {
+        self.radius.total_cmp(&other.radius).then(self.height.total_cmp(&other.height)).is_eq()
+    }
+}
+
+/// Turns short chords into geodesics, with no branch or division, so that it vectorises. Not public API.
+#[derive(Clone, Copy, Debug)]
+pub struct Arcs {
+    /// Of the equator's diameter.
+    inverse_square: f64,
+    /// The square of the second eccentricity.
+    bulge: f64,
+    /// It is right to 10⁻⁶ up to this length, which is about 1,000 km on the Earth.
+    pub longest: f64,
+}
+
+impl Arcs {
+    /// The arc of the ellipsoid's own curvature between two points. It is the same either way.
+    #[inline(always)]
+    pub fn between(self, one: Geocentric, other: Geocentric) -> f64 {
+        let (square, rise, heights) =
+            (squared_chord(one, other), one[2] - other[2], one[2] + other[2]);
+        // The surface curves more along a meridian, and less near the poles.
+        let flatness = square * (heights * heights * self.inverse_square);
+        let sine = (square + self.bulge * (2.0 * rise * rise - flatness)) * self.inverse_square;
+        square.sqrt() * (1.0 + sine * (1.0 / 6.0 + sine * (3.0 / 40.0)))
+    }
 }
 
 impl Ellipsoid {
@@ -54,33 +105,48 @@ impl Ellipsoid {
         self.semi_major_axis * (1.0 - self.flattening / 3.0)
     }
 
-    pub(crate) fn squared_eccentricity(self) -> f64 {
+    fn squared_eccentricity(self) -> f64 {
         self.flattening * (2.0 - self.flattening)
     }
 
-    /// The parallel of a `latitude` in radians.
-    pub(crate) fn parallel(self, latitude: f64) -> Parallel {
-        let ((sin, cos), squared) = (libm::sincos(latitude), self.squared_eccentricity());
+    /// The parallel of a `latitude` in degrees. `libm` gives the same digits on every platform.
+    pub(crate) fn parallel(self, latitude: Option<f64>) -> Parallel {
+        let Some(latitude) = latitude.filter(|latitude| latitude.abs() <= 90.0) else {
+            return Parallel { radius: f64::NAN, height: f64::NAN };
+        };
+        let ((sin, cos), squared) =
+            (libm::sincos(latitude.to_radians()), self.squared_eccentricity());
         let normal = self.semi_major_axis / (1.0 - squared * sin * sin).sqrt();
         Parallel { radius: normal * cos, height: normal * (1.0 - squared) * sin }
     }
 
-    /// The geodesic between two `latitudes` that lie `across` apart in longitude, all in radians.
-    pub(crate) fn geodesic(self, latitudes: [f64; 2], across: f64) -> f64 {
-        let [from, to] = latitudes.map(|latitude| self.parallel(latitude));
-        let (outward, upward) = (from.radius - to.radius, from.height - to.height);
-        let around = 2.0 * libm::sin(across / 2.0);
-        let square =
-            outward * outward + upward * upward + from.radius * to.radius * around * around;
-        // An arc is longer than its chord by this share, to first order.
-        let excess = square / (24.0 * self.mean_radius() * self.mean_radius());
-        // Below this, what the ellipsoid adds to a sphere is under 10⁻⁸ on the Earth, and the chord
-        // is far quicker than Karney's method.
-        if excess < 2e-7 {
-            return square.sqrt() * (1.0 + excess);
+    #[doc(hidden)]
+    #[inline]
+    pub fn arcs(self) -> Arcs {
+        let (radius, squared) = (self.semi_major_axis, self.squared_eccentricity());
+        let (inverse_square, bulge) = (0.25 / (radius * radius), squared * (1.0 + squared));
+        Arcs { inverse_square, bulge, longest: radius / 6.0 }
+    }
+
+    /// The geodesic between two points of the surface, or NaN if one is.
+    #[doc(hidden)]
+    #[inline]
+    pub fn geodesic(self, one: Geocentric, other: Geocentric) -> f64 {
+        let arcs = self.arcs();
+        let arc = arcs.between(one, other);
+        if arc > arcs.longest { self.by_karney([one, other]) } else { arc }
+    }
+
+    #[inline(never)]
+    fn by_karney(self, mut ends: [Geocentric; 2]) -> f64 {
+        // One order gives one answer.
+        if ends[1] < ends[0] {
+            ends.reverse();
         }
-        let [from, to] = latitudes.map(|latitude| latitude.to_degrees().clamp(-90.0, 90.0));
-        let solver = Geodesic::new(self.semi_major_axis, self.flattening);
-        solver.inverse(from, 0.0, to, across.to_degrees())
+        let [from, to] = ends.map(|[x, y, z]| {
+            let outward = (x * x + y * y).sqrt() * (1.0 - self.squared_eccentricity());
+            [libm::atan2(z, outward), libm::atan2(y, x)].map(f64::to_degrees)
+        });
+        Geodesic::new(self.semi_major_axis, self.flattening).inverse(from[0], from[1], to[0], to[1])
     }
 }

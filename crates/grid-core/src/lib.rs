@@ -51,6 +51,7 @@ mod stored;
 mod terrain;
 mod values;
 mod view;
+mod wrap;
 
 pub use cell::Cell;
 pub use ellipsoid::Ellipsoid;

@@ -1,5 +1,7 @@
 //! What lies beyond a map's edge.
 
+use crate::Cell;
+
 /// A cell of a map's grid, continued past its edges. It counts from the map's top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(any(test, feature = "serde"), derive(serde::Serialize, serde::Deserialize))]
@@ -15,6 +17,13 @@ impl Position {
     #[inline]
     pub const fn new(row: i64, col: i64) -> Self {
         Self { row, col }
+    }
+}
+
+impl From<Cell> for Position {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        Self::new(cell.row as i64, cell.col as i64)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::internal::push;
+use crate::internal::{Centres, Wrap, push};
 use crate::marks::Marks;
 use crate::message::{Message, setting};
 use crate::rates::{EditedRange, RateRange, check_rate, checked_range, impassable};
@@ -26,7 +26,7 @@ pub struct Terrain {
     heights: Option<Values>,
     missing_heights: Mask,
     cell_size: CellSize,
-    ground: Option<Ground>,
+    ground: Option<Arc<Centres>>,
     border: Border,
 }
 
@@ -165,14 +165,15 @@ impl Terrain {
     }
 
     /// Lays the map on an ellipsoid, so that every length is a geodesic in metres.
-    /// [`cell_size`](Self::cell_size) is then only that of the middle row.
-    ///
-    /// A row that lies past a pole is [`Error::BadOption`].
+    /// [`cell_size`](Self::cell_size) is then only that of the middle cell, and cells that are off the
+    /// Earth are walls.
     pub fn with_ground(self, ground: Ground) -> Result<Self, Error> {
-        self.shape().require_flat("ground")?;
-        let rows = self.shape().rows();
-        ground.check_rows(rows)?;
-        Ok(Self { cell_size: ground.cell_size(rows / 2)?, ground: Some(ground), ..self })
+        let shape = self.shape();
+        shape.require_flat("ground")?;
+        let middle = ground.cell_size(Cell::new(shape.rows() / 2, shape.cols() / 2));
+        let centres = Centres::new(ground, shape)?;
+        let (cell_size, off_earth) = (middle.unwrap_or(self.cell_size), centres.off_earth()?);
+        Self { cell_size, ground: Some(centres.into()), ..self }.with_walls(off_earth)
     }
 
     /// Sets what lies just outside.
@@ -306,8 +307,27 @@ impl Terrain {
 
     /// Where the cells lie on an ellipsoid, unless the map is flat.
     #[inline]
-    pub fn ground(&self) -> Option<Ground> {
-        self.ground
+    pub fn ground(&self) -> Option<&Ground> {
+        self.centres().map(|centres| centres.ground())
+    }
+
+    /// The length from one cell's centre to another's, in a straight line or on the ground.
+    pub fn distance(&self, from: Cell, to: Cell) -> f64 {
+        let [rows, cols] = Wrap::default().apart(from, to);
+        let flat = || self.cell_size.span(rows as f64, cols as f64);
+        self.centres().map_or_else(flat, |centres| centres.distance(from, to))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn centres(&self) -> Option<&Arc<Centres>> {
+        self.ground.as_ref()
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn wrap(&self) -> Wrap {
+        self.centres().map_or(Wrap::default(), |centres| centres.wrap())
     }
 
     /// What lies just outside.
@@ -342,6 +362,9 @@ impl Terrain {
                 Message::from(format!("cannot open {cell}, which has no ")).and(lack),
             ))
         };
+        if self.centres().is_some_and(|centres| centres.point(cell)[0].is_nan()) {
+            return refusal("place on the Earth".into());
+        }
         let height = self.heights.as_ref().map_or(Some(0.0), |heights| heights.get(cell));
         if self.missing_heights.contains(cell) || !height.is_some_and(is_height) {
             return refusal("height".into());

@@ -34,7 +34,7 @@
 //! | An exact field to look up, and to keep up to date as the map changes | [`Transform::field`], [`Transform::repair`] |
 //! | Distances within each label of a segmentation | [`Transform::labels`] |
 //! | Hazards beyond the edge of a cropped map | [`Transform::outside`] |
-//! | Metres on a raster in degrees or in Mercator | [`Transform::ground`] |
+//! | Metres on a raster in degrees, or in any projection | [`Transform::ground`] |
 //!
 //! A mask may be a [volume](Shape::volume), with cells of any [three sizes](CellSize::cuboid).
 //!

@@ -11,27 +11,16 @@ use grid_core::{
 };
 
 use crate::encoding::{Content, widen};
-use crate::kernel::{Job, select};
+use crate::kernel::{Job, Part, filtering, select};
 use crate::level::{Level, LevelType, Levels, is_compact, with_levels};
 use crate::metric::{Lengths, Norm};
 use crate::outside::{Envelope, Site, is_inside, prune, size_of_grid};
 use crate::sink::RowSink;
 
-/// Where a job's grid lies in a raster. The job's border and its outside hazards are the raster's.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub(crate) top_left: Position,
-    /// The raster's numbers of rows and columns.
-    pub(crate) whole: Position,
-    /// Those of the raster's other parts that can matter.
-    pub(crate) hazards: &'a [Position],
-}
-
 impl Part<'_> {
     /// The `part`, or with none the whole raster, unless the job's kernel can do all that is needed.
     fn to_lower(part: Option<Self>, job: Job) -> Option<Self> {
-        let whole =
-            Self { top_left: Position::new(0, 0), whole: size_of_grid(job.shape()), hazards: &[] };
+        let whole = Self { whole: size_of_grid(job.shape()), ..Self::default() };
         part.or((!job.outside.is_empty() && job.walls.is_none() && job.ground.is_none())
             .then_some(whole))
     }
@@ -62,6 +51,9 @@ pub(crate) fn filled<T: Number>(
 /// Writes every cell's level.
 pub(crate) fn measure(job: Job, part: Option<Part>, sink: RowSink) -> Result<(), Error> {
     let Some(part) = Part::to_lower(part, job) else { return select::measure(job, sink) };
+    if let Some(ground) = job.ground {
+        return filtering::run(job, ground, Some(part), sink);
+    }
     let (shape, meter) = (job.shape(), job.meter());
     let own = (!job.hazards.is_empty()).then(|| levels(alone(job), None)).transpose()?;
     let range = own.as_ref().map(|own| own.view().range(&Mask::empty(shape))).transpose()?;
@@ -95,6 +87,9 @@ pub(crate) fn measure(job: Job, part: Option<Part>, sink: RowSink) -> Result<(),
 /// Writes the index in the raster of a hazard nearest to each cell, infinite for none that is in it.
 pub(crate) fn locate(job: Job, part: Option<Part>, sink: RowSink) -> Result<(), Error> {
     let Some(part) = Part::to_lower(part, job) else { return select::locate(job, sink) };
+    if let Some(ground) = job.ground {
+        return filtering::run(job, ground, Some(part), sink);
+    }
     let (shape, mut own) = (job.shape(), Grid::<u32>::zeros(job.shape())?);
     select::locate(alone(job), RowSink::new(own.view_mut(), Content::Indices))?;
     let beyond = Beyond::new(job, part, f64::INFINITY)?;

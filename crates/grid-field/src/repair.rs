@@ -16,9 +16,9 @@ use grid_core::{
 };
 
 use crate::field::Field;
-use crate::kernel::Job;
+use crate::kernel::{Job, Part};
 use crate::level::WORD;
-use crate::lowering::{Part, levels};
+use crate::lowering::levels;
 use crate::metric::{Lengths, Norm};
 use crate::outside::size_of_grid;
 use crate::transform::Transform;
@@ -117,7 +117,7 @@ impl Patch {
         let row = window.rows.start - surroundings.rows.start + top;
         let top_left =
             Position::new(surroundings.rows.start as i64, surroundings.cols.start as i64);
-        let part = Part { top_left, whole: size_of_grid(shape), hazards: &[] };
+        let part = Part { top_left, whole: size_of_grid(shape), ..Part::default() };
         Ok((
             levels(cropped, (!job.outside.is_empty()).then_some(part))?,
             Cell::new(row, window.cols.start - surroundings.cols.start + left),

@@ -8,9 +8,9 @@ use grid_core::{
 
 use crate::encoding::{Content, cannot_hold};
 use crate::field::Field;
-use crate::kernel::{Job, PartSizes};
+use crate::kernel::{Job, Part, PartSizes};
 use crate::level::{LevelType, is_compact};
-use crate::lowering::{self, Part, filled, levels};
+use crate::lowering::{self, filled, levels};
 use crate::metric::{Lengths, Norm};
 use crate::nearest::Nearest;
 use crate::outside::{extent, prune, size_of_grid};
@@ -81,9 +81,9 @@ impl<'a> Transform<'a> {
     /// Measures geodesics in metres, across the poles and the 180th meridian too. This takes the
     /// place of a [`cell_size`](Self::cell_size), and the later of the two counts.
     ///
-    /// It needs [`Metric::Euclidean`], an open border and a map no more than 360° wide, and cannot
-    /// be `squared`. On the Earth, distances are right to 0.003% up to 1,000 km, to 0.7% up to
-    /// 15,000 km, and to 5% beyond. A flatter ellipsoid is out by more, and a sphere by 10⁻⁷.
+    /// It needs [`Metric::Euclidean`], and cannot be `squared`. On the Earth, distances are right to
+    /// 0.003% up to 1,000 km, and to 0.3% at any range. A flatter ellipsoid is out by more, and a sphere
+    /// by 10⁻⁷. A cell that is off the Earth is no hazard, and is infinitely far from any.
     ///
     /// ```
     /// use grid_field::{Cell, CellSize, Ellipsoid, Ground, Mask, Metric, Shape, Transform};
@@ -347,15 +347,14 @@ impl<'a> Transform<'a> {
         hazards: &'b Mask,
         extent: [u64; 2],
     ) -> Result<Job<'b>, Error> {
-        let (&Self { cell_size, ground, border, sizes, .. }, shape) = (self, hazards.shape());
+        let (&Self { cell_size, border, sizes, .. }, shape) = (self, hazards.shape());
+        let ground = self.ground.as_ref();
         let is_euclidean = self.metric == Metric::Euclidean;
         let euclidean = || setting("metric").to_text("euclidean");
         require_setting(!self.squared || is_euclidean, "squared", euclidean)?;
-        if let Some(ground) = ground {
+        if ground.is_some() {
             require_setting(is_euclidean, "ground", euclidean)?;
             require(!self.squared, "squared", "cannot be used on the ground")?;
-            require(border == Border::Open, "border", "must be open on the ground")?;
-            ground.check_rows(shape.rows())?;
         }
         if let Some(walls) = self.walls {
             shape.check_same(walls.shape())?;
@@ -409,7 +408,7 @@ impl<'a> Transform<'a> {
     }
 
     pub(crate) fn scale(&self, norm: Norm) -> Scale {
-        if let Some(ground) = self.ground {
+        if let Some(ground) = &self.ground {
             return Scale::Arc(ground.ellipsoid().mean_radius());
         }
         // Levels on other cells are in the map's unit already.

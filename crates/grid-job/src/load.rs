@@ -78,12 +78,7 @@ pub(crate) fn load(
     let builder = timed(&mut timings.read, || describe(builder, options, monitor))?;
     monitor.report(Stage::Measuring, 0, 1)?;
     let map = timed(&mut timings.solve, || builder.build())?;
-    if map.terrain().ground().is_some() {
-        let ground = "this raster in degrees is measured on the ground, and that";
-        let size = setting("cell_size").to_each(["W", "H"]);
-        let mend = message!["reproject it (gdalwarp -t_srs), or give ", size, " in metres"];
-        options.check_ground(ground.into(), mend)?;
-    }
+
     warnings.add_all(map.warnings());
     warnings.tell(map.notes());
     options.shortest |=
@@ -201,7 +196,8 @@ fn describe(builder: MapBuilder, options: &mut Options, monitor: &Monitor) -> Re
         .set(options.max_cells, MapBuilder::max_cells)
         .monitor(monitor.clone())
         .values_as_numbers(options.start_values.is_some() || options.goal_values.is_some())
-        .ground(options.ground)
+        .set(options.no_ground.then_some(false).or(options.ground), MapBuilder::ground)
+        .set(options.needing_flat_map(), MapBuilder::flat_for)
         .set(table.transpose()?, MapBuilder::cost_table)
         .set(options.wall_values.clone(), MapBuilder::wall_values)
         .set(options.hazard_values.clone(), MapBuilder::hazard_values)

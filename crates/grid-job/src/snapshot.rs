@@ -95,7 +95,7 @@ impl KeptJob {
         let (blank, mut outside) = (kept.job.terrain(), Outside::default());
         (outside.hazards, outside.walls) = (outside_hazards, outside_walls);
         let mut terrain = Terrain::open(blank.shape()).with_cell_size(blank.cell_size());
-        terrain = Ok(terrain).set(blank.ground(), |it, ground| it?.with_ground(ground))?;
+        terrain = Ok(terrain).set(blank.ground().cloned(), |it, ground| it?.with_ground(ground))?;
         terrain = terrain
             .with_border(blank.border())
             .with_outside(outside)

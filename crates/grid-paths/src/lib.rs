@@ -36,6 +36,7 @@
 //! | Change the map | [`Planner::set_walls`], [`Planner::set_hazards`], [`Planner::set_rates`], [`Planner::set_moving`] |
 //! | Lead many travellers to the same goals, or repair one's route | [`Planner::flow_to`] |
 //! | Get as near as can be to a goal that is out of reach | [`Planner::route_or_nearest`] |
+//! | Move an end that is blocked, or off the map | [`Planner::snap`] |
 //! | List the cells that a budget reaches | [`Planner::within`] |
 //! | Ask whether new walls would block the way | [`Planner::connected`] |
 //! | Read the clearance between the centres of cells | [`Planner::sample`] |
@@ -76,7 +77,7 @@ pub use query::bottleneck::{Bottleneck, BottleneckRoute};
 #[doc(hidden)]
 pub use query::chunks;
 pub use query::planner::{
-    Direction, FlowField, Link, Planner, Route, RouteSlopes, SafestRoute, Sample, Surface,
+    Direction, FlowField, Link, Planner, Route, RouteSlopes, SafestRoute, Sample, Snapped, Surface,
     window_at,
 };
 pub use query::walk::{Walk, WalkRoute};

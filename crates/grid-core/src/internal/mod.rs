@@ -24,11 +24,13 @@ pub use parallel::{PARALLEL_CELLS, for_each};
 #[cfg(any(test, feature = "serde"))]
 pub use unbounded::Unbounded;
 
-pub use crate::ellipsoid::Parallel;
+pub use crate::ellipsoid::{Arcs, Geocentric, Parallel, squared_chord};
 pub use crate::error::{require, require_setting};
+pub use crate::ground::{Ball, Block, Centres};
 pub use crate::mask::{low_bits, ones, pack_word, transpose_block};
 pub use crate::message::setting;
 pub use crate::rates::RateRange;
+pub use crate::wrap::Wrap;
 
 /// Lengths, clearances and costs within this relative difference are equal.
 pub const TOLERANCE: f64 = 1e-9;

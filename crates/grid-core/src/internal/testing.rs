@@ -135,3 +135,19 @@ impl Dice {
         crate::Mask::from_fn(shape, |_| self.chance(share)).expect("a small mask")
     }
 }
+
+/// A raster of this `shape` in the sinusoidal projection, perhaps turned: a few metres of the Earth, or
+/// more than all of it.
+pub fn sinusoidal(dice: &mut Dice, shape: crate::Shape) -> crate::Ground {
+    let span = dice.pick(&[1e-3, 1.0, 60.0, 400.0]);
+    let side = span / shape.rows().max(shape.cols()) as f64;
+    let (north, turn) = (140.0 * dice.unit() - 70.0, dice.pick(&[0.0f64, 0.4]).sin_cos());
+    let east = dice.pick(&[0.0, 100.0, 179.9999]) * north.to_radians().cos();
+    crate::Ground::projected(crate::Ellipsoid::WGS84, move |row, col| {
+        let (down, across) = (row - shape.rows() as f64 / 2.0, col - shape.cols() as f64 / 2.0);
+        let latitude = north + side * (across * turn.0 - down * turn.1);
+        let x = east + side * (across * turn.1 + down * turn.0);
+        let longitude = x / latitude.to_radians().cos();
+        (latitude.abs() < 90.0 && longitude.abs() <= 180.0).then_some([longitude, latitude])
+    })
+}

@@ -6,18 +6,22 @@
 //! 3. [`Transform::chunk_into`] runs the usual kernel on a chunk, and lowers it by those hazards and by
 //!    the raster's [outside](Transform::outside) ones.
 
+//!
+//! On the ground, [`Rim::of`] and [`Rim::share`] take the first two steps.
 #![allow(missing_docs)]
 
+mod rims;
 mod seams;
 
 pub use grid_core::Position;
-use grid_core::internal::require;
+use grid_core::internal::{Block, require};
 use grid_core::{Error, GridViewMut, Mask, Metric, Number};
 
+pub use self::rims::Rim;
 pub use self::seams::{Extremes, Line};
 use crate::encoding::Content;
-use crate::kernel::Job;
-use crate::lowering::{self, Part};
+use crate::kernel::{Job, Part};
+use crate::lowering;
 use crate::outside::extent;
 use crate::sink::RowSink;
 use crate::transform::Transform;
@@ -32,11 +36,16 @@ pub struct Chunk<'a> {
     pub hazards: &'a [Position],
     /// The same for the cells that are no hazards. Only a signed transform reads it.
     pub open: &'a [Position],
+    /// On the ground, what [`Rim::share`] gave for the hazards and for those cells.
+    pub blocks: [&'a [Block]; 2],
 }
 
 impl<'a> Chunk<'a> {
-    fn part(&self, hazards: &'a [Position]) -> Option<Part<'a>> {
-        Some(Part { top_left: self.top_left, whole: self.whole, hazards })
+    /// For the hazards, and for the cells that are none.
+    fn parts(&self) -> [Option<Part<'a>>; 2] {
+        let Self { top_left, whole, hazards, open, blocks } = *self;
+        [(hazards, blocks[0]), (open, blocks[1])]
+            .map(|(hazards, blocks)| Some(Part { top_left, whole, hazards, blocks }))
     }
 }
 
@@ -53,7 +62,7 @@ impl Transform<'_> {
         job.shape().check_same(target.shape())?;
         self.check_type::<T>(job)?;
         let sink = RowSink::new(target, Content::Distances(self.scale(job.norm)));
-        self.write(job, [chunk.part(chunk.hazards), chunk.part(chunk.open)], sink)
+        self.write(job, chunk.parts(), sink)
     }
 
     /// Writes the index in the whole raster of a hazard nearest to each cell of a chunk, or −1.
@@ -66,7 +75,7 @@ impl Transform<'_> {
     ) -> Result<(), Error> {
         let job = self.chunk_job(hazards, chunk)?;
         job.shape().check_same(target.shape())?;
-        lowering::locate(job, chunk.part(chunk.hazards), RowSink::new(target, Content::Indices))
+        lowering::locate(job, chunk.parts()[0], RowSink::new(target, Content::Indices))
     }
 
     /// Checks the options and the chunk.
@@ -86,7 +95,7 @@ impl Transform<'_> {
             "metric",
             "cannot be walking on a raster in chunks",
         )?;
-        require(self.ground.is_none(), "ground", "cannot give clearance on a raster in chunks")?;
+
         let own = self.job_within(hazards, [shape.rows() as u64, shape.cols() as u64])?;
         Ok(Job { extent: extent(whole, self.outside_positions())?, ..own })
     }

@@ -1,6 +1,6 @@
 //! One transform as plain data, which is all that a kernel sees of it.
 
-use grid_core::internal::{Meter, PARALLEL_CELLS};
+use grid_core::internal::{Block, Meter, PARALLEL_CELLS};
 use grid_core::{Border, CellSize, Ground, Mask, Monitor, Position, Shape, Stage, ValuesView};
 
 use crate::level::{Level, LevelType, WORD};
@@ -18,7 +18,7 @@ pub(crate) struct Job<'a> {
     pub(crate) norm: Norm,
     pub(crate) cell_size: CellSize,
     /// If there is one, the norm is Euclidean and the cell size is not used.
-    pub(crate) ground: Option<Ground>,
+    pub(crate) ground: Option<&'a Ground>,
     pub(crate) border: Border,
     /// The hazards beyond the edge. Only the kernels for walls and for the ground read them.
     pub(crate) outside: &'a [Position],
@@ -27,6 +27,18 @@ pub(crate) struct Job<'a> {
     pub(crate) level_type: LevelType,
     pub(crate) sizes: PartSizes,
     pub(crate) monitor: &'a Monitor,
+}
+
+/// Where a job's grid lies in a raster. The job's border and its outside hazards are the raster's.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Part<'a> {
+    pub(crate) top_left: Position,
+    /// The raster's numbers of rows and columns.
+    pub(crate) whole: Position,
+    /// Those of the raster's other parts that can matter.
+    pub(crate) hazards: &'a [Position],
+    /// The same on the ground, where they include the border and the outside hazards.
+    pub(crate) blocks: &'a [Block],
 }
 
 /// How finely the kernels cut up a grid. No distance depends on it.

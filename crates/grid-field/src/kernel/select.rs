@@ -1,8 +1,8 @@
 //! The one place that chooses a kernel. No kernel imports it.
 
-use grid_core::{CellSize, Error, Ground, Mask};
+use grid_core::{Border, CellSize, Error, Mask};
 
-use super::{Job, bfs, chamfer, euclidean, line, separable, transpose, volume};
+use super::{Job, bfs, chamfer, euclidean, filtering, line, separable, transpose, volume};
 use crate::level::{LevelType, WORD};
 use crate::metric::{Lengths, Norm, Squares, Steps};
 use crate::sink::RowSink;
@@ -17,8 +17,9 @@ pub(crate) enum Kernel<'a> {
     Bfs { walls: &'a Mask, sweeps: bool },
     Chamfer,
     Euclidean,
-    Ground(Ground),
+    Filtering,
     Line,
+    Meridians,
     Separable,
     Volume,
 }
@@ -37,7 +38,11 @@ pub(crate) fn choose(job: Job) -> Choice {
     let (kernel, transposed) = match (job.walls, job.ground, job.norm) {
         _ if job.is_in_planes() => (Kernel::Volume, false),
         (Some(walls), _, _) => (Kernel::Bfs { walls, sweeps: has_few_edges(walls) }, false),
-        (_, Some(ground), _) => (Kernel::Ground(ground), false),
+        (_, Some(ground), _) => {
+            let is_alone = job.outside.is_empty() && job.border == Border::Open;
+            let is_served = is_alone && euclidean::ground::serves(ground, cols);
+            (if is_served { Kernel::Meridians } else { Kernel::Filtering }, false)
+        }
         _ if rows == 1 || cols == 1 => (Kernel::Line, rows > 1),
         (_, _, Norm::Euclidean) => (Kernel::Euclidean, is_narrow),
         (_, _, Norm::Manhattan | Norm::Chessboard) => {
@@ -86,7 +91,7 @@ fn run(kernel: Kernel, job: Job, sink: RowSink) -> Result<(), Error> {
         (Kernel::Euclidean, F64) => euclidean::on_oblong_cells::<u32>(job, lengths, sink),
         (Kernel::Euclidean, U32) => euclidean::on_square_cells::<u16, u32>(job, sink),
         (Kernel::Euclidean, _) => euclidean::on_square_cells::<u32, u64>(job, sink),
-        (Kernel::Ground(ground), _) => euclidean::ground::measure(job, ground, sink),
+        (Kernel::Meridians | Kernel::Filtering, _) => on_ground(kernel, job, sink),
         (Kernel::Line, U16) => line::measure(job, Steps::<u16>::default(), sink),
         (Kernel::Line, U32) if job.norm == Norm::Euclidean => {
             line::measure(job, Squares::<u32>::default(), sink)
@@ -99,12 +104,20 @@ fn run(kernel: Kernel, job: Job, sink: RowSink) -> Result<(), Error> {
     }
 }
 
+fn on_ground(kernel: Kernel, job: Job, mut sink: RowSink) -> Result<(), Error> {
+    let ground = job.ground.expect("these kernels are chosen for it");
+    if kernel == Kernel::Meridians && euclidean::ground::run(job, ground, sink.reborrow())? {
+        return Ok(());
+    }
+    filtering::run(job, ground, None, sink)
+}
+
 /// Writes the index of a hazard nearest to each cell as a `u32` level, infinite for none.
 pub(crate) fn locate(job: Job, sink: RowSink) -> Result<(), Error> {
     let Job { norm, cell_size, .. } = job;
     match (choose(job).kernel, norm) {
         (Kernel::Bfs { walls, .. }, _) => bfs::locate(job, walls, sink),
-        (Kernel::Ground(ground), _) => euclidean::ground::locate(job, ground, sink),
+        (kernel @ (Kernel::Meridians | Kernel::Filtering), _) => on_ground(kernel, job, sink),
         (Kernel::Volume, _) => volume::locate(job, sink),
         _ if !cell_size.is_square() => separable::locate(job, Lengths { norm, cell_size }, sink),
         (_, Norm::Euclidean) => separable::locate(job, Squares::<u64>::default(), sink),

@@ -14,7 +14,7 @@ use crate::{Cell, Grid, GridViewMut, Mask, Metric, Number, Shape, Transform};
 /// The rows of each line of chunks, and then the columns.
 type Cuts = [Vec<Range<usize>>; 2];
 
-fn cuts(dice: &mut Dice, len: usize) -> Vec<Range<usize>> {
+pub(super) fn cuts(dice: &mut Dice, len: usize) -> Vec<Range<usize>> {
     let share = dice.pick(&[0.0, 0.03, 0.1, 0.3]);
     let starts = Vec::from_iter((0..len).filter(|&at| at == 0 || dice.chance(share)).chain([len]));
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
@@ -24,7 +24,7 @@ fn position(row: usize, col: usize) -> Position {
     Position { row: row as i64, col: col as i64 }
 }
 
-fn part(mask: &Mask, rows: &Range<usize>, cols: &Range<usize>) -> Mask {
+pub(super) fn part(mask: &Mask, rows: &Range<usize>, cols: &Range<usize>) -> Mask {
     let contains =
         |cell: Cell| mask.contains(Cell::new(rows.start + cell.row, cols.start + cell.col));
     Mask::from_fn(Shape::new(rows.len(), cols.len()).unwrap(), contains).unwrap()
@@ -82,7 +82,11 @@ fn in_chunks<T: Number>(
             &mut answer.as_mut_slice()[rows.start * shape.cols() + cols.start..],
         );
         let target = GridViewMut::with_stride(part.shape(), shape.cols(), cells).unwrap();
-        write(&part, &Chunk { top_left, whole, hazards: &beyond[at], open: &open[at] }, target);
+        write(
+            &part,
+            &Chunk { top_left, whole, hazards: &beyond[at], open: &open[at], blocks: [&[]; 2] },
+            target,
+        );
     }
     answer
 }
@@ -138,7 +142,7 @@ fn positions_may_pass_32_bits() {
     let (top_left, whole) =
         (Position { row: 6 << 30, col: 70_000 }, Position { row: 1 << 33, col: 1 << 17 });
     let hazard = Position { row: 1 << 30, col: 3 };
-    let chunk = Chunk { top_left, whole, hazards: &[hazard], open: &[] };
+    let chunk = Chunk { top_left, whole, hazards: &[hazard], open: &[], blocks: [&[]; 2] };
     let (transform, empty) = (Transform::new(Metric::Manhattan), mask(1, 2, &[]));
     let mut answer = Grid::<i64>::zeros(empty.shape()).unwrap();
     transform.chunk_into(&empty, &chunk, answer.view_mut()).unwrap();

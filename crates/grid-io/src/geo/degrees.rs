@@ -28,12 +28,6 @@ pub(crate) fn in_space(
     [cos * out, cos * east, (1.0 - eccentricity_squared) * sin].map(|part| normal * part)
 }
 
-/// The straight line in metres between two points in degrees. It holds at the poles too.
-pub(super) fn chord(ellipsoid: Ellipsoid, ends: [Point; 2]) -> f64 {
-    let [from, to] = ends.map(|end| in_space(ellipsoid, end));
-    from.iter().zip(to).map(|(from, to)| (from - to) * (from - to)).sum::<f64>().sqrt()
-}
-
 /// The most by which a true length between two latitudes differs from one measured at the middle,
 /// as a share of the measured one.
 pub(super) fn worst_scale_error(ellipsoid: Ellipsoid, south: f64, north: f64) -> f64 {

@@ -1,7 +1,7 @@
 //! Puts a map together: its walls, hazards, surroundings, heights and rates.
 
 use grid_core::internal::setting;
-use grid_core::{Border, Grid, Mask, Outside, Terrain, Values, message};
+use grid_core::{Border, Grid, Mask, Outside, Shape, Terrain, Values, message};
 
 use super::built::{MainValues, Map, PlaceOptions};
 use super::burn::burnt;
@@ -75,7 +75,11 @@ pub(super) fn assemble(
     let mut terrain =
         marked?.with_cell_size(measure.cell_size).with_border(recipe.border.unwrap_or(own_border));
     if let Some(ground) = measure.ground {
-        terrain = terrain.with_ground(ground.moved(chunk.top_left))?;
+        let part = |chunk: Window| {
+            Shape::outline(chunk.whole.rows, chunk.whole.cols)
+                .map(|whole| ground.part(chunk.top_left, whole))
+        };
+        terrain = terrain.with_ground(frame.chunk.map(part).transpose()?.unwrap_or(ground))?;
     }
     let is_measured = matches!(recipe.purpose, Purpose::Hazards | Purpose::Rates);
     if is_measured && recipe.border.is_none() && own_border == Border::Open && frame.chunk.is_none()

@@ -2,7 +2,7 @@
 
 use crate::raster::window::Window;
 use grid_core::internal::setting;
-use grid_core::{Border, CellSize, Monitor, Position, Shape, message};
+use grid_core::{Border, CellSize, Monitor, Position, Setting, Shape, message};
 
 use super::assemble::assemble;
 use super::built::{Map, PlaceOptions};
@@ -197,13 +197,21 @@ impl MapBuilder {
         self
     }
 
-    /// Measures true lengths on the ellipsoid, which needs a raster that has a
+    /// Says whether to measure true lengths on the ellipsoid, which needs a raster that has a
     /// [ground](crate::Georeference::ground), and no cell size.
     ///
-    /// Without it, that is still done for [`Purpose::Hazards`] and [`Purpose::Rates`] on a raster in
-    /// degrees where one cell size would be more than 2% out, unless a cell size is given.
+    /// Unless a cell size is given, that is the default in degrees, and in a projection that puts some
+    /// length out by more than 2%.
     pub fn ground(mut self, ground: bool) -> Self {
-        self.recipe.ground = ground;
+        self.recipe.ground = Some(ground);
+        self
+    }
+
+    /// Says that an `option` has no meaning on the ground. The map is then flat if that serves, and
+    /// otherwise an error.
+    #[doc(hidden)]
+    pub fn flat_for(mut self, option: Setting) -> Self {
+        self.recipe.needs_flat = Some(option);
         self
     }
 

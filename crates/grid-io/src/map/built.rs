@@ -99,7 +99,11 @@ impl Map {
 
     /// The usual metric: Manhattan on a plain grid, otherwise Euclidean.
     pub fn metric(&self) -> Metric {
-        if self.format.is_plain() { Metric::Manhattan } else { Metric::Euclidean }
+        if self.format.is_plain() && self.terrain.ground().is_none() {
+            Metric::Manhattan
+        } else {
+            Metric::Euclidean
+        }
     }
 
     /// The usual moves: 4 on a plain grid and for [`Purpose::Damage`], otherwise 8.

@@ -1,9 +1,10 @@
 //! How a map's lengths are measured.
 
 use grid_core::internal::{TOLERANCE, setting};
-use grid_core::{Border, CellSize, Ground, Message, message};
+use grid_core::{CellSize, Ground, Message, Setting, message};
 
 use super::recipe::{Purpose, Recipe};
+use crate::geo::crs::LonLat;
 use crate::geo::georeference::Space;
 use crate::geo::locator::is_lon_lat;
 use crate::{Error, Extent, Georeference, Unit};
@@ -36,7 +37,7 @@ impl Measure {
             warning: None,
         };
         if let Some(cell_size) = recipe.cell_size {
-            if recipe.ground {
+            if recipe.ground == Some(true) {
                 return Err(Error::invalid(message![
                     setting("ground"),
                     " measures the cells, so it takes no ",
@@ -62,27 +63,15 @@ impl Measure {
                 size_in_metres()
             ]));
         }
-        let Some(ground) = chosen_ground(georeference, recipe)? else {
-            let skew = (georeference.skew().abs() > WORST_SKEW).then(skewed);
-            return match skew {
-                Some(error) if recipe.purpose != Purpose::Info => Err(error),
-                skew => Ok(Measure {
-                    warning: skew
-                        .map(|error| error.message())
-                        .or_else(|| flat_warning(georeference)),
-                    ..own
-                }),
-            };
-        };
-        if recipe.border == Some(Border::Hazard) {
-            let border = setting("border").to_text("hazard");
-            return Err(Error::invalid(message![border, " cannot be measured on the ground"])
-                .with_mend(message![
-                    "leave it out, or measure a flat map with ",
-                    size_in_metres()
-                ]));
+        let is_skewed = georeference.skew().abs() > WORST_SKEW;
+        if let Some(ground) = chosen_ground(georeference, recipe, is_skewed)? {
+            return Ok(Measure { ground: Some(ground), unit: Unit::Metres, ..own });
         }
-        Ok(Measure { ground: Some(ground), unit: Unit::Metres, ..own })
+        match is_skewed.then(skewed) {
+            Some(error) if recipe.purpose != Purpose::Info => Err(error),
+            Some(error) => Ok(Measure { warning: Some(error.message()), ..own }),
+            None => Ok(Measure { warning: flat_warning(georeference, recipe), ..own }),
+        }
     }
 }
 
@@ -102,19 +91,40 @@ fn may_be_degrees(georeference: &Georeference) -> bool {
         && is_lon_lat(max)
 }
 
-/// The ground, if it was asked for or no one cell size would do.
-fn chosen_ground(georeference: &Georeference, recipe: &Recipe) -> Result<Option<Ground>, Error> {
-    if recipe.ground {
-        return georeference.ground().map(Some);
+/// The ground, if it was asked for or is the default.
+fn chosen_ground(
+    georeference: &Georeference,
+    recipe: &Recipe,
+    is_skewed: bool,
+) -> Result<Option<Ground>, Error> {
+    let no_meaning = |option: &Setting| message![option.clone(), " has no meaning on the ground"];
+    match (recipe.ground, &recipe.needs_flat) {
+        (Some(false), _) => return Ok(None),
+        (Some(true), None) => return georeference.ground().map(Some),
+        (Some(true), Some(option)) => {
+            let mend = message!["leave it or ", setting("ground"), " out"];
+            return Err(Error::invalid(no_meaning(option)).with_mend(mend));
+        }
+        (None, _) => {}
     }
-    let measures_distance = matches!(recipe.purpose, Purpose::Hazards | Purpose::Rates);
-    match georeference.scale_error().filter(|&error| measures_distance && error > WORST_SCALE_ERROR)
-    {
-        None => Ok(None),
-        Some(error) => georeference.ground().map(Some).map_err(|_| {
-            Error::invalid(in_degrees(georeference, error))
-                .with_mend(message!["reproject it (gdalwarp -t_srs), or give ", size_in_metres()])
-        }),
+    let in_degrees = georeference.scale_error();
+    let Some(error) = in_degrees.or_else(|| georeference.distortion()) else { return Ok(None) };
+    let flat_serves = error <= WORST_SCALE_ERROR && !is_skewed;
+    match &recipe.needs_flat {
+        _ if flat_serves && in_degrees.is_none() => Ok(None),
+        None => georeference.ground().map(Some),
+        Some(_) if flat_serves => Ok(None),
+        Some(option) => {
+            let how_far = match 100.0 * error {
+                percent @ ..1000.0 if !is_skewed => format!("out by up to {percent:.1}%"),
+                _ => "far out".into(),
+            };
+            Err(Error::invalid(message![
+                no_meaning(option),
+                ", and on a flat map its lengths are {how_far}"
+            ])
+            .with_mend(message!["leave it out, or add ", setting("no_ground")]))
+        }
     }
 }
 
@@ -123,32 +133,23 @@ fn size_in_metres() -> Message {
 }
 
 /// How far the lengths of a map that is taken as flat are from the truth, if that is worth saying.
-fn flat_warning(georeference: &Georeference) -> Option<Message> {
+fn flat_warning(georeference: &Georeference, recipe: &Recipe) -> Option<Message> {
     if let Some(error) = georeference.scale_error() {
-        let is_ground = error > WORST_SCALE_ERROR && georeference.ground().is_ok();
-        let note = if is_ground { "; `route` and its like measure it on the ground" } else { "" };
-        return Some(message![in_degrees(georeference, error), note]);
+        let (size, percent) = (georeference.cell_size(), 100.0 * error);
+        let (width, height) = (size.width(), size.height());
+        return Some(message![
+            "the raster is in degrees, and with cells of {width:.2} by {height:.2} m, as at its middle \
+             latitude, lengths are out by up to {percent:.2}%"
+        ]);
     }
-    let error = georeference.distortion().filter(|&error| error > WORST_SCALE_ERROR)?;
-    let mend = match georeference.ground() {
-        Ok(_) => message![setting("ground"), " measures true ones"],
-        Err(_) => "for true ones, reproject it (gdalwarp -t_srs)".into(),
-    };
-    let percent = 100.0 * error;
-    Some(message![
-        "its projection makes lengths differ from those on the ground by up to {percent:.1}%; ",
-        mend
-    ])
-}
-
-fn in_degrees(georeference: &Georeference, error: f64) -> String {
-    format!(
-        "the raster is in degrees, and with cells of {:.2} by {:.2} m, as at its middle latitude, \
-         lengths are out by up to {:.2}%",
-        georeference.cell_size().width(),
-        georeference.cell_size().height(),
-        100.0 * error
-    )
+    let crs = georeference.crs().filter(|crs| recipe.ground.is_none() && crs.is_projected())?;
+    LonLat::on_own_datum(crs).is_none().then(|| {
+        message![
+            "{crs} cannot be converted, so lengths are the map's own and may differ from those on the \
+             ground; if they serve, add ",
+            setting("no_ground")
+        ]
+    })
 }
 
 /// Whether `given` puts 1 in the place of a file's `own` size. With `1,H`, lengths are in cell

@@ -1,6 +1,6 @@
 //! The options that say what a map's values mean.
 
-use grid_core::{Border, CellSize};
+use grid_core::{Border, CellSize, Setting};
 
 use crate::{CostTable, ValueList};
 
@@ -70,7 +70,9 @@ pub(crate) struct Recipe {
     pub has_raw_heights: bool,
     pub obstacles: Obstacles,
     pub cell_size: Option<CellSize>,
-    pub ground: bool,
+    pub ground: Option<bool>,
+    /// An option that has no meaning on the ground.
+    pub needs_flat: Option<Setting>,
     pub border: Option<Border>,
     pub surroundings: Surroundings,
 }

@@ -1,6 +1,7 @@
 //! When a raster is measured on the ground, and where longitude and latitude lie on it.
 
-use grid_core::{Border, Cell, CellSize, Shape};
+use grid_core::internal::setting;
+use grid_core::{Cell, CellSize, Shape};
 use grid_io::{Crs, Georeference, Map, MapBuilder, Point, Purpose, Unit};
 
 use crate::geokeys::raster;
@@ -15,37 +16,64 @@ fn placed(epsg: u16, transform: [f64; 6]) -> Georeference {
 }
 
 #[test]
-fn the_ground_is_the_default_where_one_cell_size_is_two_percent_out() {
-    let metre = CellSize::square(9.0).unwrap();
-    for (builder, is_ground, warns) in [
-        (degrees(61.0, 1.0), true, false),
-        (degrees(61.0, 1.0).purpose(Purpose::Rates), true, false),
-        (degrees(61.0, 1.0).purpose(Purpose::Info), false, true),
-        (degrees(61.0, 1.0).purpose(Purpose::Heights), false, true),
-        (degrees(61.0, 1.0).cell_size(metre), false, false),
-        (degrees(61.0, 0.1), false, true),
-        (degrees(61.0, 0.1).ground(true), true, false),
+fn the_ground_is_the_default_in_degrees_and_where_a_projection_is_two_percent_out() {
+    let projected = |epsg, corner| Map::builder(raster(epsg, [2, 2], corner, 10.0));
+    for (builder, is_ground, warning) in [
+        (degrees(61.0, 1.0), true, None),
+        (degrees(61.0, 0.001).purpose(Purpose::Info), true, None),
+        (degrees(61.0, 1.0).cell_size(CellSize::square(9.0).unwrap()), false, None),
+        (degrees(61.0, 1.0).ground(false), false, Some("out by up to 3.03%")),
+        (degrees(61.0, 0.1).flat_for(setting("squared")), false, Some("in degrees")),
+        (projected(3857, [1e6, 8.4e6]), true, None),
+        (projected(3857, [1e6, 8.4e6]).ground(false), false, None),
+        (projected(3857, [0.0, 0.0]), false, None),
+        (projected(3031, [-10.0, 10.0]), true, None),
+        (projected(6933, [1e6, 6e6]), true, None),
+        // NAD27 is not converted to WGS 84, but its lengths can still be measured.
+        (projected(26717, [2.5e6, 4e6]), true, None),
+        (projected(32633, [3e5, 5e6]), false, None),
+        (projected(32633, [3e5, 5e6]).ground(true), true, None),
+        (projected(27572, [6e5, 2e6]), false, Some("cannot be converted")),
+        (projected(27572, [6e5, 2e6]).ground(false), false, None),
     ] {
         let map = builder.build().unwrap();
-        let found = (
-            map.terrain().ground().is_some(),
-            map.warnings().iter().any(|said| said.to_string().contains("degrees")),
-            map.unit(),
-        );
-        assert_eq!(found, (is_ground, warns, Unit::Metres));
+        assert_eq!((map.terrain().ground().is_some(), map.unit()), (is_ground, Unit::Metres));
+        match warning {
+            Some(text) => assert_warns(map.warnings(), text),
+            None => assert_eq!(map.warnings(), []),
+        }
     }
 }
 
 #[test]
 fn what_cannot_be_measured_on_the_ground_is_refused() {
-    assert_refused(degrees(61.0, 1.0).border(Border::Hazard).build(), &["`border(hazard)"]);
+    let squared = |builder: MapBuilder| builder.flat_for(setting("squared")).build();
+    assert_refused(squared(degrees(61.0, 1.0)), &["`squared`", "3.0%", "`no_ground`"]);
+    assert_refused(squared(degrees(1.0, 0.1).ground(true)), &["`squared`", "`ground`"]);
     assert_refused(
         degrees(1.0, 1.0).ground(true).cell_size(CellSize::UNIT).build(),
         &["`cell_size"],
     );
     assert_refused(Map::builder(layer_of("0")).ground(true).build(), &["`ground", "CRS"]);
-    assert_refused(placed(32633, [0.0, 1.0, 0.0, 0.0, 0.0, -1.0]).ground(), &["UTM zone 33N"]);
-    assert_refused(placed(4326, [0.0, 0.1, 0.1, 0.0, 0.1, -0.1]).ground(), &["east and west"]);
+    assert_refused(placed(27572, [0.0, 1.0, 0.0, 0.0, 0.0, -1.0]).ground(), &["NTF", "converted"]);
+}
+
+#[test]
+fn a_raster_in_degrees_has_the_same_lengths_whichever_way_up_it_is() {
+    let (shape, crs) = (Shape::new(3, 3).unwrap(), Crs::from_epsg(4326));
+    let ground =
+        |transform| Georeference::gis(shape, transform, crs.clone()).unwrap().ground().unwrap();
+    let step = |transform, ends: [(usize, usize); 2]| {
+        ground(transform).distance(ends[0].into(), ends[1].into())
+    };
+    let expected = step([0.0, 1.0, 0.0, 60.0, 0.0, -2.0], [(0, 0), (1, 2)]);
+    for found in [
+        step([0.0, 1.0, 0.0, 56.0, 0.0, 2.0], [(1, 0), (0, 2)]),
+        step([0.0, 0.0, 1.0, 60.0, -2.0, 0.0], [(0, 0), (2, 1)]),
+        step([0.0, 1.0, 1e-9, 60.0, 0.0, -2.0], [(0, 0), (1, 2)]),
+    ] {
+        assert!((found / expected - 1.0).abs() < 1e-9, "{found}, not {expected}");
+    }
 }
 
 #[test]
@@ -63,24 +91,6 @@ fn a_rows_steps_are_those_of_its_latitude() {
             let step = place.ground().unwrap().distance((1, 0).into(), (1, 1).into());
             assert!((step / east - 1.0).abs() < 1e-6, "EPSG:{epsg}: {step}");
         }
-    }
-}
-
-#[test]
-fn a_projection_that_distorts_lengths_gets_a_warning() {
-    let map = |epsg, corner| Map::builder(raster(epsg, [2, 2], corner, 10.0));
-    let warnings = |builder: MapBuilder| builder.build().unwrap().warnings().to_vec();
-    assert_warns(&warnings(map(3857, [1e6, 8.4e6])), "99.8%; `ground`");
-    assert_warns(&warnings(map(3031, [-10.0, 10.0])), "2.7%; for true ones, reproject");
-    // NAD27 is not converted to WGS 84, but its lengths can still be checked.
-    assert_warns(&warnings(map(26717, [2.5e6, 4e6])), "reproject");
-    for quiet in [
-        map(32633, [3e5, 5e6]),
-        map(2263, [1e6, 2e5]),
-        map(3857, [0.0, 0.0]),
-        map(3857, [1e6, 8.4e6]).ground(true),
-    ] {
-        assert_eq!(warnings(quiet), []);
     }
 }
 

@@ -2,11 +2,11 @@
 //!
 //! `grid_field::chunks` explains the method.
 
-use grid_core::Position;
+use grid_core::{Border, Ground, Position, Shape};
 use grid_field::Transform;
-use grid_field::chunks::Line;
+use grid_field::chunks::{Line, Rim};
 
-use super::task::{Beyond, Outermost};
+use super::task::{Beyond, Outermost, Rims};
 use super::tiling::{ChunkIndex, Tiling};
 use crate::Result;
 
@@ -40,6 +40,29 @@ pub(super) fn find(
         let size = Position::new(window.rows.chunk.len() as i64, window.cols.chunk.len() as i64);
         beyond.outside = transform.prune(size, &local)?;
         shift(&mut beyond.outside, 1);
+    }
+    Ok(all)
+}
+
+/// The same for a raster of this `shape` on the ground.
+pub(super) fn find_on_ground(
+    ground: &Ground,
+    shape: Shape,
+    border: Border,
+    chunks: Vec<Rims>,
+    outside: &[Position],
+) -> Result<Vec<Beyond>> {
+    let (mut all, mut kinds) = (vec![Beyond::default(); chunks.len()], [Vec::new(), Vec::new()]);
+    for rims in chunks {
+        for (kind, (balls, hazards)) in kinds.iter_mut().zip(rims) {
+            kind.push(Rim { balls, hazards });
+        }
+    }
+    for (kind, (border, outside)) in
+        [(border, outside), (Border::Open, &[])].into_iter().enumerate()
+    {
+        let shares = Rim::share(&kinds[kind], ground, shape, border, outside)?;
+        all.iter_mut().zip(shares).for_each(|(beyond, blocks)| beyond.blocks[kind] = blocks);
     }
     Ok(all)
 }

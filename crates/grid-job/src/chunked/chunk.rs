@@ -2,11 +2,11 @@
 
 use grid_core::{Cell, Grid, GridViewMut, Mask, Number, Outside, Values};
 use grid_field::Transform;
-use grid_field::chunks::{self, Extremes};
+use grid_field::chunks::{self, Extremes, Rim};
 use grid_paths::Places;
 
 use super::patch::{Patch, Planes};
-use super::task::{Beyond, EndFacts, Outermost, PlacePart, Survey, Task};
+use super::task::{Beyond, EndFacts, Outermost, PlacePart, Rims, Survey, Task, encode};
 use crate::job::Prepared;
 use crate::questions::{arrows, field, walk};
 use crate::{EndList, Error, Job, Question, Result};
@@ -27,14 +27,21 @@ impl Chunk<'_> {
         matches!(self.job.setup.question, Question::Route | Question::Cheapest)
     }
 
-    pub(super) fn outermost(&self) -> Result<Outermost> {
-        let hazards = self.job.terrain().hazards();
+    /// The reply of the first pass of a field.
+    pub(super) fn outermost(&self) -> Result<Vec<u8>> {
+        let (hazards, origin) = (self.job.terrain().hazards(), self.task.window.origin());
         let open = self.job.setup.options.signed.then(|| hazards.try_clone()?.complement());
+        let open = open.transpose()?;
+        let kinds = [hazards].into_iter().chain(&open);
+        if let Some(centres) = self.job.terrain().centres() {
+            let of = |cells| Rim::of(centres, cells, origin).map(|rim| (rim.balls, rim.hazards));
+            return Ok(encode(&kinds.map(of).collect::<Result<Rims, _>>()?));
+        }
         let of = |cells: &Mask| {
-            let found = Extremes::of(cells, self.task.window.origin())?;
+            let found = Extremes::of(cells, origin)?;
             Ok([found.first_rows, found.last_rows, found.first_cols, found.last_cols])
         };
-        [hazards].into_iter().chain(&open.transpose()?).map(of).collect()
+        Ok(encode(&kinds.map(of).collect::<Result<Outermost>>()?))
     }
 
     /// Lends `measure` the transform, and what it needs of the rest of the raster.
@@ -47,7 +54,9 @@ impl Chunk<'_> {
         outside.hazards.clone_from(&beyond.outside);
         let (terrain, top_left, whole) =
             (self.job.terrain(), self.task.window.origin(), self.task.whole);
-        let chunk = chunks::Chunk { top_left, whole, hazards: &beyond.hazards, open: &beyond.open };
+        let blocks = beyond.blocks.each_ref().map(Vec::as_slice);
+        let chunk =
+            chunks::Chunk { top_left, whole, hazards: &beyond.hazards, open: &beyond.open, blocks };
         Ok(measure(
             field::transform(&self.job.setup, terrain).outside(&outside),
             terrain.hazards(),

@@ -64,9 +64,7 @@ impl ChunkedJob {
         refused.map_or(Ok(()), |option| Err(refusal(option)))?;
         let outline = Job::open_in(Scope::Outline, request, observer)?;
         let (setup, terrain) = (&outline.setup, outline.terrain());
-        if terrain.ground().is_some() && setup.terms.metric.is_some() {
-            return Err(refusal(message!["clearance on the ", setting("ground")]));
-        }
+
         if setup.question == Question::Field {
             // Options that the transform refuses are an error now, and not in every task.
             outline.transform().values(terrain.hazards())?;
@@ -75,7 +73,10 @@ impl ChunkedJob {
             matches!(setup.question, Question::Safest | Question::Route | Question::Cheapest)
                 && (setup.charge, setup.terms.moves, setup.options.corners())
                     == (Charge::Mean, Some(Moves::Eight), Corners::Avoid);
-        let [rows, cols] = edges.map(|edges| Axis { edges, wraps: false });
+        let ([rows, cols], wrap) =
+            (edges, terrain.ground().map(|it| it.wrap(setup.context.shape)).unwrap_or_default());
+        let rows = Axis { edges: rows, wraps: wrap.rows > 0 };
+        let cols = Axis { edges: cols, wraps: wrap.cols > 0 };
         Ok(Self { tiling: Tiling { rows, cols, halo: has_cracks.into() }, outline })
     }
 
@@ -104,6 +105,12 @@ impl ChunkedJob {
     }
 
     fn beyond(&self, replies: &[Vec<u8>], outside: &[Position]) -> Result<Vec<Beyond>> {
+        if let Some(ground) = self.outline.terrain().ground() {
+            let rims = replies.iter().map(|it| decode(it)).collect::<Result<_>>()?;
+            let (shape, border) =
+                (self.outline.setup.context.shape, self.outline.terrain().border());
+            return beyond::find_on_ground(ground, shape, border, rims, outside);
+        }
         let outermost = replies.iter().map(|it| decode(it)).collect::<Result<Vec<Outermost>>>()?;
         let transform = field::transform(&self.outline.setup, self.outline.terrain());
         beyond::find(&transform, &self.tiling, &outermost, outside)

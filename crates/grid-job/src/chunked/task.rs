@@ -1,5 +1,6 @@
 //! What the client asks of a worker, and what it gets back. Cells are local to the task's window.
 
+use grid_core::internal::{Ball, Block};
 use grid_core::{Cell, Position};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -33,11 +34,13 @@ pub(super) struct Beyond {
     pub(super) open: Vec<Position>,
     /// The hazards that are off the map.
     pub(super) outside: Vec<Position>,
+    /// On the ground, these stand for the rest: all the hazards, and the open cells.
+    pub(super) blocks: [Vec<Block>; 2],
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Work {
-    /// Gives the chunk's [`Outermost`] hazards.
+    /// Gives the chunk's [`Outermost`] hazards, or on the ground its [`Rims`].
     Outermost,
     /// Fills an array with the chunk's distances, or its nearest hazards.
     Measure,
@@ -92,6 +95,9 @@ pub(super) enum Then {
 /// For the hazards, and for a signed field the open cells too: each column's first and last row, and
 /// each row's first and last column.
 pub(super) type Outermost = Vec<[Vec<i64>; 4]>;
+
+/// For the same cells, the fields of a `grid_field::chunks::Rim`.
+pub(super) type Rims = Vec<(Vec<Ball>, Vec<(Ball, Block)>)>;
 
 /// What one reading of a chunk finds.
 #[derive(Debug, Serialize, Deserialize)]

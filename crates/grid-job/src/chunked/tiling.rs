@@ -197,7 +197,7 @@ impl Tiling {
 
     /// Whether a window has one seam at both its ends.
     pub(super) fn meets_itself(&self) -> bool {
-        self.cols.wraps && self.cols.count() == 1
+        [&self.rows, &self.cols].iter().any(|axis| axis.wraps && axis.count() == 1)
     }
 
     /// Seam cells have numbers below this.

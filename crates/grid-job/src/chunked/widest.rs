@@ -50,7 +50,10 @@ pub(super) fn widest(
         let first = tiling.seam_number(below).filter(|_| below.row < tiling.rows.len());
         let seam =
             first.map_or(0..0, |it| SEAMS + it as i64..SEAMS + (it + tiling.cols.len()) as i64);
-        forest = reduce(forest, |node| node < SEAMS || seam.contains(&node))?;
+        // The last row of chunks may meet the first.
+        let is_last = below.row == tiling.rows.len();
+        let first_seam = if tiling.rows.wraps && !is_last { tiling.cols.len() as i64 } else { 0 };
+        forest = reduce(forest, |node| node < SEAMS + first_seam || seam.contains(&node))?;
     }
     Ok(forest.first().map(|edge| edge.width))
 }

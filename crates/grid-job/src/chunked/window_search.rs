@@ -1,7 +1,7 @@
 //! The searches of one window, on a worker.
 
 use grid_core::internal::Element;
-use grid_core::{Cell, Corners, Grid, Mask, Terrain, Values, with_view};
+use grid_core::{Cell, Corners, Grid, Mask, Position, Terrain, Values, with_view};
 use grid_paths::chunks::{Terminal, Totals};
 use grid_paths::{Arrows, Ends, Places, Planner, Start};
 
@@ -9,7 +9,7 @@ use super::chunk::Chunk;
 use super::patch::{Planes, Samples};
 use super::task::{Edge, Rules, Source, Step};
 use crate::plan::stepping;
-use crate::questions::planned::step_length;
+
 use crate::questions::{arrows, bottleneck, route, walk};
 use crate::set::Set;
 use crate::{Question, Raster, Result};
@@ -49,7 +49,8 @@ impl<'a> WindowSearch<'a> {
         let mut terrain = Terrain::open(shape).with_cell_size(job.terrain().cell_size());
         if let Some(ground) = job.terrain().ground() {
             let (rows, cols) = (window.rows.chunk.start as i64, window.cols.chunk.start as i64);
-            terrain = terrain.with_ground(ground.moved(grid_core::Position::new(-rows, -cols)))?;
+            terrain = terrain
+                .with_ground(ground.part(Position::new(-rows, -cols), job.terrain().shape()))?;
         }
         terrain = terrain.with_walls(wide.walls)?.with_hazards(closed)?;
         if let Some(rates) = rates {
@@ -153,7 +154,7 @@ impl<'a> WindowSearch<'a> {
             footprint.min_by(|&one, &other| width(one).total_cmp(&width(other))).unwrap_or(cell);
         let mut step = Step {
             cell,
-            length: step_length(terrain, from, cell),
+            length: terrain.distance(from, cell),
             width: width(pinch),
             pinch,
             ..Step::default()

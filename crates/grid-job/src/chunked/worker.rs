@@ -34,7 +34,7 @@ impl ChunkJob {
     pub fn reply(&self) -> Result<Vec<u8>> {
         let chunk = self.chunk();
         Ok(match &self.task.work {
-            Work::Outermost => encode(&chunk.outermost()?),
+            Work::Outermost => chunk.outermost()?,
             Work::Survey { rows, cols, ends } => encode(&chunk.survey(rows, cols, ends)?),
             Work::Forest { margin, terminals } => {
                 encode(&WindowSearch::new(&chunk, margin, Rules::ANY)?.forest(terminals)?)

@@ -11,7 +11,7 @@ use crate::{Raster, Result, Setup, Solution, Word};
 pub(crate) fn transform<'a>(setup: &Setup, terrain: &'a Terrain) -> Transform<'a> {
     Transform::new(setup.terms.metric.unwrap_or_default())
         .cell_size(terrain.cell_size())
-        .set(terrain.ground(), Transform::ground)
+        .set(terrain.ground().cloned(), Transform::ground)
         .border(terrain.border())
         .walls(terrain.walls())
         .outside(terrain.outside())

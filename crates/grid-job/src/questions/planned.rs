@@ -31,21 +31,12 @@ pub(crate) fn answer_of(setup: &Setup, outcome: Outcome<Route>) -> Result<Outcom
     })
 }
 
-/// The length from one cell's centre to another's.
-pub(crate) fn step_length(terrain: &Terrain, from: Cell, to: Cell) -> f64 {
-    let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
-    match terrain.ground() {
-        Some(ground) => ground.distance(from, to),
-        None => terrain.cell_size().span(rows as f64, cols as f64),
-    }
-}
-
 /// The heights along `cells`, if there are slopes.
 pub(crate) fn profile(setup: &Setup, terrain: &Terrain, cells: &[Cell]) -> Option<Vec<Station>> {
     let (heights, scale) = (terrain.heights()?, setup.options.height_scale.unwrap_or(1.0));
     let (mut distance, mut last) = (0.0, *cells.first()?);
     let station = |&cell: &Cell| {
-        distance += step_length(terrain, std::mem::replace(&mut last, cell), cell);
+        distance += terrain.distance(std::mem::replace(&mut last, cell), cell);
         Some(Station { distance, height: scale * heights.get(cell)? })
     };
     cells.iter().map(station).collect()

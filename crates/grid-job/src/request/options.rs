@@ -1,7 +1,7 @@
 //! Looking options up, and setting them by name.
 
 use grid_core::internal::setting;
-use grid_core::{Corners, Message, message};
+use grid_core::{Corners, Message, Metric, Setting, message};
 
 use super::question::Question;
 use super::spec::OptionSpec;
@@ -112,6 +112,13 @@ impl Options {
 
     pub(crate) fn names_hazards(&self) -> bool {
         self.is_given("hazard_values") || self.is_given("hazards")
+    }
+
+    /// One that has no meaning on the ground.
+    pub(crate) fn needing_flat_map(&self) -> Option<Setting> {
+        let switch = ["equal_steps", "squared"].into_iter().find(|keyword| self.is_given(keyword));
+        let metric = self.metric.filter(|&metric| metric != Metric::Euclidean);
+        switch.map(setting).or(metric.map(|metric| setting("metric").to_text(metric.word())))
     }
 
     pub(crate) fn corners(&self) -> Corners {

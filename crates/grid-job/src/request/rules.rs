@@ -1,7 +1,7 @@
 //! A request, and the options that cannot be honoured together or alone.
 
 use grid_core::internal::setting;
-use grid_core::{Border, Message, Metric, message};
+use grid_core::{Message, Metric, message};
 use grid_io::Obstacles;
 
 use super::question::{Question, Raster};
@@ -34,6 +34,7 @@ const CLASHES: &[(&str, &str, &str)] = &[
     ),
     ("equal_steps", "dem slope_cost max_grade height_scale", "a slope needs a step's true length"),
     ("or_nearest", "pairs corridor check", "that needs a route to reach its goal"),
+    ("ground", "no_ground", "each undoes the other"),
     ("ground", "cell_size", "cells on the ground have no one size"),
     ("value_only", "waypoints repaired", "that needs the route"),
     ("radius", "cut_corners", "a disc cannot cut a corner"),
@@ -90,9 +91,7 @@ impl Request {
                 return Err(Error::invalid(message![clash, ", as {why}; leave one out"]));
             }
         }
-        if self.options.ground {
-            self.options.check_ground(setting("ground").into(), "leave one out".into())?;
-        }
+
         self.fault().map_or(Ok(()), |fault| Err(Error::invalid(fault)))
     }
 
@@ -140,22 +139,5 @@ impl Request {
         } else {
             return None;
         })
-    }
-}
-
-impl Options {
-    /// Fails if an option needs a flat map. `ground` is what the error calls measuring on the ground.
-    pub(crate) fn check_ground(&self, ground: Message, mend: Message) -> Result<()> {
-        let flat = ["radius", "grace", "waypoints", "or_nearest", "equal_steps", "squared"];
-        let option = match flat.into_iter().find(|keyword| self.is_given(keyword)) {
-            Some(keyword) => setting(keyword),
-            None if self.border == Some(Border::Hazard) => setting("border").to_text("hazard"),
-            None => match self.metric.filter(|&metric| metric != Metric::Euclidean) {
-                Some(metric) => setting("metric").to_text(metric.word()),
-                None => return Ok(()),
-            },
-        };
-        let clash = message![ground, " cannot be used with ", option];
-        Err(Error::invalid(message![clash, ", which needs a flat map; ", mend]))
     }
 }

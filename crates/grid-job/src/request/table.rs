@@ -157,10 +157,14 @@ options! {
         ///
         /// It needs 8 moves and square cells. The length is still the true one.
         equal_steps: bool = SWITCH, LEAST_COST, in_chunks();
-        /// Measure in metres on the ellipsoid, for a raster in degrees or Mercator
+        /// Measure in metres on the ellipsoid, whatever the projection
         ///
-        /// It is the default in degrees where one cell size would be more than 2% out.
-        ground: bool = SWITCH, MEASURED, in_chunks();
+        /// It is the default in degrees, and where a projection puts some length out by more than 2%.
+        ground: Option<bool> = SWITCH, ALL, in_chunks();
+        /// Measure on the flat map, in its own unit
+        ///
+        /// A raster in degrees then has one size of cell, that of its middle latitude.
+        no_ground: bool = SWITCH, ALL, in_chunks();
         /// Which rate a step pays
         ///
         /// That of the cell entered, which is the default on a plain grid, or the mean over the

@@ -79,9 +79,10 @@ impl<C: StepCost> Iterator for Edges<'_, C> {
         while self.remaining != 0 {
             let offset = OFFSETS[self.remaining.trailing_zeros() as usize % OFFSETS.len()];
             self.remaining &= self.remaining - 1;
+            let next = self.graph.neighbourhood.after(self.cell, offset);
             let (from, to) = match self.direction {
-                Direction::Outgoing => (self.cell, offset.from(self.cell)),
-                Direction::Incoming => (offset.from(self.cell), self.cell),
+                Direction::Outgoing => (self.cell, next),
+                Direction::Incoming => (next, self.cell),
             };
             let step = Step { from, to, length: self.graph.neighbourhood.length(offset) };
             if let Some(weight) = self.graph.cost.cost(step) {

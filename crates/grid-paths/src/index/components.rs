@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use grid_core::internal::{low_bits, push};
+use grid_core::internal::{Wrap, low_bits, push};
 use grid_core::{Cell, Error, Mask, Shape};
 
 use crate::model::ends::EndSets;
@@ -38,6 +38,7 @@ pub(crate) struct Components {
     shape: Shape,
     runs: Vec<Run>,
     slips_diagonally: bool,
+    wrap: Wrap,
     /// The components of the cells that edits have opened.
     opened: HashMap<Cell, u32>,
     repairs: usize,
@@ -49,6 +50,7 @@ impl Components {
             shape: blocked.shape(),
             runs: Vec::new(),
             slips_diagonally: neighbourhood.slips_diagonally(),
+            wrap: neighbourhood.wrap,
             opened: HashMap::new(),
             repairs: 0,
         };
@@ -58,6 +60,11 @@ impl Components {
             components.add_runs(blocked, row)?;
             components.join_rows(above, first, usize::from(neighbourhood.slips_diagonally()));
             above = first;
+        }
+        for pair in neighbourhood.wrap.pairs(components.shape, components.slips_diagonally) {
+            if !pair.iter().any(|&cell| blocked.contains(cell)) {
+                components.join(pair.map(|cell| components.run_of(cell)));
+            }
         }
         for run in 0..components.runs.len() {
             components.runs[run].component =
@@ -84,7 +91,9 @@ impl Components {
     /// ones are needed or would be quicker.
     pub(crate) fn repair(&mut self, blocked: &Mask, cell: Cell) -> bool {
         self.repairs += 1;
-        if self.repairs > FEW_REPAIRS + self.runs.len() / RUNS_PER_REPAIR {
+        if self.repairs > FEW_REPAIRS + self.runs.len() / RUNS_PER_REPAIR
+            || self.wrap.is_near(cell, 1)
+        {
             return false;
         }
         let shape = self.shape;
@@ -142,8 +151,18 @@ impl Components {
         if let Some(&component) = self.opened.get(&cell) {
             return component;
         }
+        self.runs[self.run_of(cell)].component
+    }
+
+    fn run_of(&self, cell: Cell) -> usize {
         let index = (cell.row * self.shape.cols() + cell.col) as u32;
-        self.runs[self.runs.partition_point(|run| run.end <= index)].component
+        self.runs.partition_point(|run| run.end <= index)
+    }
+
+    #[inline]
+    fn join(&mut self, runs: [usize; 2]) {
+        let [one, other] = runs.map(|run| self.root(run));
+        self.runs[one.max(other)].component = one.min(other) as u32;
     }
 
     fn add_runs(&mut self, blocked: &Mask, row: usize) -> Result<(), Error> {
@@ -174,8 +193,7 @@ impl Components {
             let (upper_first, upper_end) = (upper.first as usize + cols, upper.end as usize + cols);
             if upper_first < lower.end as usize + slip && (lower.first as usize) < upper_end + slip
             {
-                let (one, other) = (self.root(above), self.root(below));
-                self.runs[one.max(other)].component = one.min(other) as u32;
+                self.join([above, below]);
             }
             if upper_end < lower.end as usize { above += 1 } else { below += 1 }
         }

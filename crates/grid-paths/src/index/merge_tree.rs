@@ -56,6 +56,13 @@ impl MergeTree {
             Self { shape: capacities.walls.shape(), basins: Buffer::default(), nodes: Vec::new() };
         tree.label(&ways_uphill(capacities, ways, monitor)?)?;
         let mut passes = tree.passes(capacities, ways, monitor)?;
+        for pair in neighbourhood.wrap.pairs(tree.shape, ways == 8) {
+            let basins = pair.map(|cell| tree.basins[cell.row * tree.shape.cols() + cell.col]);
+            if !basins.contains(&NO_BASIN) {
+                let rank = capacities.rank(pair[0]).min(capacities.rank(pair[1]));
+                push(&mut passes, Pass { basins, rank })?;
+            }
+        }
         passes.sort_unstable_by_key(|pass| Reverse(pass.rank));
         for (done, some) in passes.chunks(CELLS_PER_REPORT).enumerate() {
             monitor.report(Stage::Searching, done * CELLS_PER_REPORT, passes.len())?;

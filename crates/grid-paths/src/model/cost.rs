@@ -1,14 +1,14 @@
 //! What a step costs. Every engine gets its costs from these formulas, so that a route can be traced
 //! back by its costs alone.
 
-use grid_core::internal::{ChargeKind, Element, RateRange};
+use grid_core::internal::{ChargeKind, Element, RateRange, Wrap};
 use grid_core::{Cell, Charge, GridView, Terrain, ValuesView, with_view};
 
 use super::cracks::Cracks;
+use super::geodesics::Geodesics;
 use super::lanes::Lanes;
 use super::neighbourhood::Neighbourhood;
 use super::offset::Offset;
-use super::row_lengths::RowLengths;
 use super::slopes::Slopes;
 
 /// The share of a step's rate that each of its two cells gives.
@@ -53,7 +53,7 @@ pub(crate) struct CostModel<'a> {
     pub(crate) range: RateRange,
     pub(crate) shares: Shares,
     /// With none, steps have the lengths that the neighbourhood gives them.
-    pub(crate) row_lengths: Option<&'a RowLengths>,
+    pub(crate) geodesics: Option<&'a Geodesics>,
     pub(crate) slopes: Option<Slopes<'a>>,
     pub(crate) cracks: Option<Cracks<'a>>,
 }
@@ -64,7 +64,7 @@ impl<'a> CostModel<'a> {
         rates: None,
         range: RateRange::UNIT,
         shares: Shares::ENTER,
-        row_lengths: None,
+        geodesics: None,
         slopes: None,
         cracks: None,
     };
@@ -101,12 +101,12 @@ impl<'a> CostModel<'a> {
         let rate = self
             .slopes
             .map_or(self.range.lowest, |slopes| slopes.cost.least_rate(self.range.lowest));
-        rate * self.row_lengths.map_or(1.0, |lengths| lengths.least_share)
+        rate * self.geodesics.map_or(1.0, |geodesics| geodesics.least_share)
     }
 
     /// Whether every step costs [`Self::least_rate`] times its length in the neighbourhood.
     pub(crate) fn is_constant(&self) -> bool {
-        self.rates.is_none() && self.row_lengths.is_none() && self.slopes.is_none()
+        self.rates.is_none() && self.geodesics.is_none() && self.slopes.is_none()
     }
 
     /// Whether steps of infinite cost may part two cells that legal steps join.
@@ -114,36 +114,49 @@ impl<'a> CostModel<'a> {
         self.slopes.is_some_and(|slopes| slopes.may_forbid())
     }
 
-    /// The length of `step` from a cell of `row`.
+    /// The length of `step` from `cell`.
     #[inline(always)]
     pub(crate) fn step_length(
         &self,
         neighbourhood: &Neighbourhood,
-        row: usize,
+        cell: Cell,
         step: Offset,
     ) -> f64 {
-        self.row_lengths
-            .map_or_else(|| neighbourhood.length(step), |lengths| lengths.get(row, step))
+        self.geodesics.map_or_else(|| neighbourhood.length(step), |it| it.length(cell, step))
+    }
+
+    /// The sum of the lengths of a route's steps.
+    pub(crate) fn route_length(&self, neighbourhood: &Neighbourhood, cells: &[Cell]) -> f64 {
+        self.geodesics
+            .map_or_else(|| neighbourhood.route_length(cells), |it| it.route_length(cells))
     }
 
     /// The cost of a legal step, which is infinite if its slope or a crack forbids it.
     #[inline(always)]
-    pub(crate) fn step_cost(&self, from: Cell, to: Cell, length: f64) -> f64 {
-        let step = Offset::between(from, to);
+    pub(crate) fn step_cost(&self, neighbourhood: &Neighbourhood, from: Cell, to: Cell) -> f64 {
+        let (step, wrap) = (neighbourhood.step(from, to), neighbourhood.wrap);
+        let length = self.step_length(neighbourhood, from, step);
         if let Some(cracks) = &self.cracks
             && step.is_diagonal()
-            && cracks.is_after(from.row.min(to.row), from.col.min(to.col))
+            && cracks.is_after(
+                if step.rows > 0 { from.row } else { to.row },
+                if step.cols > 0 { from.col } else { to.col },
+            )
         {
             return f64::INFINITY;
         }
         let level_cost = match self.rates {
-            Some(rates) => with_view!(rates, rates => self.level_cost(rates, from, to, length)),
+            Some(rates) => {
+                with_view!(rates, rates => self.level_cost(rates, wrap, from, to, length))
+            }
             None => self.range.lowest * length,
         };
         match &self.slopes {
-            Some(slopes) => {
-                slopes.step_cost(level_cost, slopes.profile(step, slopes.around(from)), length)
-            }
+            Some(slopes) => slopes.step_cost(
+                level_cost,
+                slopes.profile(step, slopes.around(wrap, from)),
+                length,
+            ),
             None => level_cost,
         }
     }
@@ -152,16 +165,17 @@ impl<'a> CostModel<'a> {
     fn level_cost<T: Element>(
         &self,
         rates: GridView<'_, T>,
+        wrap: Wrap,
         from: Cell,
         to: Cell,
         length: f64,
     ) -> f64 {
         let rate = |cell: Cell| rates.row(cell.row)[cell.col].to_f64();
-        match Offset::between(from, to).knight_crossing() {
+        match Offset::within(wrap, from, to).knight_crossing() {
             Some(crossed) => self.shares.knight_cost(
                 rate(from),
                 rate(to),
-                crossed.map(|step| rate(step.from(from))),
+                crossed.map(|step| rate(step.around(wrap, from))),
                 length,
             ),
             None => self.shares.step_cost(rate(from), rate(to), length),

@@ -7,7 +7,7 @@
 //! A crack never parts two cells, as the step's footprint is open and has a way round. Nothing is
 //! stored: a crack is found from the rates when a step or a tile needs it.
 
-use grid_core::internal::Element;
+use grid_core::internal::{Element, Wrap};
 use grid_core::{Cell, GridView, Mask, Terrain, ValuesView, with_view};
 
 const CONTRAST: f64 = 2.0;
@@ -24,6 +24,7 @@ pub(crate) struct Cracks<'a> {
     /// Without comfort.
     pub(crate) rates: ValuesView<'a>,
     pub(crate) walls: &'a Mask,
+    pub(crate) wrap: Wrap,
 }
 
 impl<'a> Cracks<'a> {
@@ -31,7 +32,7 @@ impl<'a> Cracks<'a> {
     pub(crate) fn of(terrain: &'a Terrain) -> Option<Self> {
         let range = terrain.rate_range();
         let rates = terrain.rates().filter(|_| range.highest > CONTRAST * range.lowest)?;
-        Some(Self { rates: rates.view(), walls: terrain.walls() })
+        Some(Self { rates: rates.view(), walls: terrain.walls(), wrap: terrain.wrap() })
     }
 
     /// Whether `rates` are the very same in memory.
@@ -49,12 +50,16 @@ impl<'a> Cracks<'a> {
     /// Whether the corner below and to the right of `cell` passes the first test, so that the cells around
     /// it decide.
     pub(crate) fn may_follow(&self, cell: Cell) -> bool {
-        self.walls.shape().contains(Cell::new(cell.row + 1, cell.col + 1))
+        self.walls.shape().contains(self.wrap.moved(cell, 1, 1))
             && self.has_contrast_at(cell.row, cell.col)
     }
 
     #[inline(always)]
     fn has_contrast_at(&self, top: usize, left: usize) -> bool {
+        if self.wrap.is_near(Cell::new(top, left), 1) {
+            let [_, [_, a, b, _], [_, c, d, _], _] = self.window(top, left);
+            return has_contrast([[a, b], [c, d]]);
+        }
         has_contrast(
             with_view!(self.rates, rates => [pair(rates, top, left), pair(rates, top + 1, left)]),
         )
@@ -63,7 +68,7 @@ impl<'a> Cracks<'a> {
     #[inline(never)]
     fn window(&self, top: usize, left: usize) -> Window {
         let rate = |row: usize, col: usize| {
-            let cell = Cell::new((top + row).wrapping_sub(1), (left + col).wrapping_sub(1));
+            let cell = self.wrap.moved(Cell::new(top, left), row as isize - 1, col as isize - 1);
             self.rates.get(cell).filter(|_| !self.walls.contains(cell)).unwrap_or(f64::NAN)
         };
         std::array::from_fn(|row| std::array::from_fn(|col| rate(row, col)))

@@ -1,10 +1,11 @@
 //! The cells near the ends that count as infinitely clear.
 
 use grid_core::internal::{TOLERANCE, low_bits, ones};
-use grid_core::{Cell, CellSize, Mask};
+use grid_core::{Cell, Terrain};
 use grid_field::Field;
 
 use super::ends::EndSets;
+use super::ruler::Ruler;
 
 /// A disc around each end, less the hazards in it, and the cells that are tighter than that end by more
 /// than half a cell's diagonal.
@@ -12,8 +13,7 @@ use super::ends::EndSets;
 pub(crate) struct Grace<'a> {
     pub(crate) ends: EndSets<'a>,
     pub(crate) radius: f64,
-    pub(crate) cell_size: CellSize,
-    pub(crate) hazards: &'a Mask,
+    pub(crate) terrain: &'a Terrain,
     pub(crate) field: &'a Field,
 }
 
@@ -26,7 +26,8 @@ impl Grace<'_> {
     /// infinite unless one disc holds both.
     pub(crate) fn least_between(&self, points: [[f64; 2]; 2]) -> f64 {
         let holds = |end: Cell, [row, col]: [f64; 2]| {
-            self.cell_size.span(row - end.row as f64, col - end.col as f64) <= self.reach()
+            self.terrain.cell_size().span(row - end.row as f64, col - end.col as f64)
+                <= self.reach()
         };
         let ends = self.ends.cells().filter(|&end| points.iter().all(|&point| holds(end, point)));
         ends.map(|end| self.least_near(end)).fold(f64::INFINITY, f64::min)
@@ -34,13 +35,10 @@ impl Grace<'_> {
 
     /// Which are graced of some `cells` of the map. Bit 0 is `first`, and the others follow along its row.
     pub(crate) fn among(&self, first: Cell, cells: u64) -> u64 {
-        let index = first.row * self.hazards.shape().cols() + first.col;
-        let (before, mut graced) = (|col: usize| low_bits(col.saturating_sub(first.col)), 0);
+        let index = first.row * self.terrain.shape().cols() + first.col;
+        let (cells, mut graced) = (cells & !self.terrain.hazards().bits(index), 0);
         for end in self.ends.cells() {
-            let Some(reach) = self.half_chord(first.row.abs_diff(end.row)) else { continue };
-            let chord = before(end.col.saturating_add(reach).saturating_add(1))
-                & !before(end.col.saturating_sub(reach));
-            let near = cells & chord & !graced & !self.hazards.bits(index);
+            let near = self.in_disc(end, first, cells & !graced);
             if near != 0 {
                 let least = self.least_near(end);
                 let is_roomy = |&bit: &usize| {
@@ -52,14 +50,40 @@ impl Grace<'_> {
         graced
     }
 
-    /// Whether any disc reaches `row`.
+    /// Which of such `cells` lie in the disc around `end`.
+    #[inline]
+    fn in_disc(&self, end: Cell, first: Cell, cells: u64) -> u64 {
+        let Some(last) = cells.checked_ilog2() else { return 0 };
+        if self.terrain.ground().is_some() {
+            let ruler = Ruler::new(self.terrain, end.into());
+            let at = |bit: usize| Cell::new(first.row, first.col + bit);
+            if ruler.least_to([at(cells.trailing_zeros() as usize), at(last as usize)])
+                > self.reach()
+            {
+                return 0;
+            }
+            let near = ones(cells).filter(|&bit| ruler.distance(at(bit)) <= self.reach());
+            return near.fold(0, |all, bit| all | 1 << bit);
+        }
+        let before = |col: usize| low_bits(col.saturating_sub(first.col));
+        self.half_chord(first.row.abs_diff(end.row)).map_or(0, |reach| {
+            cells
+                & before(end.col.saturating_add(reach).saturating_add(1))
+                & !before(end.col.saturating_sub(reach))
+        })
+    }
+
+    /// Whether any disc may reach `row`.
     pub(crate) fn reaches(&self, row: usize) -> bool {
-        self.ends.cells().any(|end| self.half_chord(row.abs_diff(end.row)).is_some())
+        self.terrain.ground().is_some()
+            || self.ends.cells().any(|end| self.half_chord(row.abs_diff(end.row)).is_some())
     }
 
     /// The least clearance that is graced near `end`.
     fn least_near(&self, end: Cell) -> f64 {
-        (self.field.get(end).unwrap_or(0.0) - self.cell_size.span(0.5, 0.5)) * (1.0 - TOLERANCE)
+        let flat = || self.terrain.cell_size().span(1.0, 1.0);
+        let diagonal = self.terrain.ground().map_or_else(flat, |ground| ground.diagonal(end));
+        (self.field.get(end).unwrap_or(0.0) - diagonal / 2.0) * (1.0 - TOLERANCE)
     }
 
     fn reach(&self) -> f64 {
@@ -68,8 +92,9 @@ impl Grace<'_> {
 
     /// How many columns a disc reaches to each side, so many `rows` from its centre.
     fn half_chord(&self, rows: usize) -> Option<usize> {
-        let (down, reach) = (rows as f64 * self.cell_size.height(), self.reach());
-        (down <= reach)
-            .then(|| (((reach - down) * (reach + down)).sqrt() / self.cell_size.width()) as usize)
+        let (down, reach) = (rows as f64 * self.terrain.cell_size().height(), self.reach());
+        (down <= reach).then(|| {
+            (((reach - down) * (reach + down)).sqrt() / self.terrain.cell_size().width()) as usize
+        })
     }
 }

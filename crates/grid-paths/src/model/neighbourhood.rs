@@ -1,15 +1,17 @@
 //! The steps that a route may take: which are legal from a cell, and how long they are.
 
-use grid_core::internal::{MovesKind, low_bits};
-use grid_core::{Cell, CellSize, Corners, Mask, Moves};
+use grid_core::internal::{MovesKind, Wrap, low_bits};
+use grid_core::{Cell, CellSize, Corners, Mask, Moves, Terrain};
 
-use super::offset::{FOOTPRINTS, OFFSETS, Offset, offset};
+use super::offset::{FOOTPRINTS, OFFSETS, Offset, offset, window_bit};
 
 /// The steps that a route may take on cells of one size.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neighbourhood {
     pub(crate) moves: Moves,
     pub(crate) corners: Corners,
+    /// The edges that steps may cross.
+    pub(crate) wrap: Wrap,
     cell_size: CellSize,
     /// By [`Offset::kind`].
     lengths: [f64; 8],
@@ -20,6 +22,7 @@ impl Default for Neighbourhood {
         Self {
             moves: Moves::Four,
             corners: Corners::Avoid,
+            wrap: Wrap::default(),
             cell_size: CellSize::UNIT,
             lengths: [0.0; 8],
         }
@@ -28,6 +31,22 @@ impl Default for Neighbourhood {
 }
 
 impl Neighbourhood {
+    pub(crate) fn on(self, terrain: &Terrain) -> Self {
+        Self { wrap: terrain.wrap(), ..self.on_cells(terrain.cell_size()) }
+    }
+
+    /// Where `step` leads from `cell`. Past an edge that is not joined, that is outside the map.
+    #[inline(always)]
+    pub(crate) fn after(&self, cell: Cell, step: Offset) -> Cell {
+        step.around(self.wrap, cell)
+    }
+
+    /// The step between two neighbours.
+    #[inline(always)]
+    pub(crate) fn step(&self, from: Cell, to: Cell) -> Offset {
+        Offset::within(self.wrap, from, to)
+    }
+
     pub(crate) fn on_cells(self, cell_size: CellSize) -> Self {
         let lengths =
             std::array::from_fn(|kind| cell_size.span((kind / 3) as f64, (kind % 3) as f64));
@@ -74,9 +93,10 @@ impl Neighbourhood {
         self.corners == Corners::Cut && self.offsets().contains(&offset(1, 1))
     }
 
-    /// No route over so many `rows` and `cols` is shorter.
+    /// No route between two cells is shorter.
     #[inline]
-    pub(crate) fn least_length(&self, rows: usize, cols: usize) -> f64 {
+    pub(crate) fn least_length(&self, from: Cell, to: Cell) -> f64 {
+        let [rows, cols] = self.wrap.apart(from, to);
         let straight = |rows: usize, cols: usize| {
             rows as f64 * self.cell_size.height() + cols as f64 * self.cell_size.width()
         };
@@ -88,14 +108,15 @@ impl Neighbourhood {
                     + straight(rows - diagonals, cols - diagonals)
             }
             MovesKind::Sixteen if self.has_equal_steps() => {
-                self.fewest_steps(rows, cols) as f64 * self.cell_size.width()
+                self.fewest_steps(from, to) as f64 * self.cell_size.width()
             }
             MovesKind::Sixteen => self.cell_size.span(rows as f64, cols as f64),
         }
     }
 
-    /// No route over so many `rows` and `cols` has fewer steps.
-    pub(crate) fn fewest_steps(&self, rows: usize, cols: usize) -> usize {
+    /// No route between two cells has fewer steps.
+    pub(crate) fn fewest_steps(&self, from: Cell, to: Cell) -> usize {
+        let [rows, cols] = self.wrap.apart(from, to);
         match self.moves.kind() {
             MovesKind::Four => rows + cols,
             MovesKind::Eight => rows.max(cols),
@@ -120,9 +141,9 @@ impl Neighbourhood {
                 counts[offset(1, 0).kind()] = along_cols;
                 counts[offset(1, 1).kind()] = steps - along_rows - along_cols;
             }
-            MovesKind::Sixteen => cells
-                .windows(2)
-                .for_each(|step| counts[Offset::between(step[0], step[1]).kind()] += 1),
+            MovesKind::Sixteen => {
+                cells.windows(2).for_each(|step| counts[self.step(step[0], step[1]).kind()] += 1)
+            }
         }
         counts.iter().zip(self.lengths).map(|(&count, length)| count as f64 * length).sum()
     }
@@ -136,12 +157,20 @@ impl Neighbourhood {
                 visit(Cell::new(from.row, to.col));
                 visit(Cell::new(to.row, from.col));
             }
-            Offset::between(from, to)
+            self.step(from, to)
                 .knight_crossing()
                 .into_iter()
                 .flatten()
-                .for_each(|crossed| visit(crossed.from(from)));
+                .for_each(|crossed| visit(self.after(from, crossed)));
         }
+    }
+
+    /// One row of the window of open cells around `cell`.
+    #[cold]
+    fn open_near_seam(&self, blocked: &Mask, cell: Cell, rows: isize) -> u32 {
+        let is_open = |cell: Cell| blocked.shape().contains(cell) && !blocked.contains(cell);
+        let open = (-2..=2).filter(|&cols| is_open(self.after(cell, offset(rows, cols))));
+        open.fold(0, |open, cols| open | window_bit(rows, cols))
     }
 
     /// Bit `i` says whether step `OFFSETS[i]` from `cell` stays inside and clear of `blocked`.
@@ -161,6 +190,10 @@ impl Neighbourhood {
                 0
             };
             ((open << missing) as u32 & 0b11111) << (5 * (rows + 2))
+        };
+        let open_row = |rows: isize| match self.wrap.is_near(cell, 2) {
+            true => self.open_near_seam(blocked, cell, rows),
+            false => open_row(rows),
         };
         let near = open_row(-1) | open_row(0) | open_row(1);
         let footprints = &FOOTPRINTS[usize::from(self.corners == Corners::Cut)];

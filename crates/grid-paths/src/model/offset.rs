@@ -1,6 +1,7 @@
 //! Steps as rows and columns, and the cells that each one covers.
 
 use grid_core::Cell;
+use grid_core::internal::Wrap;
 
 /// Rows and columns from a cell to a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,13 +37,29 @@ pub(super) const FOOTPRINTS: [[u32; 16]; 2] = {
 };
 
 /// A cell's bit in a *window*: the 5×5 cells around another, row by row.
-const fn window_bit(rows: isize, cols: isize) -> u32 {
+pub(super) const fn window_bit(rows: isize, cols: isize) -> u32 {
     1 << ((rows + 2) * 5 + cols + 2)
 }
 
 impl Offset {
     pub(crate) fn between(from: Cell, to: Cell) -> Self {
         offset(to.row.wrapping_sub(from.row) as isize, to.col.wrapping_sub(from.col) as isize)
+    }
+
+    /// As [`Self::between`], the shorter way round a map whose edges may be joined.
+    #[inline(always)]
+    pub(crate) fn within(wrap: Wrap, from: Cell, to: Cell) -> Self {
+        if !wrap.is_joined() {
+            return Self::between(from, to);
+        }
+        let [rows, cols] = wrap.between(from, to);
+        offset(rows, cols)
+    }
+
+    /// As [`Self::from`], on such a map.
+    #[inline(always)]
+    pub(crate) fn around(self, wrap: Wrap, cell: Cell) -> Cell {
+        if wrap.is_joined() { wrap.moved(cell, self.rows, self.cols) } else { self.from(cell) }
     }
 
     /// Past the top or the left, this wraps to a cell that is outside any grid.

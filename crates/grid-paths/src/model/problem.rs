@@ -5,6 +5,7 @@ use grid_core::{Cell, Mask, Monitor, Shape};
 use super::capacity::Capacities;
 use super::cost::CostModel;
 use super::ends::{EndSets, Ends};
+use super::geodesics::Geodesics;
 use super::neighbourhood::Neighbourhood;
 use super::offset::{Offset, ways};
 use super::sources::Sources;
@@ -68,13 +69,14 @@ impl<'a> Problem<'a> {
     /// What the step between two neighbouring cells costs.
     #[inline(always)]
     pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> f64 {
-        self.cost_model.step_cost(from, to, self.step_length(from.row, Offset::between(from, to)))
+        self.cost_model.step_cost(&self.neighbourhood, from, to)
     }
 
-    /// The length of `step` from a cell of `row`.
+    /// The length of `step` from a cell of `row`, unless lengths differ along a row.
     #[inline(always)]
     pub(crate) fn step_length(&self, row: usize, step: Offset) -> f64 {
-        self.cost_model.step_length(&self.neighbourhood, row, step)
+        let in_row = self.cost_model.geodesics.and_then(|geodesics| geodesics.in_row(row, step));
+        in_row.unwrap_or_else(|| self.neighbourhood.length(step))
     }
 
     /// The sum of the costs of the steps of a route, which passes no crack.
@@ -89,7 +91,9 @@ impl<'a> Problem<'a> {
     /// The cells that a legal step from `cell` leads to. Such a step is legal backwards too.
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        ways(self.neighbourhood.legal_steps(self.blocked, cell)).map(move |step| step.from(cell))
+        let wrap = self.neighbourhood.wrap;
+        ways(self.neighbourhood.legal_steps(self.blocked, cell))
+            .map(move |step| step.around(wrap, cell))
     }
 
     /// Whether every step costs the same positive multiple of its true length, on square cells.
@@ -115,6 +119,8 @@ pub(crate) struct TotalProblem<'a, C> {
     pub(crate) walls: &'a Mask,
     pub(crate) neighbourhood: Neighbourhood,
     pub(crate) costs: C,
+    /// They break ties on the ground.
+    pub(crate) geodesics: Option<&'a Geodesics>,
     pub(crate) ends: Ends,
     pub(crate) monitor: &'a Monitor,
 }

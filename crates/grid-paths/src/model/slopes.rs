@@ -3,6 +3,7 @@
 //! Unless corners are cut, a diagonal or a knight's step is *two halves*, so that it cannot pass through
 //! a thin ridge. They meet at the mean height of the four cells at the corner, or of the two crossed.
 
+use grid_core::internal::Wrap;
 use grid_core::{Cell, Corners, ValuesView};
 
 use super::lanes::Lanes;
@@ -68,8 +69,8 @@ impl Slopes<'_> {
     }
 
     /// The heights of the cells around `cell`.
-    pub(crate) fn around(&self, cell: Cell) -> impl Fn(Offset) -> f64 {
-        move |step| self.heights.get(step.from(cell)).unwrap_or(f64::NAN)
+    pub(crate) fn around(&self, wrap: Wrap, cell: Cell) -> impl Fn(Offset) -> f64 {
+        move |step| self.heights.get(step.around(wrap, cell)).unwrap_or(f64::NAN)
     }
 
     /// Of `step`, given the `height` of each cell around the one that it leaves.

@@ -6,6 +6,7 @@ use super::chunks::{self, Terminal, WideEdge};
 use super::options::{QueryOptions, option_setters};
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::capacity::{Capacities, Objective};
+use crate::model::cost::CostModel;
 use crate::model::ends::Ends;
 use crate::model::outcome::{NoRoute, Outcome, found};
 use crate::model::problem::{CapacityProblem, Problem};
@@ -85,12 +86,15 @@ impl<'a> Bottleneck<'a> {
         let best = found!(widest::best(&problem, None, &mut scratch)?.ok_or(NoRoute::WalledOff));
         let shortest =
             Problem::shortest(&walls, problem.neighbourhood, problem.ends, problem.monitor);
+        let geodesics = self.options.geodesics()?;
+        let cost_model = CostModel { geodesics: geodesics.as_ref(), ..CostModel::LENGTH };
+        let shortest = Problem { cost_model, ..shortest };
         let obstacles = ObstacleMap::new(walls.try_clone()?);
         let cells =
             least_cost::route_above(&shortest, &obstacles, &capacities, best.rank, &mut scratch)?;
         let cells = found!(cells.ok_or(NoRoute::WalledOff));
         let (length, pinch) = (
-            problem.neighbourhood.route_length(&cells),
+            self.options.route_length(&cells),
             best.bottleneck_cell(&problem, &cells, &mut scratch)?,
         );
         Ok(Ok(BottleneckRoute { cells, length, bottleneck: capacities.value_of(best.rank), pinch }))

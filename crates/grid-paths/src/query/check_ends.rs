@@ -1,10 +1,11 @@
 //! Whether a route can start and end where it is asked to.
 
 use grid_core::internal::low_bits;
-use grid_core::{Cell, CellSize, Mask};
+use grid_core::{Cell, CellSize, Mask, Terrain};
 
 use crate::model::ends::Ends;
 use crate::model::outcome::{NoRoute, Outcome};
+use crate::model::ruler::Ruler;
 
 /// The cells in which a route may not start or end.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,8 @@ pub(crate) struct Forbidden<'a> {
     pub(crate) walls: &'a Mask,
     pub(crate) hazards: Option<&'a Mask>,
     pub(crate) cell_size: CellSize,
+    /// It is there on the ground.
+    pub(crate) curved: Option<&'a Terrain>,
 }
 
 impl Forbidden<'_> {
@@ -29,6 +32,11 @@ impl Forbidden<'_> {
     }
 
     pub(crate) fn nearest_open(self, cell: Cell) -> Option<Cell> {
+        if let Some(terrain) = self.curved {
+            let nearest =
+                Ruler::new(terrain, cell.into()).nearest(f64::INFINITY, |at| !self.contains(at));
+            return nearest.ok()?.first().copied();
+        }
         let rows = self.walls.shape().rows();
         let (mut nearest, mut distance) = (None, f64::INFINITY);
         for away in 0..rows {

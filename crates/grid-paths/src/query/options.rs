@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use grid_core::{Error, Mask, Monitor, Shape, Terrain, ValuesView};
+use grid_core::{Cell, Error, Mask, Monitor, Shape, Terrain, ValuesView};
 
 use super::check_ends::Forbidden;
 use crate::model::ends::Ends;
+use crate::model::geodesics::Geodesics;
 use crate::model::neighbourhood::Neighbourhood;
 use crate::model::outcome::{NoRoute, Outcome};
 use crate::model::problem::TotalProblem;
@@ -16,7 +17,7 @@ use crate::solve::least_total::CheckedCosts;
 #[derive(Clone, Debug)]
 pub(crate) struct QueryOptions<'a> {
     pub(crate) shape: Shape,
-    walls: Option<&'a Mask>,
+    terrain: Option<&'a Terrain>,
     pub(crate) neighbourhood: Neighbourhood,
     pub(crate) monitor: Monitor,
 }
@@ -25,18 +26,14 @@ impl<'a> QueryOptions<'a> {
     pub(crate) fn new(shape: Shape) -> Self {
         Self {
             shape,
-            walls: None,
+            terrain: None,
             neighbourhood: Neighbourhood::default(),
             monitor: Monitor::default(),
         }
     }
 
     pub(crate) fn on(self, terrain: &'a Terrain) -> Self {
-        Self {
-            walls: Some(terrain.walls()),
-            neighbourhood: self.neighbourhood.on_cells(terrain.cell_size()),
-            ..self
-        }
+        Self { terrain: Some(terrain), neighbourhood: self.neighbourhood.on(terrain), ..self }
     }
 
     /// The terrain's walls and the NaNs of `values`, once the shapes and `ends` are checked.
@@ -45,10 +42,11 @@ impl<'a> QueryOptions<'a> {
         values: Option<ValuesView<'_>>,
         ends: Ends,
     ) -> Result<Cow<'a, Mask>, Error> {
-        self.walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
+        let walls = self.terrain.map(Terrain::walls);
+        walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
         ends.check_inside(self.shape)?;
         let nan = values.map_or(Ok(Mask::empty(self.shape)), ValuesView::nan)?;
-        Ok(match self.walls {
+        Ok(match walls {
             Some(walls) if nan.is_empty() => Cow::Borrowed(walls),
             Some(walls) => Cow::Owned(nan.union(walls)?),
             None => Cow::Owned(nan),
@@ -66,10 +64,12 @@ impl<'a> QueryOptions<'a> {
         if let Err(reason) = self.check_ends(walls, ends) {
             return costs.check(walls).map(|()| Err(reason));
         }
+        let geodesics = self.geodesics()?;
         let problem = TotalProblem {
             walls,
             neighbourhood: self.neighbourhood,
             costs,
+            geodesics: geodesics.as_ref(),
             ends,
             monitor: &self.monitor,
         };
@@ -77,15 +77,32 @@ impl<'a> QueryOptions<'a> {
     }
 
     pub(crate) fn check_ends(&self, walls: &Mask, ends: Ends) -> Outcome<()> {
-        Forbidden { walls, hazards: None, cell_size: self.neighbourhood.cell_size() }
+        let curved = self.terrain.filter(|terrain| terrain.ground().is_some());
+        Forbidden { walls, hazards: None, cell_size: self.neighbourhood.cell_size(), curved }
             .check_ends(ends)
+    }
+
+    /// The lengths of the steps, on the ground.
+    pub(crate) fn geodesics(&self) -> Result<Option<Geodesics>, Error> {
+        let centres = self.terrain.and_then(Terrain::centres);
+        centres.map(|centres| Geodesics::new(centres, &self.neighbourhood)).transpose()
+    }
+
+    /// The sum of the lengths of a route's steps.
+    pub(crate) fn route_length(&self, cells: &[Cell]) -> f64 {
+        match self.terrain.and_then(Terrain::centres) {
+            Some(centres) => {
+                cells.windows(2).fold(0.0, |sum, step| sum + centres.distance(step[0], step[1]))
+            }
+            None => self.neighbourhood.route_length(cells),
+        }
     }
 }
 
 /// The setters that every question with [`QueryOptions`] has.
 macro_rules! option_setters {
     () => {
-        /// Takes the walls and the cell size of `terrain`, which must have the same shape.
+        /// Takes the walls of `terrain`, and its cell size or ground. It must have the same shape.
         #[must_use]
         pub fn terrain(self, terrain: &'a grid_core::Terrain) -> Self {
             Self { options: self.options.on(terrain), ..self }

@@ -96,9 +96,7 @@ fn explore(
     // Sums of lengths that differ only in these bits are one sum, rounded in different orders.
     let kept_bits = if problem.is_uniform() { !0 << 8 } else { !0 };
     let rank = |cost: f64, cell: Cell| {
-        let to_goal = |goal: &Cell| {
-            neighbourhood.least_length(goal.row.abs_diff(cell.row), goal.col.abs_diff(cell.col))
-        };
+        let to_goal = |goal: &Cell| neighbourhood.least_length(cell, *goal);
         let ahead = guides.iter().map(to_goal).reduce(f64::min).unwrap_or(0.0);
         (cost + least_rate * ahead).to_key() & kept_bits
     };

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 
-use grid_core::internal::{push, reserve};
+use grid_core::internal::{Wrap, push, reserve};
 use grid_core::{Cell, Error, Grid, Shape};
 
 use super::fallback::{Attempt, Fallback};
@@ -24,7 +24,7 @@ pub(crate) trait Costs {
 
     /// Given a route whose last step fell in cost, appends cells that it has no choice but to go on
     /// to, for as long as they cost more than `least`.
-    fn follow_chain(&self, _cells: &mut Vec<Cell>, _least: f64) -> Result<(), Error> {
+    fn follow_chain(&self, _cells: &mut Vec<Cell>, _least: f64, _: Wrap) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -92,8 +92,12 @@ impl<'a, C: Costs> Backtrace<'a, C> {
             }
             if let Some(way) = self.step_down(cell, cost, heading) {
                 heading = way;
-                push(cells, OFFSETS[way].from(cell))?;
-                self.costs.follow_chain(cells, self.highest_source)?;
+                push(cells, self.problem.neighbourhood.after(cell, OFFSETS[way]))?;
+                self.costs.follow_chain(
+                    cells,
+                    self.highest_source,
+                    self.problem.neighbourhood.wrap,
+                )?;
             } else if self.cross_plateau(cell, cost, cells)?.is_err() {
                 return Ok(Err(Fallback));
             }
@@ -114,7 +118,7 @@ impl<'a, C: Costs> Backtrace<'a, C> {
     fn step_down(&self, cell: Cell, cost: f64, heading: usize) -> Option<usize> {
         let Problem { neighbourhood, blocked, .. } = &self.problem;
         let leads = |way: usize| {
-            let before = OFFSETS[way].from(cell);
+            let before = neighbourhood.after(cell, OFFSETS[way]);
             let lower = if self.problem.shape().contains(before) {
                 self.costs.cost(before)
             } else {

@@ -83,7 +83,8 @@ pub(crate) fn fewest_steps(
 impl<C: WholeCosts> Search<'_, C> {
     fn is_one_step(&self, Leg { ends: Ends { start, goal }, spare }: Leg) -> bool {
         let TotalProblem { walls, neighbourhood, costs, .. } = self.problem;
-        ways(neighbourhood.legal_steps(walls, start)).any(|step| step.from(start) == goal)
+        ways(neighbourhood.legal_steps(walls, start))
+            .any(|step| neighbourhood.after(start, step) == goal)
             && costs.step_cost(start, goal) <= spare
     }
 
@@ -114,7 +115,7 @@ impl<C: WholeCosts> Search<'_, C> {
     }
 
     fn steps_apart(&self, ends: Ends) -> usize {
-        self.problem.neighbourhood.fewest_steps(ends.rows_apart(), ends.cols_apart())
+        self.problem.neighbourhood.fewest_steps(ends.start, ends.goal)
     }
 
     /// Searches among the routes of at most `most_steps`.
@@ -148,7 +149,8 @@ impl<C: WholeCosts> Search<'_, C> {
                 }
                 expanded += 1;
                 let cell = shape.cell_at(label.cell as usize);
-                for next in ways(neighbourhood.legal_steps(walls, cell)).map(|step| step.from(cell))
+                for next in ways(neighbourhood.legal_steps(walls, cell))
+                    .map(|step| neighbourhood.after(cell, step))
                 {
                     let total = label.total + costs.step_cost(cell, next);
                     let index = next.row * shape.cols() + next.col;

@@ -17,7 +17,7 @@ pub(crate) fn route(
     tie_break: TieBreak,
     totals: impl Fn(Cell) -> f64,
 ) -> Result<Option<Vec<Cell>>, Error> {
-    let TotalProblem { walls, neighbourhood, ref costs, ends, monitor } = *problem;
+    let TotalProblem { walls, neighbourhood, ref costs, geodesics, ends, monitor } = *problem;
     if totals(ends.goal).is_infinite() {
         return Ok(None);
     }
@@ -28,16 +28,18 @@ pub(crate) fn route(
         let optimal = totals(step.to) + costs.step_cost(step.to, step.from) == totals(step.from);
         match tie_break {
             _ if !optimal => f64::INFINITY,
-            TieBreak::Length => so_far + step.length,
+            TieBreak::Length => {
+                so_far + geodesics.map_or(step.length, |it| it.route_length(&[step.from, step.to]))
+            }
             TieBreak::Steps => so_far + 1.0,
         }
     };
-    let rank = |so_far: f64, cell: Cell| {
-        let (rows, cols) = (cell.row.abs_diff(ends.start.row), cell.col.abs_diff(ends.start.col));
-        match tie_break {
-            TieBreak::Length => (so_far + neighbourhood.least_length(rows, cols)).to_bits(),
-            TieBreak::Steps => so_far as u64 + neighbourhood.fewest_steps(rows, cols) as u64,
+    let share = geodesics.map_or(1.0, |geodesics| geodesics.least_share);
+    let rank = |so_far: f64, cell: Cell| match tie_break {
+        TieBreak::Length => {
+            (so_far + share * neighbourhood.least_length(cell, ends.start)).to_bits()
         }
+        TieBreak::Steps => so_far as u64 + neighbourhood.fewest_steps(cell, ends.start) as u64,
     };
     let order = Order { extend, rank, ties: Ties::Newest };
     let (graph, mut search) = (

@@ -39,7 +39,12 @@ pub(crate) enum Question<'a> {
     /// The least costs as far as the goals, or of every cell if there is no goal.
     Costs(&'a Problem<'a>),
     /// The least whole-number total, and with a tie-break its route.
-    Total { shape: Shape, neighbourhood: &'a Neighbourhood, tie_break: Option<TieBreak> },
+    Total {
+        shape: Shape,
+        neighbourhood: &'a Neighbourhood,
+        tie_break: Option<TieBreak>,
+        is_flat: bool,
+    },
     /// The best bottleneck.
     Widest { problem: &'a CapacityProblem<'a>, has_merge_tree: bool },
 }
@@ -60,8 +65,25 @@ impl Engine {
         Self::WidestPath,
     ];
 
+    /// Whether it can search a map whose edges are joined.
+    fn crosses_seams(self) -> bool {
+        use Engine::*;
+        !matches!(self, OneDimensional | ZeroOneBfs | SubgoalGraph | Jps | RasterScan)
+    }
+
     fn can_take(self, question: Question<'_>) -> bool {
-        let is_a_line = |shape: Shape| shape.rows() == 1 || shape.cols() == 1;
+        let is_joined = match question {
+            Question::Route { problem, .. } | Question::Costs(problem) => {
+                problem.neighbourhood.wrap
+            }
+            Question::Total { neighbourhood, .. } => neighbourhood.wrap,
+            Question::Widest { problem, .. } => problem.neighbourhood.wrap,
+        }
+        .is_joined();
+        if is_joined && !self.crosses_seams() {
+            return false;
+        }
+        let is_a_line = |shape: Shape| (shape.rows() == 1 || shape.cols() == 1) && !is_joined;
         match question {
             Question::Route { problem, has_subgoal_graph } => {
                 let (is_single, neighbourhood) =
@@ -99,14 +121,14 @@ impl Engine {
                 }
                 _ => self == Self::AStar,
             },
-            Question::Total { shape, neighbourhood, tie_break } => match self {
+            Question::Total { shape, neighbourhood, tie_break, is_flat } => match self {
                 Self::OneDimensional => is_a_line(shape),
                 // It hands on any value but 0 and 1. It breaks ties by steps,
-                // which is by length only on square cells.
+                // which is by length only on the square cells of a flat map.
                 Self::ZeroOneBfs => {
                     neighbourhood.moves.kind() == MovesKind::Four
                         && (tie_break != Some(TieBreak::Length)
-                            || neighbourhood.cell_size().is_square())
+                            || is_flat && neighbourhood.cell_size().is_square())
                 }
                 _ => self == Self::Lexicographic,
             },

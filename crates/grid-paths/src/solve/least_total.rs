@@ -46,7 +46,12 @@ fn ready<C: CheckedCosts>(
     tie_break: Option<TieBreak>,
 ) -> Result<Ready<C::Planes>, Error> {
     let TotalProblem { walls, neighbourhood, costs, ends, .. } = problem;
-    let engine = select(Question::Total { shape: walls.shape(), neighbourhood, tie_break });
+    let engine = select(Question::Total {
+        shape: walls.shape(),
+        neighbourhood,
+        tie_break,
+        is_flat: problem.geodesics.is_none(),
+    });
     if engine == Engine::ZeroOneBfs
         && let Some(planes) = costs.planes(walls)?
     {
@@ -107,7 +112,7 @@ fn with_totals<T>(
     problem: &TotalProblem<'_, impl CheckedCosts>,
     read: impl FnOnce(&dyn Fn(Cell) -> f64) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let TotalProblem { walls, neighbourhood, ref costs, ends, monitor } = *problem;
+    let TotalProblem { walls, neighbourhood, ref costs, ends, monitor, .. } = *problem;
     let Some(rates) = costs.as_rates() else {
         let found = lexicographic::totals_to_goal(problem)?;
         return read(&|cell| found.get(cell));

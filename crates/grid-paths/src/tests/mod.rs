@@ -7,6 +7,7 @@ mod chunks;
 mod cliffs;
 mod edits;
 mod graph;
+mod ground;
 mod model;
 mod octile;
 mod petgraph_algorithms;

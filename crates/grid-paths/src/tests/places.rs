@@ -113,7 +113,7 @@ proptest! {
     fn places_agree_with_surfaces_under_any_settings(seed: u64) {
         let mut dice = Dice(seed);
         let planner = some_planner(&mut dice, 24);
-        let (shape, size) = (planner.terrain().shape(), planner.terrain().cell_size());
+        let shape = planner.terrain().shape();
         let (places, _) = some_places(&mut dice, shape, &[0.0]);
         let surfaces = Vec::from_iter((0..places.len()).map(|place| planner.surface(places.cells(place), Direction::Outbound).unwrap().ok()));
         let cost_at = |from: usize, cell| surfaces[from].as_ref().map_or(f64::INFINITY, |surface| surface.costs()[cell]);
@@ -131,13 +131,9 @@ proptest! {
 
         let goal = dice.cell(shape);
         let nearest = planner.route_or_nearest(Ends::new(&places, goal));
-        if planner.terrain().ground().is_some() {
-            let is_refused = matches!(nearest, Err(Error::BadOption { option: "or_nearest", .. }));
-            prop_assert!(is_refused);
-            return Ok(());
-        }
+
         let least = |cell| (0..places.len()).map(|from| cost_at(from, cell)).fold(f64::INFINITY, f64::min);
-        let gap = |cell: Cell| size.span(cell.row.abs_diff(goal.row) as f64, cell.col.abs_diff(goal.col) as f64);
+        let gap = |cell: Cell| planner.terrain().distance(goal, cell);
         let least_gap = shape.cells().filter(|&cell| least(cell).is_finite()).map(gap).reduce(f64::min);
         let nearest = nearest.unwrap().ok();
         prop_assert_eq!(nearest.is_some(), least_gap.is_some());

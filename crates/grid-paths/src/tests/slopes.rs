@@ -48,17 +48,18 @@ proptest! {
         let rules = Rules::random(&mut dice, 33);
         let (scene, (cost, unit_cost)) = (Scene::plain(&mut dice, rules), some_slope_cost(&mut dice));
         let (mut terrain, ends) = (scene.terrain.clone(), scene.ends(&mut dice));
-        let degrees = CellSize::square(1e-5 * rules.size.width()).unwrap();
+        let degrees = CellSize::square(1e-3 * rules.size.width()).unwrap();
         let ground = dice.chance(0.3).then(|| Ground::degrees(Ellipsoid::WGS84, 50.0, degrees).unwrap());
-        terrain = ground.into_iter().try_fold(terrain, Terrain::with_ground).unwrap();
-        let heights = Grid::from_fn(rules.shape, |_| dice.unit() * rules.size.width()).unwrap();
+        terrain = ground.iter().cloned().try_fold(terrain, Terrain::with_ground).unwrap();
+        let highest = rules.size.width() * if ground.is_some() { 100.0 } else { 1.0 };
+        let heights = Grid::from_fn(rules.shape, |_| dice.unit() * highest).unwrap();
         let max_grade = dice.pick(&[f64::INFINITY, f64::INFINITY, 15.0, 35.0]);
         let has_friction_of_zero = cost.has_friction() && terrain.rates().is_none();
         let planner = Planner::new(terrain.with_heights(heights.clone()).unwrap())
             .moves(rules.moves).corners(rules.corners).charge(scene.charge)
             .slope_cost(cost).height_scale(0.5).max_grade(max_grade);
 
-        let length = |from, to| ground.map_or(rules.length(from, to), |ground| ground.distance(from, to));
+        let length = |from, to| ground.as_ref().map_or(rules.length(from, to), |ground| ground.distance(from, to));
         let rises = |from: Cell, to: Cell| {
             let crossed = Vec::from_iter(Rules::crossed(from, to).filter(|&cell| cell != from && cell != to));
             let around = if crossed.is_empty() { Vec::from_iter(Rules::bounding_box(from, to)) } else { crossed };
@@ -160,8 +161,7 @@ fn an_option_that_cannot_be_honoured_is_named() {
         ("equal_steps", sloped.moves(Moves::Eight).equal_steps(true).route(ends).err()),
         ("equal_steps", Planner::new(flat.clone()).equal_steps(true).route(ends).err()),
         ("slope_cost", Planner::new(flat).slope_cost(SlopeCost::tobler()).route(ends).err()),
-        ("waypoints", on_ground.clone().waypoints(true).route(ends).err()),
-        ("radius", on_ground.radius(1.0).route(ends).err()),
+        ("equal_steps", on_ground.moves(Moves::Eight).equal_steps(true).route(ends).err()),
         ("slope_cost", SlopeCost::table([[5.0, 1.0], [5.0, 2.0]]).err()),
         ("slope_cost", SlopeCost::table([[5.0, -1.0]]).err()),
     ];

@@ -1,16 +1,18 @@
-//! The Euclidean transform on an ellipsoid, across the poles and the 180th meridian.
+//! The Euclidean transform of a cylindrical raster on an ellipsoid, across the poles and the 180th meridian.
 //!
 //! It is the flat kernel on the transposed raster, with the geometry of
 //! [meridians](super::meridians). That finds the hazard with the shortest chord, whose geodesic is
 //! the shortest too, but for the little that the curvature varies.
 
-use grid_core::internal::Buffer;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use grid_core::internal::{Buffer, Centres};
 use grid_core::{Cell, Error, Ground, Mask};
 
 use super::Row;
 use super::longitudes::Longitudes;
 use super::meridians::Meridians;
-use super::outlying::Outlying;
+use crate::encoding::Content;
 use crate::kernel::bands::{self, BandShape};
 use crate::kernel::column_gaps::{ColumnGaps, Gaps};
 use crate::kernel::{Job, transpose};
@@ -23,36 +25,10 @@ struct Meridian<'a> {
     /// Which column of the raster it is.
     col: usize,
     gaps: &'a [u32],
-    levels: &'a mut [f64],
-    outlying: &'a Outlying,
+    levels: &'a [f64],
     geometry: &'a Meridians,
     longitudes: &'a Longitudes,
 }
-
-pub(in crate::kernel) fn measure(job: Job, ground: Ground, sink: RowSink) -> Result<(), Error> {
-    run(job, ground, sink, &|Meridian { col, levels, outlying, geometry, .. }, _, mut column| {
-        outlying.measure(geometry, col, levels.len(), |row, level| {
-            levels[row] = levels[row].min(level)
-        })?;
-        column.put(0, levels)
-    })
-}
-
-pub(in crate::kernel) fn locate(job: Job, ground: Ground, sink: RowSink) -> Result<(), Error> {
-    run(job, ground, sink, &|meridian, indices, mut column| {
-        meridian.locate(job.hazards, indices);
-        let Meridian { col, levels, outlying, geometry, .. } = meridian;
-        outlying.measure(geometry, col, levels.len(), |row, level| {
-            if level < levels[row] {
-                indices[row] = u32::MAX;
-            }
-        })?;
-        column.put(0, indices)
-    })
-}
-
-/// Writes the answers of one meridian, and is lent a row of working memory.
-type Answer<'a> = dyn Fn(Meridian, &mut [u32], RowSink) -> Result<(), Error> + Sync + 'a;
 
 struct Worker<'a> {
     within: ColumnGaps<u32>,
@@ -62,10 +38,22 @@ struct Worker<'a> {
     columns: Columns,
 }
 
-fn run(job: Job, ground: Ground, sink: RowSink, answer: &Answer) -> Result<(), Error> {
-    let (shape, longitudes) = (job.shape(), &Longitudes::new(ground, job.hazards)?);
-    let geometry = &Meridians::new(ground, shape.rows(), longitudes)?;
-    let outlying = &Outlying::new(ground, job.outside)?;
+/// Whether so many `cols` are meridians, which make a full turn at most.
+pub(in crate::kernel) fn serves(ground: &Ground, cols: usize) -> bool {
+    ground.col_width(cols).is_some_and(|step| Longitudes::can_count(step, cols))
+}
+
+/// Writes every cell's level or, if that is the sink's content, the index of its hazard. It gives up,
+/// with `false`, if a row is off the Earth or a chord is so long that it says little of the geodesic.
+pub(in crate::kernel) fn run(job: Job, ground: &Ground, sink: RowSink) -> Result<bool, Error> {
+    let (shape, centres) = (job.shape(), Centres::new(ground.clone(), job.shape())?);
+    let parallels = centres.parallels().filter(|all| all.iter().all(|it| !it.radius.is_nan()));
+    let Some((parallels, step)) = parallels.zip(ground.col_width(shape.cols())) else {
+        return Ok(false);
+    };
+    let (longitudes, hazards) = (&Longitudes::new(step, job.hazards)?, job.hazards);
+    let geometry = &Meridians::new(ground.ellipsoid(), parallels, step, longitudes)?;
+    let (near, is_far) = (ground.ellipsoid().mean_radius().powi(2), AtomicBool::new(false));
     let (job, encoding) = (Job { hazards: &transpose::mask(job.hazards)?, ..job }, sink.encoding());
     let new = |band_shape: BandShape| {
         Ok(Worker {
@@ -87,15 +75,26 @@ fn run(job: Job, ground: Ground, sink: RowSink, answer: &Answer) -> Result<(), E
                 longitudes.shortest(col, worker.within.next().row(), &mut worker.gaps[WORD..]);
                 let gaps = Gaps::new(&worker.gaps);
                 let levels = worker.row.next(gaps);
-                let meridian =
-                    Meridian { col, gaps: gaps.row(), levels, outlying, geometry, longitudes };
-                answer(meridian, &mut worker.indices, worker.columns.column(at))?;
+                let has_far = levels.iter().fold(false, |any, &level| any | (level > near));
+                if has_far && !hazards.is_empty() || is_far.load(Ordering::Relaxed) {
+                    is_far.store(true, Ordering::Relaxed);
+                    return Ok(());
+                }
+                let mut column = worker.columns.column(at);
+                if encoding.content == Content::Indices {
+                    Meridian { col, gaps: gaps.row(), levels, geometry, longitudes }
+                        .locate(hazards, &mut worker.indices);
+                    column.put(0, &worker.indices)?;
+                } else {
+                    column.put(0, levels)?;
+                }
                 band.count(shape.rows())?;
             }
             worker.columns.copy_to(&mut band.sink);
             Ok(())
         },
-    )
+    )?;
+    Ok(!is_far.into_inner())
 }
 
 impl Meridian<'_> {
@@ -105,7 +104,7 @@ impl Meridian<'_> {
         if self.levels[0].is_infinite() {
             return indices.fill(u32::MAX);
         }
-        for (row, (index, level)) in indices.iter_mut().zip(&*self.levels).enumerate() {
+        for (row, (index, level)) in indices.iter_mut().zip(self.levels).enumerate() {
             // The allowance keeps rounding from passing over a site that later cells need.
             let wins = |&site: &usize| {
                 self.geometry.level(row, site, self.gaps[site]) <= level * (1.0 + 1e-12)

@@ -7,7 +7,7 @@
 use std::f64::consts::TAU;
 
 use grid_core::internal::{Buffer, simd};
-use grid_core::{Error, Ground, Mask, dispatch};
+use grid_core::{Error, Mask, dispatch};
 
 use crate::kernel::bits::ends_of_row;
 use crate::level::WORD;
@@ -27,20 +27,16 @@ pub(super) struct Longitudes {
 }
 
 impl Longitudes {
-    /// From the `hazards` of the raster as it is, not transposed.
-    pub(super) fn new(ground: Ground, hazards: &Mask) -> Result<Self, Error> {
-        let (rows, cols) = (hazards.shape().cols(), hazards.shape().rows());
-        let turn = TAU / ground.col_width();
+    /// Whether so many meridians, each `step` radians from the next, make a full turn at most.
+    pub(super) fn can_count(step: f64, count: usize) -> bool {
         // The first and last meridian may be the same one, to a file's rounding.
-        if (rows - 1) as f64 > turn + 0.01 || rows > MOST_ROWS {
-            let problem = format!(
-                "can measure clearance over 360° of longitude and {MOST_ROWS} columns at most, and \
-                 the map has {}° and {rows}; crop it",
-                (rows as f64 * ground.col_width()).to_degrees() as f32,
-            );
-            return Err(Error::bad_option("ground", problem));
-        }
-        let turn = ((turn + 1e-6) as usize).clamp(rows - 1, 2 * rows);
+        (count - 1) as f64 <= TAU / step + 0.01 && count <= MOST_ROWS
+    }
+
+    /// From the `hazards` of the raster as it is, not transposed.
+    pub(super) fn new(step: f64, hazards: &Mask) -> Result<Self, Error> {
+        let (rows, cols) = (hazards.shape().cols(), hazards.shape().rows());
+        let turn = ((TAU / step + 1e-6) as usize).clamp(rows - 1, 2 * rows);
         let infinite = || filled(cols.next_multiple_of(WORD), u32::MAX);
         let (mut eastward, mut westward) = (infinite()?, infinite()?);
         for col in (0..cols).filter(|_| turn < 2 * rows) {

@@ -14,8 +14,8 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
-use grid_core::internal::{Buffer, push};
-use grid_core::{Error, Ground};
+use grid_core::internal::{Buffer, Parallel, push};
+use grid_core::{Ellipsoid, Error};
 
 use super::geometry::{Geometry, Point, Reach};
 use super::longitudes::Longitudes;
@@ -50,7 +50,7 @@ struct Bounds {
 }
 
 #[inline(always)]
-pub(super) fn squared_chord<T>(cell: Point<T>, site: Point<T>, weight: T) -> T
+fn squared_chord<T>(cell: Point<T>, site: Point<T>, weight: T) -> T
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
 {
@@ -71,22 +71,24 @@ fn arcsine_bound(sine: f64) -> f64 {
 
 impl Meridians {
     pub(super) fn new(
-        ground: Ground,
-        count: usize,
+        ellipsoid: Ellipsoid,
+        parallels: &[Parallel],
+        step: f64,
         longitudes: &Longitudes,
     ) -> Result<Self, Error> {
+        let count = parallels.len();
         let padded = count.next_multiple_of(WORD) + 2 * FLOAT_MARGIN;
         let (mut heights, mut radii) = (Buffer::aligned(padded)?, Buffer::aligned(padded)?);
         for (at, (height, radius)) in heights.iter_mut().zip(&mut *radii).enumerate() {
-            let parallel = ground.parallel(at.saturating_sub(FLOAT_MARGIN).min(count - 1) as i64);
+            let parallel = parallels[at.saturating_sub(FLOAT_MARGIN).min(count - 1)];
             (*height, *radius) = (parallel.height, parallel.radius);
         }
         let mut spreads = Buffer::zeroed(longitudes.gap_count())?;
         for (gap, spread) in (0..).zip(&mut *spreads) {
-            let angle = longitudes.rows_apart(gap) as f64 * ground.col_width();
+            let angle = longitudes.rows_apart(gap) as f64 * step;
             *spread = (2.0 * libm::sin(angle / 2.0)).powi(2);
         }
-        let ellipsoid = ground.ellipsoid();
+
         let mut meridians = Self {
             heights,
             radii,
@@ -94,7 +96,7 @@ impl Meridians {
             words: Vec::new(),
             spacing: f64::INFINITY,
             curvature: ellipsoid.semi_major_axis() * (1.0 - ellipsoid.flattening()).powi(2),
-            step: ground.col_width(),
+            step,
         };
         for start in (0..count).step_by(WORD) {
             let bounds = meridians.bounds(start, count);

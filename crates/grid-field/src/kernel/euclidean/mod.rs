@@ -21,7 +21,7 @@ pub(super) mod ground;
 mod longitudes;
 mod meridians;
 mod oblong_cells;
-mod outlying;
+
 mod square_cells;
 mod squares;
 mod window;

@@ -7,7 +7,7 @@ use proj4rs::adaptors::transform_xy;
 use super::datums::DATUMS;
 use super::epsg::is_withdrawn;
 use super::projections::{Outline, ProjString};
-use super::system::{Axes, Crs, Mercator};
+use super::system::{Axes, Crs};
 use super::wkt::{Wkt, same_name};
 use super::{datums, projections};
 use crate::Point;
@@ -186,14 +186,6 @@ impl LonLat {
         let Some([middle, period]) = self.cylinder else { return Some(point) };
         let due = middle + (lon_lat.x - meridian) / 360.0 * period;
         Some(Point::new(nearest(point.x, due, period), point.y))
-    }
-}
-
-impl Crs {
-    /// The projection, if it is a Mercator.
-    pub(in crate::geo) fn mercator(&self) -> Option<Mercator> {
-        let Axes::Lengths { metres } = self.axes else { return None };
-        projections::mercator(Wkt::parse(&in_wkt1(self)?)?.horizontal(), metres)
     }
 }
 

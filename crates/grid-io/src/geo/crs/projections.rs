@@ -1,6 +1,5 @@
 //! The common projections and their parameters, as GeoTIFF, well-known text and PROJ name them.
 
-use super::system::Mercator;
 use super::wkt::{Wkt, same_name};
 use crate::Point;
 
@@ -112,24 +111,6 @@ fn method_of(system: &Wkt<'_>) -> Option<&'static str> {
     // WKT 1 cannot describe Web Mercator, so GDAL marks it with this extension.
     let is_web = |node: &Wkt<'_>| node.values().concat().contains("+nadgrids=@null");
     Some(if system.child(&["EXTENSION"]).is_some_and(is_web) { "webmerc" } else { method.proj })
-}
-
-/// The projection of a `PROJCS` whose unit is so many `metres`, if it is a Mercator.
-pub(super) fn mercator(system: &Wkt<'_>, metres: f64) -> Option<Mercator> {
-    let proj = method_of(system).filter(|proj| ["merc", "webmerc"].contains(proj))?;
-    let (value, ellipsoid) = (|parameter| value_of(system, parameter), system.ellipsoid()?);
-    let flattening = if proj == "webmerc" { 0.0 } else { ellipsoid.flattening() };
-    let scale = match value(FIRST_PARALLEL).or(value(ORIGIN_LATITUDE)) {
-        None | Some(0.0) => value(SCALE).unwrap_or(1.0),
-        Some(true_parallel) => {
-            let (sin, cos) = libm::sincos(true_parallel.to_radians());
-            cos / (1.0 - flattening * (2.0 - flattening) * sin * sin).sqrt()
-        }
-    };
-    let per_radian = ellipsoid.semi_major_axis() * scale / metres;
-    let [x, y] = [EASTING, NORTHING].map(|offset| value(offset).unwrap_or(0.0));
-    let origin = Point::new(x - value(ORIGIN_LONGITUDE)?.to_radians() * per_radian, y);
-    (per_radian > 0.0).then_some(Mercator { origin, per_radian, is_spherical: flattening == 0.0 })
 }
 
 /// How a projection lays out the whole world.

@@ -4,8 +4,6 @@ use std::fmt;
 
 use grid_core::Ellipsoid;
 
-use crate::Point;
-
 #[cfg(feature = "gis")]
 use super::geokeys::GeoKeys;
 
@@ -39,18 +37,6 @@ pub(crate) enum Axes {
     Unknown,
 }
 
-/// A Mercator projection, in which x is in proportion to the longitude and y depends on the
-/// latitude alone.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Mercator {
-    /// Where the prime meridian crosses the equator.
-    pub origin: Point,
-    /// The length in x of a radian of longitude.
-    pub per_radian: f64,
-    /// Whether latitudes are projected as if they lay on a sphere, as in Web Mercator.
-    pub is_spherical: bool,
-}
-
 impl Crs {
     /// The EPSG code, if the system has one.
     pub fn epsg(&self) -> Option<u16> {
@@ -73,16 +59,24 @@ impl Crs {
         }
     }
 
-    /// Whether the two are plainly one, or either says nothing of where on the Earth it is.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let is_local = |crs: &Self| match crs.wkt.as_deref().map(str::trim_start) {
+    /// Whether it says nothing of where on the Earth it is.
+    fn is_local(&self) -> bool {
+        match self.wkt.as_deref().map(str::trim_start) {
             Some(wkt) => wkt.starts_with("LOCAL_CS") || wkt.starts_with("ENGCRS"),
-            None => crs.name.is_empty() && crs.epsg.is_none() && crs.axes != Axes::Degrees,
-        };
+            None => self.name.is_empty() && self.epsg.is_none() && self.axes != Axes::Degrees,
+        }
+    }
+
+    pub(crate) fn is_projected(&self) -> bool {
+        self.axes != Axes::Degrees && !self.is_local()
+    }
+
+    /// Whether the two are plainly one, or either is local.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         self == other
             || self.epsg.is_some() && self.epsg == other.epsg
-            || is_local(self)
-            || is_local(other)
+            || self.is_local()
+            || other.is_local()
     }
 
     /// All that can be asked of two systems whose definitions cannot be used.

@@ -1,6 +1,6 @@
 //! Without the `gis` feature no CRS can be made, so none is ever converted.
 
-use super::system::{Crs, Mercator};
+use super::system::Crs;
 use crate::Point;
 
 pub(crate) enum LonLat {}
@@ -40,11 +40,5 @@ impl LonLat {
 
     pub(crate) fn project(&self, _: Point) -> Option<Point> {
         match *self {}
-    }
-}
-
-impl Crs {
-    pub(in crate::geo) fn mercator(&self) -> Option<Mercator> {
-        None
     }
 }

@@ -14,7 +14,7 @@ use self::turns::Turns;
 use super::chunks::Totals;
 use super::options::{QueryOptions, option_setters};
 use crate::model::ends::Ends;
-use crate::model::offset::Offset;
+
 use crate::model::outcome::{Outcome, found};
 use crate::model::places::Places;
 use crate::model::problem::TieBreak;
@@ -115,7 +115,7 @@ impl<'a> Arrows<'a> {
                 least_total::route(problem, TieBreak::Steps)
             })?);
         let edits = self.edits(&cells)?;
-        Ok(Ok(ArrowRoute { length: self.options.neighbourhood.route_length(&cells), cells, edits }))
+        Ok(Ok(ArrowRoute { length: self.options.route_length(&cells), cells, edits }))
     }
 
     /// A copy of the grid with `edits` made.
@@ -134,7 +134,13 @@ impl<'a> Arrows<'a> {
     }
 
     fn turns(&self, ends: Ends) -> Turns<'_> {
-        Turns { values: self.values, codes: self.codes, pits: &self.pits, ends }
+        Turns {
+            values: self.values,
+            codes: self.codes,
+            pits: &self.pits,
+            ends,
+            wrap: self.options.neighbourhood.wrap,
+        }
     }
 
     /// The changes that a route over `cells` needs.
@@ -146,7 +152,7 @@ impl<'a> Arrows<'a> {
         for (cells, next_cells) in cells.chunks(olds.len()).zip(cells[1..].chunks(olds.len())) {
             with_view!(self.values, view => olds.iter_mut().zip(cells).for_each(|(old, &cell)| *old = view[cell].to_f64() as i32));
             for ((&cell, &next), &old) in cells.iter().zip(next_cells).zip(&olds) {
-                let new = self.codes.code_of(Offset::between(cell, next));
+                let new = self.codes.code_of(self.options.neighbourhood.step(cell, next));
                 if old.abs() != new {
                     push(&mut edits, Edit { cell, old, new })?;
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grid_core::internal::Element;
+use grid_core::internal::{Element, Wrap};
 use grid_core::{Cell, Error, Mask, Role, ValuesView, with_view};
 
 use super::codes::{Arrow, Codes};
@@ -20,6 +20,7 @@ pub(super) struct Turns<'a> {
     /// The cells that may hold a 0 among [`Codes::Puzzle`], as the `ends` may.
     pub(super) pits: &'a BTreeSet<Cell>,
     pub(super) ends: Ends,
+    pub(super) wrap: Wrap,
 }
 
 impl Turns<'_> {
@@ -37,7 +38,10 @@ impl Turns<'_> {
 impl WholeCosts for Turns<'_> {
     #[inline]
     fn step_cost(&self, from: Cell, to: Cell) -> f64 {
-        f64::from((self.value(from) as i32).abs() != self.codes.code_of(Offset::between(from, to)))
+        f64::from(
+            (self.value(from) as i32).abs()
+                != self.codes.code_of(Offset::within(self.wrap, from, to)),
+        )
     }
 }
 

@@ -72,8 +72,7 @@ impl Planner {
         let grace = ends.zip(self.options.grace).map(|(ends, radius)| Grace {
             ends,
             radius,
-            cell_size: terrain.cell_size(),
-            hazards: terrain.hazards(),
+            terrain,
             field,
         });
         let is_lipschitz = terrain.ground().is_none() && !self.options.measures_around_walls();

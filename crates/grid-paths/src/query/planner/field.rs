@@ -67,12 +67,17 @@ impl Planner {
         let across = rows.mix([above, below].map(|[left, right]| right - left));
         let size = self.terrain.cell_size();
         let (height, width) = match self.terrain.ground() {
-            Some(ground) if last.row > 0 => {
-                let [top, bottom] = rows.lines.map(|row| Cell::new(row, 0));
-                let width = |left: Cell| ground.distance(left, Cell::new(left.row, 1));
-                (ground.distance(top, bottom), rows.mix([width(top), width(bottom)]))
+            Some(_) => {
+                let [above, below] =
+                    rows.lines.map(|row| cols.lines.map(|col| Cell::new(row, col)));
+                let length = |from, to| self.terrain.distance(from, to);
+                let heights = [0, 1].map(|side| length(above[side], below[side]));
+                (
+                    cols.mix(heights),
+                    rows.mix([above, below].map(|[left, right]| length(left, right))),
+                )
             }
-            _ => (size.height(), size.width()),
+            None => (size.height(), size.width()),
         };
         // Along a row that lies on a pole, there is no length to rise over.
         let slope = |rise: f64, run: f64| if run > 0.0 { rise / run } else { 0.0 };
@@ -87,7 +92,8 @@ impl Planner {
             .border(self.terrain.border())
             .walls(self.terrain.walls())
             .monitor(self.options.monitor.clone());
-        let transform = self.terrain.ground().into_iter().fold(transform, Transform::ground);
+        let transform =
+            self.terrain.ground().cloned().into_iter().fold(transform, Transform::ground);
         let outside = self.caches.outside.get_or_make(|| {
             let (given, shape) = (self.terrain.outside(), self.terrain.shape());
             let size = Position::new(shape.rows() as i64, shape.cols() as i64);

@@ -8,9 +8,9 @@
 //! 3. Those in a connected component with a start.
 //! 4. Those that a search of the whole map reaches.
 
-use grid_core::internal::{TOLERANCE, push};
-use grid_core::{Cell, CellSize, Error};
+use grid_core::{Cell, Error, Position};
 
+use super::options::check_range;
 use super::route::Route;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
@@ -18,6 +18,7 @@ use crate::model::ends::{EndSets, Ends};
 use crate::model::outcome::{NoRoute, Outcome, found};
 use crate::model::places::PlacesView;
 use crate::model::problem::Problem;
+use crate::model::ruler::{Nearest, Ruler};
 use crate::model::sources::Sources;
 use crate::solve::least_cost;
 
@@ -28,39 +29,14 @@ const CELLS_PER_VISIT: usize = 16;
 /// With no budget to end it, a short search looks only for a start that is shut in a room.
 const CELLS_IN_A_ROOM: usize = 1 << 12;
 
-/// The cells that are nearest to a goal, of those offered so far.
-struct Nearest {
-    goal: Cell,
-    cell_size: CellSize,
-    cells: Vec<Cell>,
-    /// No cell that is farther counts as one of the nearest.
-    limit: f64,
-}
-
-impl Nearest {
-    fn new(goal: Cell, cell_size: CellSize) -> Self {
-        Self { goal, cell_size, cells: Vec::new(), limit: f64::INFINITY }
-    }
-
-    fn distance(&self, cell: Cell) -> f64 {
-        let (rows, cols) = (cell.row.abs_diff(self.goal.row), cell.col.abs_diff(self.goal.col));
-        self.cell_size.span(rows as f64, cols as f64)
-    }
-
-    fn offer(&mut self, cell: Cell) -> Result<(), Error> {
-        let distance = self.distance(cell);
-        if distance > self.limit {
-            return Ok(());
-        }
-        self.limit = self.limit.min(distance * (1.0 + TOLERANCE));
-        push(&mut self.cells, cell)
-    }
-
-    fn into_cells(mut self) -> Vec<Cell> {
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.retain(|&cell| self.distance(cell) <= self.limit);
-        cells
-    }
+/// Where [`Planner::snap`] puts an end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Snapped {
+    /// A route may start or end in it.
+    pub cell: Cell,
+    /// How far it is from the end, from centre to centre.
+    pub moved: f64,
 }
 
 /// As near as it gets.
@@ -70,7 +46,7 @@ impl Planner {
     /// [`Route::short_by`] says how near that is. There may be several starts, but only one goal.
     ///
     /// A cell past the [limit](Self::max_cost) is out of reach, so this also gives as much of the way
-    /// as one turn allows. On the [ground](crate::Terrain::with_ground) it is [`Error::BadOption`].
+    /// as one turn allows.
     ///
     /// ```
     /// use grid_paths::{Ends, Grid, Planner, Terrain};
@@ -91,9 +67,39 @@ impl Planner {
         self.with_clearance(route, ends).map(Ok)
     }
 
+    /// The cell within `distance` of `end` that is nearest to it, of those in which a [route](Self::route)
+    /// may start or end, and how far it is. `end` may lie off the map.
+    ///
+    /// Such a cell is not [blocked](Self::is_blocked) and, unless there is [grace](Self::grace), keeps the
+    /// floor. Of several, it is the first by row and column.
+    ///
+    /// ```
+    /// use grid_paths::{Cell, Grid, Planner, Position, Terrain};
+    ///
+    /// let planner = Planner::new(Terrain::from_hazards(&Grid::from_rows([[1, 0, 0]])?)?);
+    /// let port = planner.snap(Position::new(0, -1), 5.0)?.unwrap();
+    /// assert_eq!((port.cell, port.moved), (Cell::new(0, 1), 2.0));
+    /// assert_eq!(planner.snap(Cell::new(0, 0), 0.5)?, None);
+    /// # Ok::<(), grid_paths::Error>(())
+    /// ```
+    pub fn snap(&self, end: impl Into<Position>, distance: f64) -> Result<Option<Snapped>, Error> {
+        self.options.check().and(check_range("snap", Some(distance), f64::INFINITY))?;
+        let has_floor = self.options.floor() > 0.0 && !self.has_graced_floor();
+        let below = has_floor.then(|| self.clear_obstacles()).transpose()?;
+        let is_open =
+            |cell| !self.is_blocked(cell) && below.is_none_or(|it| !it.blocked().contains(cell));
+        let end = end.into();
+        let own = Cell::new(end.row as usize, end.col as usize);
+        if self.terrain.shape().contains(own) && is_open(own) {
+            return Ok(Some(Snapped { cell: own, moved: 0.0 }));
+        }
+        let ruler = Ruler::new(&self.terrain, end);
+        let nearest = ruler.nearest(distance, is_open)?;
+        Ok(nearest.first().map(|&cell| Snapped { cell, moved: ruler.distance(cell) }))
+    }
+
     /// Of the cells in reach that are nearest to the one goal, the route to the cheapest.
     fn nearest_route(&self, ends: EndSets<'_>) -> Result<Outcome<Route>, Error> {
-        self.options.check_flat("or_nearest")?;
         let &[goal] = ends.goals.cells else {
             let problem = format!("needs one goal cell, and there are {}", ends.goals.cells.len());
             return Err(Error::bad_option("or_nearest", problem));
@@ -108,7 +114,8 @@ impl Planner {
         };
         let problem = self.problem(obstacles, kept.as_sets())?;
 
-        let open = self.nearest_cells(goal, usize::MAX, is_open)?;
+        let ruler = Ruler::new(&self.terrain, goal.into());
+        let open = ruler.nearest(f64::INFINITY, is_open)?;
         let mut route = self.route_to_any(&problem, obstacles, &open)?;
         if route.is_none() {
             let has_budget = problem.budget.is_finite();
@@ -117,7 +124,7 @@ impl Planner {
             if let Some(all) =
                 self.with_scratch(|scratch| least_cost::reached(&problem, scratch, most))?
             {
-                let mut nearest = Nearest::new(goal, self.terrain.cell_size());
+                let mut nearest = Nearest::new(ruler, f64::INFINITY);
                 all.iter().try_for_each(|reached| nearest.offer(reached.cell))?;
                 route = self.route_to_any(&problem, obstacles, &nearest.into_cells())?;
             }
@@ -126,20 +133,19 @@ impl Planner {
             let components = obstacles.label_components(&problem.neighbourhood)?;
             let is_joined = components.joined_to(problem.sources.cells);
             let rings = (problem.shape().area() / CELLS_PER_LOOK_UP).isqrt() / 2;
-            let joined =
-                self.nearest_cells(goal, rings, |cell| is_open(cell) && is_joined(cell))?;
+            let limit = rings as f64 * problem.neighbourhood.shortest_step();
+            let joined = ruler.nearest(limit, |cell| is_open(cell) && is_joined(cell))?;
             if joined != open {
                 route = self.route_to_any(&problem, obstacles, &joined)?;
             }
         }
         if route.is_none() {
             let costs = least_cost::surface(&problem)?.costs;
-            let reached = self.nearest_cells(goal, usize::MAX, |cell| costs[cell].is_finite())?;
+            let reached = ruler.nearest(f64::INFINITY, |cell| costs[cell].is_finite())?;
             route = self.route_to_any(&problem, obstacles, &reached)?;
         }
         let route = found!(route.ok_or(NoRoute::OverBudget));
-        let short_by = Nearest::new(goal, self.terrain.cell_size())
-            .distance(route.cells[route.cells.len() - 1]);
+        let short_by = ruler.distance(route.cells[route.cells.len() - 1]);
         Ok(Ok(Route { short_by: Some(short_by), ..route }))
     }
 
@@ -158,44 +164,4 @@ impl Planner {
         let route = cells.map(|cells| self.measure(&problem, cells));
         Ok(route.filter(|route| route.cost <= problem.budget))
     }
-
-    /// The cells that pass `test` and are nearest to `goal`. There are none if that is not settled within
-    /// so many square `rings` around it.
-    fn nearest_cells(
-        &self,
-        goal: Cell,
-        rings: usize,
-        test: impl Fn(Cell) -> bool,
-    ) -> Result<Vec<Cell>, Error> {
-        let (last, side) =
-            (self.terrain.shape().bottom_right(), self.options.neighbourhood.shortest_step());
-        let mut nearest = Nearest::new(goal, self.terrain.cell_size());
-        for ring in 0..=last.row.max(last.col) {
-            if ring as f64 * side > nearest.limit {
-                break;
-            }
-            if ring > rings {
-                return Ok(Vec::new());
-            }
-            square_ring(goal, ring, last)
-                .filter(|&cell| test(cell))
-                .try_for_each(|cell| nearest.offer(cell))?;
-        }
-        Ok(nearest.into_cells())
-    }
-}
-
-/// The cells up to `last` whose greater distance from `centre`, in rows or in columns, is `ring`.
-fn square_ring(centre: Cell, ring: usize, last: Cell) -> impl Iterator<Item = Cell> {
-    let edges = move |at: usize, last: usize| {
-        let beyond = Some(at + ring).filter(|&line| ring > 0 && line <= last);
-        at.checked_sub(ring).into_iter().chain(beyond)
-    };
-    let cols = centre.col.saturating_sub(ring)..=last.col.min(centre.col + ring);
-    let inner_rows = (centre.row + 1).saturating_sub(ring)..(last.row + 1).min(centre.row + ring);
-    let along = edges(centre.row, last.row)
-        .flat_map(move |row| cols.clone().map(move |col| Cell::new(row, col)));
-    let down = edges(centre.col, last.col)
-        .flat_map(move |col| inner_rows.clone().map(move |row| Cell::new(row, col)));
-    along.chain(down)
 }

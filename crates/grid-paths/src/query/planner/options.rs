@@ -18,6 +18,8 @@ pub(super) struct Options {
     pub(super) charge: Charge,
     pub(super) min_clearance: Option<f64>,
     pub(super) radius: Option<f64>,
+    /// What the floor adds to a radius. It is set with that.
+    pub(super) half_diagonal: f64,
     pub(super) slack: Option<f64>,
     pub(super) spacing: Option<f64>,
     pub(super) grace: Option<f64>,
@@ -54,7 +56,7 @@ pub(super) fn check_range(
 impl Options {
     pub(super) fn new(terrain: &Terrain) -> Self {
         Self {
-            neighbourhood: Neighbourhood::default().on_cells(terrain.cell_size()),
+            neighbourhood: Neighbourhood::default().on(terrain),
             has_heights: terrain.heights().is_some(),
             is_on_ground: terrain.ground().is_some(),
             ..Self::default()
@@ -90,17 +92,6 @@ impl Options {
         })
     }
 
-    /// Fails on the ground, where `option` cannot be honoured.
-    pub(super) fn check_flat(&self, option: &'static str) -> Result<(), Error> {
-        if self.is_on_ground {
-            return Err(Error::bad_option(
-                option,
-                message!["needs a flat map, and cannot be used with ", setting("ground")],
-            ));
-        }
-        Ok(())
-    }
-
     /// Fails for the first option that cannot be honoured with the others.
     fn check_combinations(&self) -> Result<(), Error> {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
@@ -113,14 +104,13 @@ impl Options {
                     message!["cannot be kept with ", setting("cut_corners")],
                 ));
             }
-            self.check_flat("radius")?;
         }
         if self.comfort_weight.is_some() {
             require_setting(self.comfort.is_some(), "comfort_weight", || setting("comfort"))?;
         }
         if self.equal_steps {
             require_setting(moves == Moves::Eight, "equal_steps", || setting("moves").to(8))?;
-            self.check_flat("equal_steps")?;
+            require(!self.is_on_ground, "equal_steps", "has no meaning on the ground")?;
             require(
                 self.neighbourhood.cell_size().is_square(),
                 "equal_steps",
@@ -134,12 +124,7 @@ impl Options {
             require(self.height_scale.is_none(), "height_scale", problem)?;
             require(self.max_grade.is_none(), "max_grade", problem)?;
         }
-        if self.grace.is_some() {
-            self.check_flat("grace")?;
-        }
-        if self.waypoints {
-            self.check_flat("waypoints")?;
-        }
+
         require(is_euclidean || !self.is_on_ground, "metric", "must be Euclidean on the ground")
     }
 
@@ -174,16 +159,11 @@ impl Options {
         }
     }
 
-    /// From a cell's centre to its corner.
-    pub(super) fn half_diagonal(&self) -> f64 {
-        self.neighbourhood.cell_size().span(0.5, 0.5)
-    }
-
     /// The clearance that every route must keep.
     pub(super) fn floor(&self) -> f64 {
         self.min_clearance
             .unwrap_or(0.0)
-            .max(self.radius.map_or(0.0, |radius| radius + self.half_diagonal()))
+            .max(self.radius.map_or(0.0, |radius| radius + self.half_diagonal))
     }
 
     /// Whether routes must say how clear they are.

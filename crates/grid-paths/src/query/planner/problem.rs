@@ -9,8 +9,8 @@ use crate::index::obstacle_map::ObstacleMap;
 use crate::model::cost::CostModel;
 use crate::model::cracks::Cracks;
 use crate::model::ends::EndSets;
+use crate::model::geodesics::Geodesics;
 use crate::model::problem::Problem;
-use crate::model::row_lengths::RowLengths;
 use crate::model::slope_cost::SlopeCost;
 use crate::model::slopes::Slopes;
 
@@ -43,7 +43,7 @@ impl Planner {
             }
             false => self.level_cost_model()?,
         };
-        Ok(CostModel { row_lengths: self.row_lengths()?, slopes, cracks: self.cracks(), ..level })
+        Ok(CostModel { geodesics: self.geodesics()?, slopes, cracks: self.cracks(), ..level })
     }
 
     pub(super) fn cracks(&self) -> Option<Cracks<'_>> {
@@ -69,11 +69,12 @@ impl Planner {
         })
     }
 
-    fn row_lengths(&self) -> Result<Option<&RowLengths>, Error> {
-        let Some(ground) = self.terrain.ground() else { return Ok(None) };
-        let measure =
-            || RowLengths::new(&ground, self.terrain.shape().rows(), &self.options.neighbourhood);
-        self.caches.row_lengths.get_or_make(measure).map(Some)
+    fn geodesics(&self) -> Result<Option<&Geodesics>, Error> {
+        let Some(centres) = self.terrain.centres() else { return Ok(None) };
+        self.caches
+            .geodesics
+            .get_or_make(|| Geodesics::new(centres, &self.options.neighbourhood))
+            .map(Some)
     }
 
     /// Fails if slopes may forbid steps, as the best clearance is found without their costs.

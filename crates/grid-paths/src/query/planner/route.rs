@@ -6,7 +6,7 @@ use super::clearance::Clearance;
 use super::state::Planner;
 use crate::model::capacity::Rank;
 use crate::model::ends::Ends;
-use crate::model::offset::Offset;
+
 use crate::model::problem::Problem;
 #[cfg(any(test, feature = "serde"))]
 use crate::model::stored;
@@ -37,8 +37,8 @@ pub struct Route {
     ///
     /// No segment touches a wall or a hazard that the route avoids. With the Euclidean metric, every
     /// point of a segment keeps the floor, grace aside, and keeps the lowest clearance of the cells
-    /// that it replaces to within a cell's longer side. On a terrain with rates or heights, or with cut corners,
-    /// only cells in a straight line merge.
+    /// that it replaces to within a cell's longer side. On the ground, with rates or heights, or
+    /// with cut corners, only cells in a straight line merge.
     pub waypoints: Option<Vec<Cell>>,
     /// Its ups and downs, on a terrain with heights.
     pub slopes: Option<RouteSlopes>,
@@ -65,20 +65,14 @@ impl Planner {
     /// Gives the `cells` that solve `problem` their length, cost and slopes.
     pub(super) fn measure(&self, problem: &Problem<'_>, cells: Vec<Cell>) -> Route {
         let (cost_model, neighbourhood) = (&problem.cost_model, &self.options.neighbourhood);
-        let step_length = |step: &[Cell]| {
-            cost_model.step_length(neighbourhood, step[0].row, Offset::between(step[0], step[1]))
-        };
-        let length = match cost_model.row_lengths {
-            Some(_) => cells.windows(2).fold(0.0, |length, step| length + step_length(step)),
-            None => neighbourhood.route_length(&cells),
-        };
+        let length = cost_model.route_length(neighbourhood, &cells);
         let slopes = cost_model.slopes.map(|slopes| {
             let mut sums = RouteSlopes { climb: 0.0, descent: 0.0, steepest: 0.0 };
             for step in cells.windows(2) {
-                let profile =
-                    slopes.profile(Offset::between(step[0], step[1]), slopes.around(step[0]));
+                let (from, step) = (step[0], neighbourhood.step(step[0], step[1]));
+                let profile = slopes.profile(step, slopes.around(neighbourhood.wrap, from));
                 let parts = profile.heights().windows(2);
-                let run = step_length(step) / parts.len() as f64;
+                let run = cost_model.step_length(neighbourhood, from, step) / parts.len() as f64;
                 for rise in parts.map(|part| (part[1] - part[0]) * slopes.scale) {
                     *(if rise > 0.0 { &mut sums.climb } else { &mut sums.descent }) += rise.abs();
                     sums.steepest = sums.steepest.max(100.0 * rise.abs() / run);

@@ -170,7 +170,7 @@ impl Planner {
         let ends = Ends::new(cells[0], cells[cells.len() - 1]);
         let limited_by = limit(clearance, ends, best_clearance);
         let pinch = best.bottleneck_cell(&problem, &cells, scratch)?;
-        let widest_radius = Some(best_clearance - self.options.half_diagonal())
+        let widest_radius = Some(best_clearance - self.half_diagonal())
             .filter(|&radius| radius >= 0.0 && self.measures_for_a_disc());
         Ok(Err(NoRoute::TooNarrow { best_clearance, floor, pinch, limited_by, widest_radius }))
     }
@@ -179,7 +179,6 @@ impl Planner {
     fn measures_for_a_disc(&self) -> bool {
         self.options.radius.is_some()
             || (self.options.metric() == Metric::Euclidean
-                && self.terrain.ground().is_none()
                 && self.options.neighbourhood.corners == Corners::Avoid
                 && self.terrain.outside().walls.is_empty()
                 && self.terrain.walls().is_subset(self.terrain.hazards()))

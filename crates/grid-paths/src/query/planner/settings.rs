@@ -71,10 +71,11 @@ impl Planner {
     }
 
     /// Plans for a disc, which must overlap no wall and no hazard. Every wall counts as a hazard,
-    /// and routes keep a clearance of `radius` plus half a cell's diagonal.
+    /// and routes keep a clearance of `radius` plus half a cell's diagonal: on the ground, the longest.
     #[must_use]
     pub fn radius(self, radius: f64) -> Self {
-        self.with(|options| options.radius = Some(radius))
+        let half_diagonal = self.half_diagonal();
+        self.with(|options| (options.radius, options.half_diagonal) = (Some(radius), half_diagonal))
     }
 
     /// Lets [`Self::safest`] give up `length` of the best clearance for a cheaper route, though
@@ -125,6 +126,12 @@ impl Planner {
     /// As [`Self::monitor`], for a planner that is kept: to give each query its own deadline, say.
     pub fn set_monitor(&mut self, monitor: Monitor) {
         self.options.monitor = monitor;
+    }
+
+    /// From a cell's centre to its corner, at most.
+    pub(super) fn half_diagonal(&self) -> f64 {
+        let flat = || self.terrain.cell_size().span(0.5, 0.5);
+        self.terrain.centres().map_or_else(flat, |centres| centres.longest_diagonal() / 2.0)
     }
 
     pub(super) fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {

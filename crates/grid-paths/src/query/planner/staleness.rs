@@ -62,7 +62,12 @@ impl Planner {
         near.cells()
             .filter(|&cell| cracks.may_follow(cell))
             .try_for_each(|cell| push(&mut corners, cell))?;
-        region.with_around(&corners, Reach { rows: 1, cols: 1 }, self.terrain.shape(), most)
+        region.with_around(
+            &corners,
+            Reach { rows: 1, cols: 1 },
+            (self.terrain.shape(), self.terrain.wrap()),
+            most,
+        )
     }
 
     /// The cells in which something with this `dependence` may have changed since `then`. `None` if
@@ -73,7 +78,7 @@ impl Planner {
         Dependence { layers, clearance, margin }: Dependence,
         most: usize,
     ) -> Result<Option<Region>, Error> {
-        let (journal, shape) = (&self.caches.journal, self.terrain.shape());
+        let (journal, shape) = (&self.caches.journal, (self.terrain.shape(), self.terrain.wrap()));
         let field_layers = if clearance > 0.0 { self.options.field_layers() } else { &[] };
         let edits = journal.changed_since(then, layers)?;
         let Some((own, moved)) = edits.zip(journal.changed_since(then, field_layers)?) else {

@@ -12,7 +12,7 @@ use crate::index::journal::{Journal, Layer};
 use crate::index::merge_tree::MergeTree;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::index::repairable::Repairable;
-use crate::model::row_lengths::RowLengths;
+use crate::model::geodesics::Geodesics;
 use crate::query::check_ends::Forbidden;
 use crate::solve::scratch::Scratch;
 
@@ -51,7 +51,7 @@ pub(super) struct Caches {
     pub(super) outside: Lazy<Outside>,
     /// The rates with comfort's factor in them.
     pub(super) comfort: Repairable<Grid<f64>>,
-    pub(super) row_lengths: Lazy<RowLengths>,
+    pub(super) geodesics: Lazy<Geodesics>,
     pub(super) merge_tree: Revertible<MergeTree, (Cell, Layer)>,
     /// Blocks only the walls.
     pub(super) walls: Repairable<ObstacleMap>,
@@ -67,7 +67,7 @@ impl Caches {
             walls_and_hazards: Repairable::default(),
             outside: Lazy::default(),
             comfort: Repairable::default(),
-            row_lengths: Lazy::default(),
+            geodesics: Lazy::default(),
             merge_tree: Revertible::default(),
             walls: Repairable::default(),
             clear: Repairable::default(),
@@ -102,6 +102,7 @@ impl Planner {
             walls: self.terrain.walls(),
             hazards: Some(self.terrain.hazards()),
             cell_size: self.terrain.cell_size(),
+            curved: self.terrain.ground().map(|_| &self.terrain),
         }
     }
 

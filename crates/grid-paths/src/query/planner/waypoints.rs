@@ -16,8 +16,9 @@ impl Planner {
         clearance: &Clearance<'_>,
         floor: f64,
     ) -> Result<Vec<Cell>, Error> {
-        // A shortcut could cost more over rates or slopes, or pass where a cut corner was the only way.
+        // A shortcut could cost more over rates, slopes or the ground, or pass where a cut corner was the only way.
         let takes_shortcuts = self.terrain.rates().or(self.terrain.heights()).is_none()
+            && self.terrain.ground().is_none()
             && self.options.neighbourhood.corners == Corners::Avoid;
         let mut distances = Vec::new();
         reserve(&mut distances, cells.len())?;
@@ -34,6 +35,10 @@ impl Planner {
             let straight = cells[first..]
                 .windows(2)
                 .take_while(|step| Offset::between(step[0], step[1]) == heading)
+                // A segment is drawn the shorter way round the Earth.
+                .take_while(|step| {
+                    step[0] == cells[first] || !self.terrain.wrap().parts(cells[first], step[1])
+                })
                 .count();
             let last = farthest(first + straight, cells.len() - 1, |last| is_clear(first, last));
             while kept.len() > 1 && is_clear(kept[kept.len() - 2], last) {

@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
     pub fn shortest_surviving(&self, ends: Ends, health: u64) -> Result<Outcome<WalkRoute>, Error> {
         let gentlest = found!(self.route(ends)?);
         let direct = gentlest.cells.len()
-            == 1 + self.options.neighbourhood.fewest_steps(ends.rows_apart(), ends.cols_apart());
+            == 1 + self.options.neighbourhood.fewest_steps(ends.start, ends.goal);
         if direct || !gentlest.survives(health) {
             return Ok(Ok(gentlest));
         }
@@ -113,7 +113,7 @@ impl<'a> Walk<'a> {
 
     fn describe(&self, cells: Vec<Cell>) -> Result<WalkRoute, Error> {
         let damage = exact(self.damage.total(cells.iter().copied()))?;
-        Ok(WalkRoute { length: self.options.neighbourhood.route_length(&cells), cells, damage })
+        Ok(WalkRoute { length: self.options.route_length(&cells), cells, damage })
     }
 }
 

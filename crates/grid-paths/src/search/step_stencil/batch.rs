@@ -31,6 +31,9 @@ pub(crate) struct Batch {
     pub(super) second_halves: [[f64; LANES]; CELLS],
     pub(super) rates: Plane,
     pub(super) heights: Plane,
+    /// While one way's costs are worked out, its lengths, and the grade that a unit of height makes.
+    pub(super) lengths: Plane,
+    pub(super) factors: Plane,
 }
 
 /// Where a plane has the cell at a row and a column of the block.
@@ -71,7 +74,7 @@ impl Batch {
     ) {
         let firsts = blocks.map(|block| block.local(0));
         self.costs.fill([f64::INFINITY; LANES]);
-        gather::<S, 0>(simd, &tile.costs, firsts, &mut self.costs);
+        gather_block(simd, &tile.costs, firsts, &mut self.costs);
         let heights = costs.slopes.map(|(_, heights)| (heights, &mut self.heights));
         for (source, plane) in [(&tile.rates, &mut self.rates)].into_iter().chain(heights) {
             match reach(costs.moves) {
@@ -106,6 +109,38 @@ impl Batch {
     }
 }
 
+/// Copies into each lane the 8×8 cells from one of `firsts` on, which may lie in the halo.
+#[inline(always)]
+pub(super) fn gather_block<S: Simd>(
+    simd: S,
+    source: &[f64; LEN],
+    firsts: [LocalIndex; LANES],
+    plane: &mut Plane,
+) {
+    let blocks = firsts.map(|first| &source[usize::from(first)..][..(BLOCK - 1) * STRIDE + BLOCK]);
+    for row in 0..BLOCK {
+        for col in (0..BLOCK / 2).map(|pair| 2 * pair) {
+            transpose_pairs(simd, blocks, row * STRIDE + col, &mut plane[place([row, col])..]);
+        }
+    }
+}
+
+/// Copies two cells of each block, from `at` on, into the lanes of two `cells`.
+#[inline(always)]
+fn transpose_pairs<S: Simd>(
+    simd: S,
+    blocks: [&[f64]; LANES],
+    at: usize,
+    cells: &mut [[f64; LANES]],
+) {
+    let [a, b, c, d] = blocks.map(
+        #[inline(always)]
+        |block| f64x2::from_slice(simd, &block[at..][..2]),
+    );
+    a.zip_low(b).combine(c.zip_low(d)).store_slice(&mut cells[0]);
+    a.zip_high(b).combine(c.zip_high(d)).store_slice(&mut cells[1]);
+}
+
 /// Copies each block into its lane, with `MARGIN` cells of its ring.
 #[inline(always)]
 fn gather<S: Simd, const MARGIN: usize>(
@@ -114,15 +149,10 @@ fn gather<S: Simd, const MARGIN: usize>(
     firsts: [LocalIndex; LANES],
     plane: &mut Plane,
 ) {
-    let blocks = firsts.map(|first| around(source, first));
+    let blocks = firsts.map(|first| &around(source, first)[..]);
     for row in HALO - MARGIN..HALO + BLOCK + MARGIN {
         for col in (0..BLOCK / 2 + MARGIN).map(|pair| HALO - MARGIN + 2 * pair) {
-            let [a, b, c, d] = blocks.map(
-                #[inline(always)]
-                |block| f64x2::from_slice(simd, &block[row * STRIDE + col..][..2]),
-            );
-            a.zip_low(b).combine(c.zip_low(d)).store_slice(&mut plane[row * SPAN + col]);
-            a.zip_high(b).combine(c.zip_high(d)).store_slice(&mut plane[row * SPAN + col + 1]);
+            transpose_pairs(simd, blocks, row * STRIDE + col, &mut plane[row * SPAN + col..]);
         }
     }
 }

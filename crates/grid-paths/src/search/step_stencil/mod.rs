@@ -12,6 +12,7 @@
 //! | [`routes`] | Routes and surfaces |
 //! | [`stencil`], [`potential`] | What the scheduler asks for, and which way a search leans |
 //! | [`layout`], [`tile`], [`tile_costs`] | A tile, and the cost model as it reads that |
+//! | [`geodesic_planes`], [`seam`] | The lengths of steps in a projection, and the steps round the Earth |
 //! | [`relax_tile`], [`open_list`] | The search within a tile, and its waiting cells |
 //! | [`block`], [`batch`], [`step_costs`] | Four blocks side by side, and the costs of their steps |
 //! | [`sweeps`], [`ring`] | The relaxation of those steps, within the blocks and around them |
@@ -19,6 +20,7 @@
 
 mod batch;
 mod block;
+mod geodesic_planes;
 mod layout;
 mod open_list;
 mod potential;
@@ -26,6 +28,7 @@ mod predecessors;
 mod relax_tile;
 mod ring;
 mod routes;
+mod seam;
 mod stencil;
 mod step_costs;
 mod sweeps;

@@ -57,13 +57,18 @@ impl Potential {
                 (down / most, across / most)
             }
         };
-        let slope = |start: usize, goal: usize| {
-            STEEPNESS * problem.cost_model.least_rate() * f64::from(start.cmp(&goal) as i8)
+        // No slope is consistent all round the Earth.
+        let wrap = problem.neighbourhood.wrap;
+        let slope = |start: usize, goal: usize, turn: usize| {
+            f64::from(turn == 0)
+                * STEEPNESS
+                * problem.cost_model.least_rate()
+                * f64::from(start.cmp(&goal) as i8)
         };
         Self {
             pivot: ends.start,
-            per_row: down * slope(ends.start.row, ends.goal.row),
-            per_col: across * slope(ends.start.col, ends.goal.col),
+            per_row: down * slope(ends.start.row, ends.goal.row, wrap.rows),
+            per_col: across * slope(ends.start.col, ends.goal.col, wrap.cols),
         }
     }
 

@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, simd};
 use grid_core::{Cell, Error, Grid, Stage, dispatch};
 
+use super::geodesic_planes::lengths_from;
 use super::layout::{HALO, SIDE, STRIDE, extent, shift};
-use super::tile::{Heights, Tile, widen};
+use super::tile::{Extras, Tile, widen};
 use crate::collections::out_of_memory;
 use crate::model::cost::CostModel;
 use crate::model::offset::OFFSETS;
@@ -26,11 +27,12 @@ pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer
         shape.area(),
         parents.chunks_mut(SIDE * shape.cols()).enumerate(),
         |(band, parents)| {
-            let (mut tile, mut heights) = (Buffer::<Tile>::zeroed(1)?, Buffer::zeroed(1)?);
+            let (mut tile, mut extras) = (Buffer::<Tile>::zeroed(1)?, Extras::default());
             for origin in (0..shape.cols()).step_by(SIDE).map(|col| Cell::new(band * SIDE, col)) {
-                tile[0].load(problem, origin, &mut heights);
+                tile[0].load(problem, origin);
+                extras.load(problem, origin)?;
                 widen(costs.into(), origin, &mut tile[0].costs);
-                dispatch!(simd::level(), _ => step_down(problem, &tile[0], &heights[0], origin, parents));
+                dispatch!(simd::level(), _ => step_down(problem, &tile[0], &extras, origin, parents));
             }
             meter.advance(parents.len())
         },
@@ -45,16 +47,10 @@ pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer
 
 /// Gives each cell of a tile a cheaper cell that leads to it at its cost, or [`NONE`].
 #[inline(always)]
-fn step_down(
-    problem: &Problem<'_>,
-    tile: &Tile,
-    heights: &Heights,
-    origin: Cell,
-    band: &mut [u32],
-) {
-    let (shape, CostModel { shares, slopes, rates: _, range: _, row_lengths: _, cracks: _ }) =
+fn step_down(problem: &Problem<'_>, tile: &Tile, extras: &Extras, origin: Cell, band: &mut [u32]) {
+    let (shape, CostModel { shares, slopes, rates: _, range: _, geodesics: _, cracks: _ }) =
         (problem.shape(), problem.cost_model);
-    let [mut step_costs, mut terms, mut second_terms] = [[0.0; SIDE]; 3];
+    let [mut step_costs, mut terms, mut second_terms, mut in_row] = [[0.0; SIDE]; 4];
     let (rows, cols) = extent(shape, origin);
     for row in 0..rows {
         let (local, index) =
@@ -70,31 +66,38 @@ fn step_down(
             let beside = local.wrapping_add_signed(shift(step));
             let first_parent =
                 index.wrapping_add_signed(step.rows * shape.cols() as isize + step.cols) as u32;
-            let (lower, left, length) = (
-                &tile.costs[beside..][..cols],
-                &tile.rates[beside..][..cols],
-                problem.step_length(origin.row + row, step),
-            );
+            let (lower, left) = (&tile.costs[beside..][..cols], &tile.rates[beside..][..cols]);
+            let lengths = if extras.lengths.is_empty() {
+                in_row.fill(problem.step_length(origin.row + row, step));
+                &in_row[..cols]
+            } else {
+                &lengths_from(&extras.lengths, local, bit)[..cols]
+            };
             let (step_costs, terms) = (&mut step_costs[..cols], &mut terms[..cols]);
             if let Some(crossed) = step.knight_crossing() {
                 let [one, other] = crossed
                     .map(|step| &tile.rates[local.wrapping_add_signed(shift(step))..][..cols]);
                 (0..cols).for_each(|col| {
-                    step_costs[col] =
-                        shares.knight_cost(left[col], rates[col], [one[col], other[col]], length)
+                    step_costs[col] = shares.knight_cost(
+                        left[col],
+                        rates[col],
+                        [one[col], other[col]],
+                        lengths[col],
+                    )
                 });
             } else {
                 (0..cols).for_each(|col| {
-                    step_costs[col] = shares.step_cost(left[col], rates[col], length)
+                    step_costs[col] = shares.step_cost(left[col], rates[col], lengths[col])
                 });
             }
-            if let Some(slopes) = slopes {
+            if let Some((slopes, heights)) = slopes.zip(extras.heights.first()) {
                 let row_at = |step| &heights[local.wrapping_add_signed(shift(step))..][..cols];
                 let (left, entered) = (row_at(step), &heights[local..][..cols]);
                 if let Some(cells) = slopes.middle_cells(step) {
-                    let (around, factor) = (cells.map(row_at), slopes.grade_per_height(2, length));
+                    let around = cells.map(row_at);
                     let second_terms = &mut second_terms[..cols];
                     for col in 0..cols {
+                        let factor = slopes.grade_per_height(2, lengths[col]);
                         let middle = middle_height(around.map(|heights| heights[col]));
                         terms[col] = (middle - left[col]) * factor;
                         second_terms[col] = (entered[col] - middle) * factor;
@@ -103,12 +106,12 @@ fn step_down(
                     slopes.to_terms(second_terms);
                     (0..cols).for_each(|col| terms[col] = joined(terms[col], second_terms[col]));
                 } else {
-                    let factor = slopes.grade_per_height(1, length);
-                    (0..cols).for_each(|col| terms[col] = (entered[col] - left[col]) * factor);
+                    let factor = |col: usize| slopes.grade_per_height(1, lengths[col]);
+                    (0..cols).for_each(|col| terms[col] = (entered[col] - left[col]) * factor(col));
                     slopes.to_terms(terms);
                 }
                 (0..cols).for_each(|col| {
-                    step_costs[col] = slopes.cost.apply(step_costs[col], terms[col], length)
+                    step_costs[col] = slopes.cost.apply(step_costs[col], terms[col], lengths[col])
                 });
             }
             for col in 0..cols {
@@ -123,7 +126,7 @@ fn step_down(
     }
 }
 
-/// Where steps are free, or vanish in the total, spreads breadth first from the cells that have a
+/// Where steps are free, vanish in the total or cross the seam, spreads breadth first from the cells that have a
 /// parent.
 fn cross_plateaus(
     problem: &Problem<'_>,

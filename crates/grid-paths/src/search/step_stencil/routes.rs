@@ -1,9 +1,9 @@
 //! Routes and surfaces by Δ-stepping.
 
-use grid_core::internal::push;
+use grid_core::internal::{Wrap, push};
 use grid_core::{Cell, Error, Grid};
 
-use super::layout::{beside, local_index};
+use super::layout::{HALO, beside, local_index};
 use super::stencil::Steps;
 use super::tile::Tile;
 use crate::model::offset::{OFFSETS, Offset};
@@ -87,13 +87,17 @@ impl Costs for TiledCosts {
     }
 
     #[inline]
-    fn follow_chain(&self, cells: &mut Vec<Cell>, least: f64) -> Result<(), Error> {
+    fn follow_chain(&self, cells: &mut Vec<Cell>, least: f64, wrap: Wrap) -> Result<(), Error> {
         let &[.., before, mut cell] = &cells[..] else { return Ok(()) };
         let Some(tile) = self.live_tile(cell) else { return Ok(()) };
         let (mut local, last_step) = (local_index(cell), Offset::between(before, cell));
-        let mut way = OFFSETS.iter().position(|&step| step == last_step).expect("one of the steps");
+        // A step across the seam is none of the tile's.
+        let Some(mut way) = OFFSETS.iter().position(|&step| step == last_step) else {
+            return Ok(());
+        };
         while let Some(onward) = tile.only_way_on(local, way)
             && tile.costs[usize::from(local)] > least
+            && !wrap.is_near(cell, HALO)
         {
             (way, local, cell) = (onward, beside(local, onward), OFFSETS[onward].from(cell));
             push(cells, cell)?;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grid_core::internal::{Buffer, push};
+use grid_core::internal::push;
 use grid_core::{Cell, Error};
 
 use super::batch::Batch;
@@ -10,7 +10,8 @@ use super::layout::{HALO, SIDE, STRIDE, cell_at, extent, local_index};
 use super::open_list::OpenList;
 use super::potential::Potential;
 use super::relax_tile::TileSearch;
-use super::tile::{Heights, Tile};
+use super::seam::Crossings;
+use super::tile::{Extras, Tile};
 use super::tile_costs::StepLengths;
 use crate::model::cost::CostModel;
 use crate::model::outcome::Reached;
@@ -26,8 +27,8 @@ pub(super) struct Steps<'a> {
 
 #[derive(Default)]
 pub(crate) struct State {
-    /// Empty unless the problem has slopes.
-    heights: Buffer<Heights>,
+    extras: Extras,
+    crossings: Crossings,
     open_list: OpenList,
 }
 
@@ -110,11 +111,9 @@ impl Stencil for Steps<'_> {
     }
 
     fn load(&self, origin: Cell, tile: &mut Tile, state: &mut State) -> Result<(), Error> {
-        if self.problem.cost_model.slopes.is_some() && state.heights.is_empty() {
-            state.heights = Buffer::zeroed(1)?;
-        }
-        tile.load(&self.problem, origin, &mut state.heights);
-        Ok(())
+        state.crossings.clear();
+        tile.load(&self.problem, origin);
+        state.extras.load(&self.problem, origin)
     }
 
     fn relax(&self, visit: Visit<'_, Tile>) -> Result<Relaxed, Error> {
@@ -122,13 +121,13 @@ impl Stencil for Steps<'_> {
             origin,
             horizon,
             tile,
-            state: State { heights, open_list },
+            state: State { extras, crossings, open_list },
             scratch,
             inbox,
             outbox,
         } = visit;
         let (costs, keys) =
-            (self.lengths.within(&self.problem, origin, heights), self.potential.within(origin));
+            (self.lengths.within(&self.problem, origin, extras), self.potential.within(origin));
         let mut search = TileSearch { costs, keys, horizon, tile, open_list };
         inbox.iter().for_each(|&offer| search.admit(offer.into()));
         let work =
@@ -140,6 +139,7 @@ impl Stencil for Steps<'_> {
                     .into(),
             )
         })?;
+        crossings.take(&self.problem, origin, tile, |offer| push(outbox, offer.into()))?;
         Ok(Relaxed { work, lowest: open_list.lowest() })
     }
 

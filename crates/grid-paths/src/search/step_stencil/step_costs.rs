@@ -5,9 +5,9 @@ use fearless_simd::{f64x4, u64x4};
 
 use grid_core::internal::ones;
 
-use super::batch::{Batch, CELLS, LANES, Plane, SPAN, around, place, place_shift};
+use super::batch::{Batch, CELLS, LANES, Plane, SPAN, around, gather_block, place, place_shift};
 use super::block::{BLOCK, Block};
-use super::layout::{HALO, LocalIndex, STRIDE};
+use super::layout::{HALO, LocalIndex, STRIDE, shift};
 use super::tile::{Tile, every_step};
 use super::tile_costs::TileCosts;
 use crate::model::offset::{OFFSETS, Offset};
@@ -15,6 +15,21 @@ use crate::model::slopes::{joined, middle_height};
 
 /// With no more cells that have an illegal step, those are forbidden one by one.
 const FEW_HINDERED: u32 = 32;
+
+/// Which cells of a block have a length of their own. It is a mask of their columns.
+#[derive(Clone, Copy)]
+struct Spread(usize);
+
+impl Spread {
+    /// The first of each row, which the others share.
+    const ROWS: Self = Self(0);
+    const CELLS: Self = Self(BLOCK - 1);
+
+    #[inline(always)]
+    fn place(self, row: usize, col: usize) -> usize {
+        place([row, col & self.0])
+    }
+}
 
 impl Batch {
     /// The `blocks` have been loaded.
@@ -28,7 +43,22 @@ impl Batch {
     ) {
         let firsts = blocks.map(|block| block.local(0));
         for way in 0..costs.moves {
-            self.find_costs_of_way(simd, costs, way, &costs.lengths_below(firsts, way));
+            let spread = match costs.planes {
+                [] => {
+                    for (row, lengths) in costs.lengths_below(firsts, way).into_iter().enumerate() {
+                        self.lengths[place([row, 0])] = lengths;
+                    }
+                    Spread::ROWS
+                }
+                planes => {
+                    // A step back is as long as the one that leads here.
+                    let back = if way % 2 == 1 { shift(OFFSETS[way]) } else { 0 };
+                    let firsts = firsts.map(|first| first.wrapping_add_signed(back as i16));
+                    gather_block(simd, &planes[way / 2], firsts, &mut self.lengths);
+                    Spread::CELLS
+                }
+            };
+            self.find_costs_of_way(simd, costs, way, spread);
         }
         let hindered = blocks.map(|block| tile.hindered[block.0]);
         if hindered.iter().map(|cells| cells.count_ones()).sum::<u32>() > FEW_HINDERED {
@@ -45,16 +75,17 @@ impl Batch {
         }
     }
 
-    /// `lengths` has the step's length in each row.
+    /// The step's lengths have been loaded.
     #[inline(always)]
     fn find_costs_of_way<S: Simd>(
         &mut self,
         simd: S,
         costs: TileCosts<'_>,
         way: usize,
-        lengths: &[[f64; LANES]; BLOCK],
+        spread: Spread,
     ) {
-        let Self { step_costs, second_halves, rates, heights, .. } = self;
+        let Self { step_costs, second_halves, rates, heights, lengths, factors, .. } = self;
+        let lengths = (&*lengths, spread);
         let (step, step_costs, shares) = (OFFSETS[way], &mut step_costs[way], costs.shares);
         let load = |lanes: &[f64; LANES]| f64x4::from_slice(simd, lanes);
         let (left, entered) = (moved(rates, Offset { rows: 0, cols: 0 }), moved(rates, step));
@@ -83,14 +114,14 @@ impl Batch {
         let (low, high) = (moved(heights, Offset { rows: 0, cols: 0 }), moved(heights, step));
         let middle_cells = slopes.middle_cells(step);
         let parts = if middle_cells.is_some() { 2 } else { 1 };
-        let mut factors = *lengths;
-        for factor in factors.as_flattened_mut() {
-            *factor = slopes.grade_per_height(parts, *factor);
+        for at in (0..BLOCK).flat_map(|row| (0..=spread.0).map(move |col| place([row, col]))) {
+            factors[at] = lengths.0[at].map(|length| slopes.grade_per_height(parts, length));
         }
         if let Some(cells) = middle_cells {
             let around = cells.map(|step| moved(heights, step));
-            for (row, factor) in factors.iter().enumerate() {
+            for row in 0..BLOCK {
                 for col in 0..BLOCK {
+                    let factor = &factors[spread.place(row, col)];
                     let (cell, at) = (row * BLOCK + col, row * SPAN + col);
                     let middle = middle_height(around.map(
                         #[inline(always)]
@@ -105,7 +136,7 @@ impl Batch {
             update(
                 simd,
                 step_costs,
-                &factors,
+                (factors, spread),
                 #[inline(always)]
                 |_, at, factor| (load(&high[at]) - load(&low[at])) * factor,
             );
@@ -174,17 +205,17 @@ fn moved(plane: &Plane, step: Offset) -> &[[f64; LANES]; (BLOCK - 1) * SPAN + BL
         .expect("in the ring")
 }
 
-/// Replaces each cell's value by a `formula` of it, the cell's index in [`moved`], and its row's length.
+/// Replaces each cell's value by a `formula` of it, the cell's index in [`moved`], and its length.
 #[inline(always)]
 fn update<S: Simd>(
     simd: S,
     values: &mut [[f64; LANES]; CELLS],
-    lengths: &[[f64; LANES]; BLOCK],
+    (lengths, spread): (&Plane, Spread),
     formula: impl Fn(f64x4<S>, usize, f64x4<S>) -> f64x4<S>,
 ) {
-    for (row, length) in lengths.iter().enumerate() {
-        let length = f64x4::from_slice(simd, length);
+    for row in 0..BLOCK {
         for col in 0..BLOCK {
+            let length = f64x4::from_slice(simd, &lengths[spread.place(row, col)]);
             let value = &mut values[row * BLOCK + col];
             formula(f64x4::from_slice(simd, value), row * SPAN + col, length).store_slice(value);
         }

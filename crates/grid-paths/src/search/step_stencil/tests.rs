@@ -1,8 +1,10 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use grid_core::internal::RateRange;
+use std::sync::Arc;
+
 use grid_core::internal::testing::{Dice, config, on_every_backend};
+use grid_core::internal::{Centres, RateRange};
 use grid_core::{
     Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, Ground, Mask, Monitor, Moves, Shape,
     Values,
@@ -17,9 +19,9 @@ use crate::graph::GraphSearch;
 use crate::index::obstacle_map::ObstacleMap;
 use crate::model::cost::CostModel;
 use crate::model::cracks::Cracks;
+use crate::model::geodesics::Geodesics;
 use crate::model::neighbourhood::Neighbourhood;
 use crate::model::problem::{Problem, StopAt};
-use crate::model::row_lengths::RowLengths;
 use crate::model::slope_cost::SlopeCost;
 use crate::model::slopes::Slopes;
 use crate::model::sources::Sources;
@@ -41,7 +43,7 @@ struct Case {
     is_reversed: bool,
     heights: Option<Values>,
     slope_cost: SlopeCost,
-    row_lengths: Option<RowLengths>,
+    geodesics: Option<Geodesics>,
     budget: f64,
     monitor: Monitor,
     starts: Vec<Cell>,
@@ -70,6 +72,28 @@ impl Case {
             Neighbourhood::default().on_cells(CellSize::new(width, height).unwrap());
         neighbourhood.moves = dice.pick(&[Moves::Four, Moves::Eight, Moves::Eight, Moves::Sixteen]);
         neighbourhood.corners = dice.pick(&[Corners::Avoid, Corners::Cut]);
+        let centres = dice.chance(0.3).then(|| {
+            // A small body keeps the steps of a map that goes all round it as short as the others.
+            let body = Ellipsoid::new(width * shape.area().isqrt() as f64 / 6.0, 0.01).unwrap();
+            let size = |along: usize, across: usize| {
+                CellSize::new(360.0 / along as f64, 160.0 / across as f64).unwrap()
+            };
+            let ground = match dice.below(4) {
+                0 => Ground::degrees(
+                    Ellipsoid::WGS84,
+                    80.0,
+                    CellSize::new(1e-5 * width, 0.3).unwrap(),
+                ),
+                1 => Ground::degrees(body, 80.0, size(shape.cols(), shape.rows())),
+                2 => Ground::degrees(body, 80.0, size(shape.rows(), shape.cols()))
+                    .map(Ground::transposed),
+                _ => Ok(Ground::projected(Ellipsoid::WGS84, move |row, col| {
+                    Some([1e-5 * width * (col + row * row / 200.0), 1e-5 * height * row])
+                })),
+            };
+            Arc::new(Centres::new(ground.unwrap(), shape).unwrap())
+        });
+        neighbourhood.wrap = centres.as_ref().map(|centres| centres.wrap()).unwrap_or_default();
         Self {
             obstacles: ObstacleMap::new(blocked),
             neighbourhood,
@@ -86,14 +110,7 @@ impl Case {
                 2 => SlopeCost::table([[-30.0, 2.0], [0.0, 0.5], [45.0, 9.0]]).unwrap(),
                 _ => SlopeCost::length(),
             },
-            row_lengths: dice.chance(0.2).then(|| {
-                let ground = Ground::degrees(
-                    Ellipsoid::WGS84,
-                    80.0,
-                    CellSize::new(1e-5 * width, 0.3).unwrap(),
-                );
-                RowLengths::new(&ground.unwrap(), shape.rows(), &neighbourhood).unwrap()
-            }),
+            geodesics: centres.map(|centres| Geodesics::new(&centres, &neighbourhood).unwrap()),
             budget: if dice.chance(0.2) { dice.below(300) as f64 * width } else { f64::INFINITY },
             monitor: Monitor::default(),
             starting_costs: if dice.chance(0.3) {
@@ -108,7 +125,7 @@ impl Case {
 
     fn problem(&self) -> Problem<'_> {
         let cost_model = CostModel {
-            row_lengths: self.row_lengths.as_ref(),
+            geodesics: self.geodesics.as_ref(),
             slopes: self.heights.as_ref().map(|heights| Slopes {
                 heights: heights.view(),
                 scale: 1.0,
@@ -122,7 +139,11 @@ impl Case {
                 .filter(|_| {
                     self.charge == Charge::Mean && self.neighbourhood.corners == Corners::Avoid
                 })
-                .map(|rates| Cracks { rates: rates.view(), walls: self.obstacles.blocked() }),
+                .map(|rates| Cracks {
+                    rates: rates.view(),
+                    walls: self.obstacles.blocked(),
+                    wrap: self.neighbourhood.wrap,
+                }),
             ..CostModel::new(self.rates.as_ref().map(Values::view), self.range, self.charge)
         };
         Problem {
@@ -317,7 +338,7 @@ fn open_case(shape: Shape, rate: impl FnMut(Cell) -> u8, start: Cell, goal: Cell
         is_reversed: false,
         heights: None,
         slope_cost: SlopeCost::length(),
-        row_lengths: None,
+        geodesics: None,
         starting_costs: Vec::new(),
         budget: f64::INFINITY,
         monitor: Monitor::default(),

@@ -4,18 +4,45 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
-use grid_core::internal::{Element, low_bits, ones, pack_word, simd};
-use grid_core::{Cell, Shape, ValuesView, dispatch, with_view};
+use grid_core::internal::{Buffer, Element, low_bits, ones, pack_word, simd};
+use grid_core::{Cell, Error, Shape, ValuesView, dispatch, with_view};
 
 use super::block::{BLOCK, BLOCKS, Block};
+use super::geodesic_planes::{self, LengthPlane};
 use super::layout::{HALO, LEN, LocalIndex, SIDE, STRIDE, extent};
 use crate::collections::prefetch::prefetch;
 use crate::model::cost::CostModel;
 use crate::model::cracks::{Cracks, has_contrast, is_crack};
 use crate::model::problem::Problem;
 
-/// The heights of a tile and its halo. They lie apart from it, as most problems have none.
-pub(super) type Heights = [f64; LEN];
+/// What most problems lack, and so lies apart from a tile.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// Those of the tile and its halo, if the problem has slopes.
+    pub(super) heights: Buffer<[f64; LEN]>,
+    /// Empty unless the lengths of steps differ along a row.
+    pub(super) lengths: Buffer<LengthPlane>,
+}
+
+impl Extras {
+    /// Becomes those of the tile at `origin`.
+    pub(super) fn load(&mut self, problem: &Problem<'_>, origin: Cell) -> Result<(), Error> {
+        let CostModel { slopes, geodesics, .. } = problem.cost_model;
+        if let Some(slopes) = slopes {
+            if self.heights.is_empty() {
+                self.heights = Buffer::zeroed(1)?;
+            }
+            widen(slopes.heights, origin, &mut self.heights[0]);
+        }
+        if let Some(geodesics) = geodesics.filter(|it| !it.vary_by_row_alone()) {
+            if self.lengths.is_empty() {
+                self.lengths = Buffer::zeroed(problem.neighbourhood.moves.count() / 2)?;
+            }
+            geodesic_planes::measure(&geodesics.centres, origin, &mut self.lengths);
+        }
+        Ok(())
+    }
+}
 
 /// It asks for no more alignment, as the allocator would then write every zero of a slab.
 #[derive(Clone, Copy, Zeroable)]
@@ -33,11 +60,11 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
-    /// Becomes the tile at `origin`, with no cell reached. `heights` holds one if the problem has slopes.
-    pub(super) fn load(&mut self, problem: &Problem<'_>, origin: Cell, heights: &mut [Heights]) {
+    /// Becomes the tile at `origin`, with no cell reached.
+    pub(super) fn load(&mut self, problem: &Problem<'_>, origin: Cell) {
         let shape = problem.shape();
         let used = (extent(shape, origin).0.next_multiple_of(BLOCK) + 2 * HALO) * STRIDE;
-        let CostModel { rates, range, slopes, cracks, .. } = problem.cost_model;
+        let CostModel { rates, range, cracks, .. } = problem.cost_model;
         dispatch!(simd::level(), _ => {
             self.find_steps(problem, origin, used);
             self.costs[..used].fill(f64::INFINITY);
@@ -50,9 +77,7 @@ impl Tile {
             Some(rates) => widen(rates, origin, &mut self.rates),
             None => self.rates[..used].fill(range.lowest),
         }
-        if let (Some(slopes), [heights]) = (slopes, heights) {
-            widen(slopes.heights, origin, heights);
-        }
+
         dispatch!(simd::level(), simd => self.find_hindered(simd, problem.neighbourhood.moves.count(), used));
     }
 
@@ -125,7 +150,7 @@ impl Tile {
     }
 
     /// Makes illegal the steps that pass a crack. It leaves its own rates in the tile, with NaN for walls.
-    fn close_cracks(&mut self, Cracks { rates, walls }: Cracks<'_>, origin: Cell) {
+    fn close_cracks(&mut self, Cracks { rates, walls, wrap }: Cracks<'_>, origin: Cell) {
         let (shape, Self { rates: plain, steps, .. }) = (walls.shape(), self);
         let (rows, cols) = extent(shape, origin);
         if origin.row.min(origin.col) == 0
@@ -141,6 +166,24 @@ impl Tile {
                 let bits = walls.bits(row * shape.cols() + cols.start + start)
                     & low_bits(cols.len() - start);
                 ones(bits).for_each(|bit| plain[first + start + bit] = f64::NAN);
+            }
+        }
+        if wrap.is_near(origin, HALO)
+            || wrap.is_near(Cell::new(origin.row + rows, origin.col + cols), HALO)
+        {
+            // The cells across the seam have a say too.
+            for (row, col) in
+                (0..rows + 2 * HALO).flat_map(|row| (0..cols + 2 * HALO).map(move |col| (row, col)))
+            {
+                if plain[row * STRIDE + col].is_nan() {
+                    let cell = wrap.moved(
+                        origin,
+                        row as isize - HALO as isize,
+                        col as isize - HALO as isize,
+                    );
+                    plain[row * STRIDE + col] =
+                        rates.get(cell).filter(|_| !walls.contains(cell)).unwrap_or(f64::NAN);
+                }
             }
         }
         // Corners go by the cell above them and to their left.

@@ -4,8 +4,9 @@ use grid_core::internal::reserve;
 use grid_core::{Cell, Error};
 
 use super::block::BLOCK;
-use super::layout::{HALO, LocalIndex, STRIDE, beside, shift};
-use super::tile::{Heights, Tile};
+use super::geodesic_planes::{LengthPlane, lengths_from};
+use super::layout::{HALO, LEN, LocalIndex, STRIDE, beside, shift};
+use super::tile::{Extras, Tile};
 use crate::model::cost::{CostModel, Shares};
 use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
@@ -19,23 +20,24 @@ pub(super) struct StepLengths(Vec<Lengths>);
 
 impl StepLengths {
     pub(super) fn new(problem: &Problem<'_>) -> Result<Self, Error> {
-        let rows = problem.cost_model.row_lengths.map_or(1, |_| problem.shape().rows());
+        let vary = problem.cost_model.geodesics.is_some_and(|it| it.vary_by_row_alone());
+        let rows = if vary { problem.shape().rows() } else { 1 };
         let mut lengths = Vec::new();
         reserve(&mut lengths, rows)?;
         lengths.extend((0..rows).map(|row| OFFSETS.map(|step| problem.step_length(row, step))));
         Ok(Self(lengths))
     }
 
-    /// The costs in the tile at `origin`, which has these `heights`.
+    /// The costs in the tile at `origin`, which has these `extras`.
     #[inline]
     pub(super) fn within<'a>(
         &'a self,
         problem: &'a Problem<'a>,
         origin: Cell,
-        heights: &'a [Heights],
+        extras: &'a Extras,
     ) -> TileCosts<'a> {
         // A new field of the model must be heeded here, or when the tile is loaded.
-        let CostModel { shares, ref slopes, rates: _, range: _, row_lengths: _, cracks: _ } =
+        let CostModel { shares, ref slopes, rates: _, range: _, geodesics: _, cracks: _ } =
             problem.cost_model;
         let lengths = &self.0[origin.row.min(self.0.len() - 1)..];
         TileCosts {
@@ -43,7 +45,8 @@ impl StepLengths {
             later: &lengths[1..],
             moves: problem.neighbourhood.moves.count(),
             shares,
-            slopes: slopes.as_ref().zip(heights.first()),
+            slopes: slopes.as_ref().zip(extras.heights.first()),
+            planes: &extras.lengths,
         }
     }
 }
@@ -55,7 +58,9 @@ pub(super) struct TileCosts<'a> {
     later: &'a [Lengths],
     pub(super) moves: usize,
     pub(super) shares: Shares,
-    pub(super) slopes: Option<(&'a Slopes<'a>, &'a Heights)>,
+    pub(super) slopes: Option<(&'a Slopes<'a>, &'a [f64; LEN])>,
+    /// If there are any, they have the lengths.
+    pub(super) planes: &'a [LengthPlane],
 }
 
 impl<'a> TileCosts<'a> {
@@ -83,7 +88,10 @@ impl<'a> TileCosts<'a> {
     #[inline(always)]
     pub(super) fn step_cost(self, tile: &Tile, from: LocalIndex, way: usize) -> f64 {
         let (left, entered) = (usize::from(from), usize::from(beside(from, way)));
-        let (rates, length) = (&tile.rates, self.lengths(left)[way]);
+        let (rates, length) = match self.planes {
+            [] => (&tile.rates, self.lengths(left)[way]),
+            planes => (&tile.rates, lengths_from(planes, left, way)[0]),
+        };
         let level_cost = match if way < 8 { None } else { OFFSETS[way].knight_crossing() } {
             Some(crossed) => {
                 let crossed = crossed.map(|step| rates[left.wrapping_add_signed(shift(step))]);

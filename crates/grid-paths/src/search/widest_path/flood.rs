@@ -187,6 +187,9 @@ impl Flood {
         self.seen[index] = [(seen | fresh).to_array()];
         push(&mut self.grown, index as u32)?;
 
+        if threshold.wrap.is_joined() {
+            self.offer_across_seam(threshold, index, fresh.to_array())?;
+        }
         let mut landed = each_side!(side => side.across(fresh));
         if threshold.diagonal {
             for (along, across) in [
@@ -207,6 +210,36 @@ impl Flood {
             self.offer(tiling.beside(index, side), landed[side as usize])?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn offer_across_seam(
+        &mut self,
+        threshold: &Threshold<'_>,
+        block: usize,
+        fresh: Board,
+    ) -> Result<(), Error> {
+        for (_, cell) in threshold.across_seam(block).filter(|(bit, _)| bit.is_in(&fresh)) {
+            let other = threshold.tiling.block_of(cell) as u32;
+            if !self.has_seen(threshold.tiling, cell) && self.stack.last() != Some(&other) {
+                push(&mut self.stack, other)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells of `block` that the flood is next to across the seam.
+    #[inline(never)]
+    fn halo_across_seam(&self, threshold: &Threshold<'_>, block: usize) -> Board {
+        let mut halo = Board::default();
+        for (bit, cell) in threshold.across_seam(block) {
+            halo[bit.row()] |= u16::from(self.has_seen(threshold.tiling, cell)) << bit.col();
+        }
+        halo
+    }
+
+    fn has_seen(&self, tiling: Tiling, cell: Cell) -> bool {
+        Bit::of(cell).is_in(&self.seen[tiling.block_of(cell)][0])
     }
 
     /// Logs the block at `coord`, and finds its open cells.
@@ -319,7 +352,12 @@ impl Flood {
             true => [wide, self.widened(simd, below), self.widened(simd, above)],
             false => [self.seen(simd, block), self.seen(simd, below), self.seen(simd, above)],
         };
-        wide | Side::Down.neighbours(own, below) | Side::Up.neighbours(own, above)
+        let halo = wide | Side::Down.neighbours(own, below) | Side::Up.neighbours(own, above);
+        if threshold.wrap.is_joined() {
+            halo | load(simd, &self.halo_across_seam(threshold, block))
+        } else {
+            halo
+        }
     }
 
     /// The cells of `block` that the flood has reached, or is beside in their row.

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use fearless_simd::mask8x16;
 use fearless_simd::prelude::*;
-use grid_core::internal::{low_bits, pack_word, simd};
+use grid_core::internal::{Wrap, low_bits, pack_word, simd};
 use grid_core::{Cell, GridView, Number, dispatch, with_view};
 
-use crate::bitboard::{BLOCK, BlockCoord, Board, Tiling};
+use crate::bitboard::{BLOCK, Bit, BlockCoord, Board, Tiling};
 use crate::model::capacity::{Capacities, Rank};
 use crate::model::lipschitz::Bounds;
 use crate::model::neighbourhood::Neighbourhood;
@@ -20,6 +20,7 @@ pub(super) struct Threshold<'a> {
     pub(super) tiling: Tiling,
     /// Whether cells that share only a corner are joined.
     pub(super) diagonal: bool,
+    pub(super) wrap: Wrap,
     bounds: Option<Bounds<'a>>,
 }
 
@@ -34,10 +35,22 @@ impl<'a> Threshold<'a> {
             floor,
             tiling: Tiling::new(capacities.walls.shape()),
             diagonal: neighbourhood.slips_diagonally(),
+            wrap: neighbourhood.wrap,
             bounds: capacities
                 .lipschitz
                 .map(|field| field.bounds(capacities.value_of(floor), BLOCK / 2)),
         }
+    }
+
+    /// Each cell of `block` that lies beside the seam, with each cell across it that it is joined to.
+    pub(super) fn across_seam(&self, block: usize) -> impl Iterator<Item = (Bit, Cell)> + use<> {
+        let (Self { wrap, diagonal, .. }, shape) = (*self, self.tiling.shape);
+        let first = self.tiling.coord(block).first_cell();
+        let size = [shape.rows().saturating_sub(first.row), shape.cols().saturating_sub(first.col)];
+        let beside = wrap.near_cells(first, size.map(|len| len.min(BLOCK)), 1);
+        beside.flat_map(move |cell| {
+            wrap.across(shape, cell, diagonal).map(move |it| (Bit::of(cell), it))
+        })
     }
 
     /// Fills a run of `blocks` along a row, from `first` on. No cell past the grid's edge is set.
