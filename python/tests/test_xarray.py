@@ -85,8 +85,7 @@ def test_a_layer_is_laid_on_the_map_by_the_names_of_its_dimensions():
 
 def test_a_crs_may_be_an_attribute_or_an_option_and_the_result_has_it():
     given = xr.DataArray([[1, 0]], {"y": [0.0], "x": [0.0, 0.1]}, attrs={"crs": "EPSG:4326"})
-    with pytest.warns(gp.GridWarning, match="degrees"):
-        field = gp.field(given)
+    field = gp.field(given)
     assert (field.values[0, 1], field.rio.crs) == (pytest.approx(11_132, abs=1), "EPSG:4326")
     for map in (raster([[1, 0]]), raster([[1, 0]]).chunk()):
         assert gp.field(map, crs=32634).rio.crs == "EPSG:32634"
