@@ -43,6 +43,31 @@ impl Cell {
         self.layer.checked_sub(1)
     }
 
+    /// Its slice, which is 0 on a flat grid, its row and its column.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn axes(self) -> [usize; 3] {
+        [self.layer.saturating_sub(1), self.row, self.col]
+    }
+
+    /// The cell of these [`axes`](Self::axes), in the same kind of grid as this one.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn with_axes(self, [slice, row, col]: [usize; 3]) -> Self {
+        if self.layer == 0 { Self::new(row, col) } else { Self::in_slice(slice, row, col) }
+    }
+
+    /// The slices, the rows and the columns between it and `other`.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn apart(self, other: Self) -> [usize; 3] {
+        [
+            self.layer.abs_diff(other.layer),
+            self.row.abs_diff(other.row),
+            self.col.abs_diff(other.col),
+        ]
+    }
+
     /// Its slice if it has one, its row and its column.
     pub fn indices(self) -> impl Iterator<Item = usize> + Clone {
         self.slice().into_iter().chain([self.row, self.col])

@@ -1,6 +1,6 @@
 //! How distance is measured.
 
-use crate::Error;
+use crate::{Cell, Error};
 
 /// How the distance from a cell's centre to a hazard's centre is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -95,9 +95,16 @@ impl CellSize {
         (down * down + across * across).sqrt()
     }
 
-    /// The straight line across so many `slices`, `rows` and `cols`.
+    /// The straight line between the centres of two cells.
     #[inline]
-    pub fn span_in_volume(self, slices: f64, rows: f64, cols: f64) -> f64 {
+    pub fn distance(self, from: Cell, to: Cell) -> f64 {
+        self.span_of(from.apart(to).map(|cells| cells as f64))
+    }
+
+    /// The straight line across so many slices, rows and columns.
+    #[doc(hidden)]
+    #[inline]
+    pub fn span_of(self, [slices, rows, cols]: [f64; 3]) -> f64 {
         let (deep, down, across) = (slices * self.depth, rows * self.height, cols * self.width);
         (down * down + across * across + deep * deep).sqrt()
     }

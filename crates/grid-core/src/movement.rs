@@ -11,16 +11,30 @@ pub enum Moves {
     Eight,
     /// Also as a knight does.
     Sixteen,
+    /// In a volume, through the six faces.
+    Six,
+    /// Also through the edges.
+    Eighteen,
+    /// Also through the corners.
+    TwentySix,
 }
 
 impl Moves {
-    /// 4, 8 or 16.
+    /// How many steps there are.
     pub const fn count(self) -> usize {
         match self {
             Self::Four => 4,
             Self::Eight => 8,
             Self::Sixteen => 16,
+            Self::Six => 6,
+            Self::Eighteen => 18,
+            Self::TwentySix => 26,
         }
+    }
+
+    /// Whether these are the steps of a volume, and not of a flat map.
+    pub const fn are_in_volume(self) -> bool {
+        matches!(self, Self::Six | Self::Eighteen | Self::TwentySix)
     }
 }
 
@@ -44,6 +58,6 @@ pub enum Charge {
     Enter,
     /// The mean over the step's ends, and the two cells that a knight's step crosses. Unless corners
     /// are [cut](Corners::Cut), no diagonal step then passes a *crack*: a corner at which a barrier that
-    /// is over twice as dear as what lies around it is joined only diagonally.
+    /// is over twice as dear as what lies around it is joined only diagonally. A volume has none.
     Mean,
 }

@@ -110,9 +110,16 @@ impl Shape {
         cell.slice().unwrap_or(0) * self.rows() + cell.row
     }
 
+    /// The index of a `cell` that is known to be inside.
+    #[doc(hidden)]
+    #[inline]
+    pub fn index(self, cell: Cell) -> usize {
+        self.stacked_row(cell) * self.cols() + cell.col
+    }
+
     #[inline]
     pub(crate) fn checked_index(self, cell: Cell) -> Option<usize> {
-        self.contains(cell).then(|| self.stacked_row(cell) * self.cols() + cell.col)
+        self.contains(cell).then(|| self.index(cell))
     }
 
     /// The cell of this `index`, counted row by row. It is outside if `index` is past the last.

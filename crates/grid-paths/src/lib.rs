@@ -29,6 +29,9 @@
 //! Every answer is exact. The input alone chooses the engine, so the same question gets the same
 //! route on any CPU and any number of threads. Parallel work runs on the current rayon pool.
 //!
+//! A map may be a [volume](Shape::volume), with [6, 18 or 26 moves](Moves::TwentySix). Only [`Arrows`],
+//! [`Planner::sample`], heights and the ground need a flat one.
+//!
 //! A [`Planner`] can be kept while its map changes, as in a game or on a robot.
 //!
 //! | To | Call |
@@ -78,6 +81,6 @@ pub use query::bottleneck::{Bottleneck, BottleneckRoute};
 pub use query::chunks;
 pub use query::planner::{
     Direction, FlowField, Link, Planner, Route, RouteSlopes, SafestRoute, Sample, Snapped, Surface,
-    window_at,
+    Unsnapped, window_at,
 };
 pub use query::walk::{Walk, WalkRoute};

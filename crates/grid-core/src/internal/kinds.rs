@@ -24,6 +24,6 @@ macro_rules! kinds {
 
 kinds! {
     Metric as MetricKind { Manhattan, Chessboard, Euclidean, Walking }
-    Moves as MovesKind { Four, Eight, Sixteen }
+    Moves as MovesKind { Four, Eight, Sixteen, Six, Eighteen, TwentySix }
     Charge as ChargeKind { Enter, Mean }
 }

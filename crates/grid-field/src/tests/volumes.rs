@@ -20,10 +20,6 @@ pub(super) struct Case {
     sizes: PartSizes,
 }
 
-fn position(cell: Cell) -> [usize; 3] {
-    [cell.slice().unwrap_or(0), cell.row, cell.col]
-}
-
 impl Case {
     fn plain(metric: Metric, hazards: Mask) -> Self {
         let (size, border, sizes) = Default::default();
@@ -68,7 +64,7 @@ impl Case {
     }
 
     pub(super) fn length(&self, from: Cell, to: Cell) -> f64 {
-        let (from, to, steps) = (position(from), position(to), self.steps());
+        let (from, to, steps) = (from.axes(), to.axes(), self.steps());
         let lengths = (0..3).map(|axis| from[axis].abs_diff(to[axis]) as f64 * steps[axis]);
         match self.metric {
             Metric::Euclidean => lengths.map(|length| length * length).sum::<f64>().sqrt(),
@@ -196,7 +192,7 @@ fn walks(case: &Case, walls: &Mask) -> Grid<f64> {
         if steps[cell].is_infinite() {
             steps[cell] = count;
             for side in 0..6 {
-                let mut next = position(cell);
+                let mut next = cell.axes();
                 next[side / 2] = next[side / 2].wrapping_add_signed([-1, 1][side % 2]);
                 let next = Cell::from_indices(&next)
                     .filter(|&it| shape.contains(it) && !walls.contains(it));

@@ -7,7 +7,6 @@ use petgraph::Direction;
 use petgraph::visit::EdgeRef;
 
 use super::grid_graph::{GridGraph, Step, StepCost};
-use crate::model::offset::OFFSETS;
 
 /// An edge of a [`GridGraph`]. Read it through petgraph's [`EdgeRef`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,14 +76,14 @@ impl<C: StepCost> Iterator for Edges<'_, C> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         while self.remaining != 0 {
-            let offset = OFFSETS[self.remaining.trailing_zeros() as usize % OFFSETS.len()];
+            let way = self.remaining.trailing_zeros() as usize;
+            let (next, length) = self.graph.neighbourhood.take(way, self.cell);
             self.remaining &= self.remaining - 1;
-            let next = self.graph.neighbourhood.after(self.cell, offset);
             let (from, to) = match self.direction {
                 Direction::Outgoing => (self.cell, next),
                 Direction::Incoming => (next, self.cell),
             };
-            let step = Step { from, to, length: self.graph.neighbourhood.length(offset) };
+            let step = Step { from, to, length };
             if let Some(weight) = self.graph.cost.cost(step) {
                 return Some(Edge { step, weight });
             }

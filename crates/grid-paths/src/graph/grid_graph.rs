@@ -9,7 +9,7 @@ use crate::model::neighbourhood::Neighbourhood;
 /// A grid as a directed graph: a node for each cell that is no wall, and an edge for each step.
 ///
 /// It borrows the walls and works out the edges when asked. Pass `&graph` to an algorithm. As in
-/// petgraph's `StableGraph`, indices have gaps: a cell's is `row * cols + col`.
+/// petgraph's `StableGraph`, indices have gaps: a cell's is [its index](crate::Shape::index_of).
 ///
 /// ```
 /// use grid_paths::graph::{GridGraph, Step};
@@ -79,9 +79,9 @@ impl<W: Copy, F: Fn(Step) -> Option<W>> StepCost for F {
 }
 
 impl<'a> GridGraph<'a> {
-    /// Four moves between the cells that are not `walls`, each of weight 1.
+    /// Four moves, or in a volume six, between the cells that are not `walls`, each of weight 1.
     pub fn new(walls: &'a Mask) -> Self {
-        Self::with_neighbourhood(walls, Neighbourhood::default())
+        Self::with_neighbourhood(walls, Neighbourhood::of(walls.shape()))
     }
 
     pub(crate) fn with_neighbourhood(walls: &'a Mask, neighbourhood: Neighbourhood) -> Self {
@@ -90,7 +90,7 @@ impl<'a> GridGraph<'a> {
 }
 
 impl<'a, C> GridGraph<'a, C> {
-    /// Sets the steps.
+    /// Sets the steps. Those of a flat map give a volume no edges, and the other way round.
     #[must_use]
     pub fn moves(mut self, moves: Moves) -> Self {
         self.neighbourhood.moves = moves;

@@ -61,7 +61,7 @@ impl<C> NodeIndexable for GridGraph<'_, C> {
     #[inline(always)]
     fn to_index(&self, cell: Cell) -> usize {
         let shape = self.walls.shape();
-        if shape.contains(cell) { cell.row * shape.cols() + cell.col } else { shape.area() }
+        if shape.contains(cell) { shape.index(cell) } else { shape.area() }
     }
 
     #[inline(always)]

@@ -58,7 +58,7 @@ impl Journal {
         if self.entries.len() >= 2 * kept {
             self.forget(kept);
         }
-        let index = (cell.row * self.shape.cols() + cell.col) as u32;
+        let index = self.shape.index(cell) as u32;
         if push(&mut self.entries, Entry { index, layer }).is_err() {
             self.forget(self.entries.len());
             self.oldest.edits += 1;

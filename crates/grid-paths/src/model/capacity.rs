@@ -145,11 +145,11 @@ impl<'a> Capacities<'a> {
             Mask::matching(view, move |&value| (value < least) | (value > most))?
         }, else Mask::empty(shape));
         if let Some(grace) = self.grace {
-            for row in (0..shape.rows()).filter(|&row| grace.reaches(row)) {
+            let at = |row: usize, col: usize| shape.cell_at(row * shape.cols() + col);
+            for row in (0..shape.stacked().rows()).filter(|&row| grace.reaches(at(row, 0))) {
                 for word in 0..shape.cols().div_ceil(64) {
-                    let graced = grace.among(Cell::new(row, 64 * word), below.row_word(row, word));
-                    ones(graced)
-                        .try_for_each(|bit| below.set(Cell::new(row, 64 * word + bit), false))?;
+                    let graced = grace.among(at(row, 64 * word), below.row_word(row, word));
+                    ones(graced).try_for_each(|bit| below.set(at(row, 64 * word + bit), false))?;
                 }
             }
         }

@@ -135,7 +135,10 @@ impl<'a> CostModel<'a> {
     #[inline(always)]
     pub(crate) fn step_cost(&self, neighbourhood: &Neighbourhood, from: Cell, to: Cell) -> f64 {
         let (step, wrap) = (neighbourhood.step(from, to), neighbourhood.wrap);
-        let length = self.step_length(neighbourhood, from, step);
+        let length = match neighbourhood.is_volume {
+            true => neighbourhood.length_between(from, to),
+            false => self.step_length(neighbourhood, from, step),
+        };
         if let Some(cracks) = &self.cracks
             && step.is_diagonal()
             && cracks.is_after(
@@ -170,7 +173,7 @@ impl<'a> CostModel<'a> {
         to: Cell,
         length: f64,
     ) -> f64 {
-        let rate = |cell: Cell| rates.row(cell.row)[cell.col].to_f64();
+        let rate = |cell: Cell| rates.row(rates.shape().stacked_row(cell))[cell.col].to_f64();
         match Offset::within(wrap, from, to).knight_crossing() {
             Some(crossed) => self.shares.knight_cost(
                 rate(from),

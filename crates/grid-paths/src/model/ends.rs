@@ -57,9 +57,10 @@ impl Ends {
         self.start.col.abs_diff(self.goal.col)
     }
 
-    /// The fewest steps between them on eight moves.
+    /// The fewest steps between them on eight moves, or on 26.
     pub(crate) fn steps_apart(self) -> usize {
-        self.rows_apart().max(self.cols_apart())
+        let [slices, rows, cols] = self.start.apart(self.goal);
+        slices.max(rows).max(cols)
     }
 
     pub(crate) fn check_inside(self, shape: Shape) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use grid_field::Field;
 use super::ends::EndSets;
 use super::ruler::Ruler;
 
-/// A disc around each end, less the hazards in it, and the cells that are tighter than that end by more
+/// A disc or a ball around each end, less the hazards in it, and the cells that are tighter than that end by more
 /// than half a cell's diagonal.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grace<'a> {
@@ -17,17 +17,22 @@ pub(crate) struct Grace<'a> {
     pub(crate) field: &'a Field,
 }
 
+/// From one corner of a cell to the opposite one, off the ground.
+pub(crate) fn cell_diagonal(terrain: &Terrain) -> f64 {
+    terrain.cell_size().span_of([terrain.shape().is_volume().into(), 1.0, 1.0])
+}
+
 impl Grace<'_> {
     pub(crate) fn contains(&self, cell: Cell) -> bool {
         self.among(cell, 1) != 0
     }
 
-    /// The least clearance that is graced between two points, which are in rows and columns. It is
+    /// The least clearance that is graced between two points, which are in slices, rows and columns. It is
     /// infinite unless one disc holds both.
-    pub(crate) fn least_between(&self, points: [[f64; 2]; 2]) -> f64 {
-        let holds = |end: Cell, [row, col]: [f64; 2]| {
-            self.terrain.cell_size().span(row - end.row as f64, col - end.col as f64)
-                <= self.reach()
+    pub(crate) fn least_between(&self, points: [[f64; 3]; 2]) -> f64 {
+        let holds = |end: Cell, point: [f64; 3]| {
+            let apart = [0, 1, 2].map(|axis| point[axis] - end.axes()[axis] as f64);
+            self.terrain.cell_size().span_of(apart) <= self.reach()
         };
         let ends = self.ends.cells().filter(|&end| points.iter().all(|&point| holds(end, point)));
         ends.map(|end| self.least_near(end)).fold(f64::INFINITY, f64::min)
@@ -35,14 +40,16 @@ impl Grace<'_> {
 
     /// Which are graced of some `cells` of the map. Bit 0 is `first`, and the others follow along its row.
     pub(crate) fn among(&self, first: Cell, cells: u64) -> u64 {
-        let index = first.row * self.terrain.shape().cols() + first.col;
+        let index = self.terrain.shape().index(first);
         let (cells, mut graced) = (cells & !self.terrain.hazards().bits(index), 0);
         for end in self.ends.cells() {
             let near = self.in_disc(end, first, cells & !graced);
             if near != 0 {
                 let least = self.least_near(end);
                 let is_roomy = |&bit: &usize| {
-                    self.field.get(Cell::new(first.row, first.col + bit)) >= Some(least)
+                    let mut cell = first;
+                    cell.col += bit;
+                    self.field.get(cell) >= Some(least)
                 };
                 graced |= ones(near).filter(is_roomy).fold(0, |all, bit| all | 1 << bit);
             }
@@ -55,7 +62,7 @@ impl Grace<'_> {
     fn in_disc(&self, end: Cell, first: Cell, cells: u64) -> u64 {
         let Some(last) = cells.checked_ilog2() else { return 0 };
         if self.terrain.ground().is_some() {
-            let ruler = Ruler::new(self.terrain, end.into());
+            let ruler = Ruler::at(self.terrain, end);
             let at = |bit: usize| Cell::new(first.row, first.col + bit);
             if ruler.least_to([at(cells.trailing_zeros() as usize), at(last as usize)])
                 > self.reach()
@@ -66,22 +73,22 @@ impl Grace<'_> {
             return near.fold(0, |all, bit| all | 1 << bit);
         }
         let before = |col: usize| low_bits(col.saturating_sub(first.col));
-        self.half_chord(first.row.abs_diff(end.row)).map_or(0, |reach| {
+        self.half_chord(end, first).map_or(0, |reach| {
             cells
                 & before(end.col.saturating_add(reach).saturating_add(1))
                 & !before(end.col.saturating_sub(reach))
         })
     }
 
-    /// Whether any disc may reach `row`.
-    pub(crate) fn reaches(&self, row: usize) -> bool {
+    /// Whether any disc may reach the row of `cell`.
+    pub(crate) fn reaches(&self, cell: Cell) -> bool {
         self.terrain.ground().is_some()
-            || self.ends.cells().any(|end| self.half_chord(row.abs_diff(end.row)).is_some())
+            || self.ends.cells().any(|end| self.half_chord(end, cell).is_some())
     }
 
     /// The least clearance that is graced near `end`.
     fn least_near(&self, end: Cell) -> f64 {
-        let flat = || self.terrain.cell_size().span(1.0, 1.0);
+        let flat = || cell_diagonal(self.terrain);
         let diagonal = self.terrain.ground().map_or_else(flat, |ground| ground.diagonal(end));
         (self.field.get(end).unwrap_or(0.0) - diagonal / 2.0) * (1.0 - TOLERANCE)
     }
@@ -90,9 +97,10 @@ impl Grace<'_> {
         self.radius * (1.0 + TOLERANCE)
     }
 
-    /// How many columns a disc reaches to each side, so many `rows` from its centre.
-    fn half_chord(&self, rows: usize) -> Option<usize> {
-        let (down, reach) = (rows as f64 * self.terrain.cell_size().height(), self.reach());
+    /// How many columns the disc around `end` reaches to each side, in the row of `cell`.
+    fn half_chord(&self, end: Cell, cell: Cell) -> Option<usize> {
+        let [slices, rows, _] = end.apart(cell).map(|cells| cells as f64);
+        let (down, reach) = (self.terrain.cell_size().span_of([slices, rows, 0.0]), self.reach());
         (down <= reach).then(|| {
             (((reach - down) * (reach + down)).sqrt() / self.terrain.cell_size().width()) as usize
         })

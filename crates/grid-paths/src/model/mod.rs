@@ -4,6 +4,7 @@ pub(crate) mod canonical;
 pub(crate) mod capacity;
 pub(crate) mod cost;
 pub(crate) mod cracks;
+pub(crate) mod cube;
 pub(crate) mod ends;
 pub(crate) mod geodesics;
 pub(crate) mod grace;

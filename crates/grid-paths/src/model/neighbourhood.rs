@@ -1,8 +1,9 @@
 //! The steps that a route may take: which are legal from a cell, and how long they are.
 
-use grid_core::internal::{MovesKind, Wrap, low_bits};
-use grid_core::{Cell, CellSize, Corners, Mask, Moves, Terrain};
+use grid_core::internal::{MovesKind, Wrap, low_bits, ones};
+use grid_core::{Cell, CellSize, Corners, Error, Mask, Moves, Shape, Terrain};
 
+use super::cube::{self, Norm};
 use super::offset::{FOOTPRINTS, OFFSETS, Offset, offset, window_bit};
 
 /// The steps that a route may take on cells of one size.
@@ -13,7 +14,9 @@ pub(crate) struct Neighbourhood {
     /// The edges that steps may cross.
     pub(crate) wrap: Wrap,
     cell_size: CellSize,
-    /// By [`Offset::kind`].
+    /// Whether the map is a volume. The moves are yet to be [checked](Self::check) against that.
+    pub(crate) is_volume: bool,
+    /// By [`Offset::kind`], or in a volume by [`cube::kind`].
     lengths: [f64; 8],
 }
 
@@ -24,6 +27,7 @@ impl Default for Neighbourhood {
             corners: Corners::Avoid,
             wrap: Wrap::default(),
             cell_size: CellSize::UNIT,
+            is_volume: false,
             lengths: [0.0; 8],
         }
         .on_cells(CellSize::UNIT)
@@ -47,9 +51,28 @@ impl Neighbourhood {
         Offset::within(self.wrap, from, to)
     }
 
+    /// The steps through the sides of the cells of a map.
+    pub(crate) fn of(shape: Shape) -> Self {
+        let moves = if shape.is_volume() { Moves::Six } else { Moves::Four };
+        Self { moves, is_volume: shape.is_volume(), ..Self::default() }.on_cells(CellSize::UNIT)
+    }
+
+    /// Fails unless the moves are those of this kind of map.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let problem = match (self.is_volume, self.moves.are_in_volume()) {
+            (true, false) => "must be 6, 18 or 26, as the map is a volume",
+            (false, true) => "cannot be those of a volume, as the map is flat",
+            _ => return Ok(()),
+        };
+        Err(Error::bad_option("moves", problem))
+    }
+
     pub(crate) fn on_cells(self, cell_size: CellSize) -> Self {
-        let lengths =
-            std::array::from_fn(|kind| cell_size.span((kind / 3) as f64, (kind % 3) as f64));
+        let lengths = std::array::from_fn(|kind| match self.is_volume {
+            true => cell_size.span_of([kind / 4, kind / 2 % 2, kind % 2].map(|cells| cells as f64)),
+            false => cell_size.span((kind / 3) as f64, (kind % 3) as f64),
+        });
         Self { cell_size, lengths, ..self }
     }
 
@@ -63,14 +86,15 @@ impl Neighbourhood {
         self.cell_size.is_square() && !self.has_equal_steps()
     }
 
-    fn has_equal_steps(&self) -> bool {
-        self.length(offset(1, 2)) == self.length(offset(0, 1))
+    pub(crate) fn has_equal_steps(&self) -> bool {
+        self.lengths == [self.cell_size.width(); 8]
     }
 
     pub(crate) fn cell_size(&self) -> CellSize {
         self.cell_size
     }
 
+    /// The steps of a flat map.
     pub(crate) fn offsets(&self) -> &'static [Offset] {
         &OFFSETS[..self.moves.count()]
     }
@@ -80,17 +104,60 @@ impl Neighbourhood {
         self.lengths[step.kind()]
     }
 
+    /// The length of the step between two neighbours in a volume.
+    #[inline(always)]
+    pub(crate) fn length_between(&self, from: Cell, to: Cell) -> f64 {
+        self.lengths[cube::kind(from.apart(to))]
+    }
+
+    /// Where the step of one of the bits of [`Self::legal_steps`] leads from `cell`, and its length.
+    #[inline(always)]
+    pub(crate) fn take(&self, way: usize, cell: Cell) -> (Cell, f64) {
+        if self.is_volume {
+            let next = cube::moved(cell, way);
+            return (next, self.length_between(cell, next));
+        }
+        let step = OFFSETS[way % OFFSETS.len()];
+        (self.after(cell, step), self.length(step))
+    }
+
+    /// The cells that a legal step from `cell` leads to. Such a step is legal backwards too.
+    #[inline]
+    pub(crate) fn neighbours(
+        &self,
+        blocked: &Mask,
+        cell: Cell,
+    ) -> impl Iterator<Item = Cell> + use<> {
+        let Self { is_volume, wrap, .. } = *self;
+        ones(self.legal_steps(blocked, cell).into()).map(move |way| {
+            if is_volume {
+                cube::moved(cell, way)
+            } else {
+                OFFSETS[way % OFFSETS.len()].around(wrap, cell)
+            }
+        })
+    }
+
+    /// The lengths of the shortest routes over the open cells of a volume.
+    #[inline]
+    pub(crate) fn norm(&self) -> Norm {
+        Norm::new(self.moves, self.lengths)
+    }
+
     pub(crate) fn shortest_step(&self) -> f64 {
-        self.cell_size.width().min(self.cell_size.height())
+        self.cell_size.width().min(self.cell_size.height()).min(self.cell_size.depth())
     }
 
     pub(crate) fn longest_step(&self) -> f64 {
+        if self.is_volume {
+            return self.lengths[cube::kind([1; 3])];
+        }
         self.offsets().iter().map(|&step| self.length(step)).fold(0.0, f64::max)
     }
 
-    /// Whether cells that touch only at a corner are joined.
+    /// Whether cells of a flat map that touch only at a corner are joined.
     pub(crate) fn slips_diagonally(&self) -> bool {
-        self.corners == Corners::Cut && self.offsets().contains(&offset(1, 1))
+        self.corners == Corners::Cut && !self.is_volume && self.offsets().contains(&offset(1, 1))
     }
 
     /// No route between two cells is shorter.
@@ -111,16 +178,21 @@ impl Neighbourhood {
                 self.fewest_steps(from, to) as f64 * self.cell_size.width()
             }
             MovesKind::Sixteen => self.cell_size.span(rows as f64, cols as f64),
+            MovesKind::Six | MovesKind::Eighteen | MovesKind::TwentySix => {
+                self.norm().of(from.apart(to).map(|cells| cells as f64))
+            }
         }
     }
 
     /// No route between two cells has fewer steps.
     pub(crate) fn fewest_steps(&self, from: Cell, to: Cell) -> usize {
-        let [rows, cols] = self.wrap.apart(from, to);
+        let ([slices, ..], [rows, cols]) = (from.apart(to), self.wrap.apart(from, to));
+        let (most, all) = (slices.max(rows).max(cols), slices + rows + cols);
         match self.moves.kind() {
-            MovesKind::Four => rows + cols,
-            MovesKind::Eight => rows.max(cols),
-            MovesKind::Sixteen => rows.max(cols).div_ceil(2),
+            MovesKind::Four | MovesKind::Six => all,
+            MovesKind::Eight | MovesKind::TwentySix => most,
+            MovesKind::Sixteen => most.div_ceil(2),
+            MovesKind::Eighteen => most.max(all.div_ceil(2)),
         }
     }
 
@@ -144,6 +216,9 @@ impl Neighbourhood {
             MovesKind::Sixteen => {
                 cells.windows(2).for_each(|step| counts[self.step(step[0], step[1]).kind()] += 1)
             }
+            MovesKind::Six | MovesKind::Eighteen | MovesKind::TwentySix => {
+                cells.windows(2).for_each(|step| counts[cube::kind(step[0].apart(step[1]))] += 1);
+            }
         }
         counts.iter().zip(self.lengths).map(|(&count, length)| count as f64 * length).sum()
     }
@@ -152,7 +227,11 @@ impl Neighbourhood {
     #[inline(always)]
     pub(crate) fn for_footprint(&self, from: Cell, to: Cell, mut visit: impl FnMut(Cell)) {
         visit(to);
-        if from.row != to.row && from.col != to.col {
+        if self.is_volume {
+            if self.corners == Corners::Avoid {
+                cube::beside(from, to).for_each(visit);
+            }
+        } else if from.row != to.row && from.col != to.col {
             if self.corners == Corners::Avoid {
                 visit(Cell::new(from.row, to.col));
                 visit(Cell::new(to.row, from.col));
@@ -173,12 +252,16 @@ impl Neighbourhood {
         open.fold(0, |open, cols| open | window_bit(rows, cols))
     }
 
-    /// Bit `i` says whether step `OFFSETS[i]` from `cell` stays inside and clear of `blocked`.
+    /// Bit `i` says whether step `OFFSETS[i]` from `cell`, or in a volume that to cell `i` of its [`cube`],
+    /// stays inside and clear of `blocked`. There are none if the moves are of the other kind of map.
     #[inline(always)]
     pub(crate) fn legal_steps(&self, blocked: &Mask, cell: Cell) -> u32 {
         let shape = blocked.shape();
         if !shape.contains(cell) {
             return 0;
+        }
+        if self.is_volume {
+            return cube::legal(cube::open_around(blocked, cell), self.moves, self.corners);
         }
         let first_col = cell.col.saturating_sub(2);
         let (missing, inside) = (first_col + 2 - cell.col, low_bits(shape.cols() - first_col));
@@ -204,6 +287,7 @@ impl Neighbourhood {
             MovesKind::Four => legal(near, 0..4),
             MovesKind::Eight => legal(near, 0..8),
             MovesKind::Sixteen => legal(near | open_row(-2) | open_row(2), 0..16),
+            MovesKind::Six | MovesKind::Eighteen | MovesKind::TwentySix => 0,
         }
     }
 }

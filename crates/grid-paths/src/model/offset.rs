@@ -101,13 +101,3 @@ impl Offset {
         (3 * self.rows.unsigned_abs() + self.cols.unsigned_abs()) % 8
     }
 }
-
-/// The steps whose bits are set.
-#[inline(always)]
-pub(crate) fn ways(mut set: u32) -> impl Iterator<Item = Offset> {
-    std::iter::from_fn(move || {
-        let step = OFFSETS.get(set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(*step)
-    })
-}

@@ -80,6 +80,13 @@ impl From<(usize, usize)> for Start {
     }
 }
 
+/// A start in a slice, a row and a column, which has cost nothing.
+impl From<(usize, usize, usize)> for Start {
+    fn from(cell: (usize, usize, usize)) -> Self {
+        Cell::from(cell).into()
+    }
+}
+
 impl Places {
     /// No place yet.
     pub fn new() -> Self {

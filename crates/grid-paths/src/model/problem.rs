@@ -7,7 +7,7 @@ use super::cost::CostModel;
 use super::ends::{EndSets, Ends};
 use super::geodesics::Geodesics;
 use super::neighbourhood::Neighbourhood;
-use super::offset::{Offset, ways};
+use super::offset::Offset;
 use super::sources::Sources;
 
 /// Least costs from some sources. No source and no goal is blocked.
@@ -91,9 +91,7 @@ impl<'a> Problem<'a> {
     /// The cells that a legal step from `cell` leads to. Such a step is legal backwards too.
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        let wrap = self.neighbourhood.wrap;
-        ways(self.neighbourhood.legal_steps(self.blocked, cell))
-            .map(move |step| step.around(wrap, cell))
+        self.neighbourhood.neighbours(self.blocked, cell)
     }
 
     /// Whether every step costs the same positive multiple of its true length, on square cells.

@@ -17,6 +17,8 @@ pub(crate) struct Ruler<'a> {
     shape: Shape,
     cell_size: CellSize,
     from: Position,
+    /// In a volume, the slice of the place.
+    slice: usize,
     /// With the place as a point. From one that is off the Earth, the map is taken as flat.
     ground: Option<(&'a Centres, Geocentric)>,
 }
@@ -32,7 +34,11 @@ impl<'a> Ruler<'a> {
             )
         });
         let ground = ground.filter(|(_, point)| !point[0].is_nan());
-        Self { shape: terrain.shape(), cell_size: terrain.cell_size(), from, ground }
+        Self { shape: terrain.shape(), cell_size: terrain.cell_size(), from, slice: 0, ground }
+    }
+
+    pub(crate) fn at(terrain: &'a Terrain, cell: Cell) -> Self {
+        Self { slice: cell.axes()[0], ..Self::new(terrain, cell.into()) }
     }
 
     /// It is NaN if `cell` is off the Earth.
@@ -51,10 +57,9 @@ impl<'a> Ruler<'a> {
             let gap = |at: i64, first: usize, last: usize| {
                 at.abs_diff(at.clamp(first as i64, last as i64)) as f64
             };
-            let Position { row, col } = self.from;
-            return self
-                .cell_size
-                .span(gap(row, first.row, last.row), gap(col, first.col, last.col));
+            let from = [self.slice as i64, self.from.row, self.from.col];
+            let gaps = [0, 1, 2].map(|axis| gap(from[axis], first.axes()[axis], last.axes()[axis]));
+            return self.cell_size.span_of(gaps);
         };
         let [down, across] = centres.longest_sides();
         let by_way_of = |cell: Cell| {
@@ -84,23 +89,22 @@ impl<'a> Ruler<'a> {
         while let Some(Reverse((least, [first, last]))) = boxes.pop()
             && f64::from_bits(least) <= nearest.limit
         {
-            let (rows, cols) = (last.row - first.row, last.col - first.col);
-            if rows.max(cols) < SMALLEST_SIDE {
-                let along = |row| (first.col..=last.col).map(move |col| Cell::new(row, col));
-                let mut cells = (first.row..=last.row).flat_map(along).filter(|&cell| test(cell));
-                cells.try_for_each(|cell| nearest.offer(cell))?;
+            let (apart, [mut end, mut next]) = (first.apart(last), [last.axes(), first.axes()]);
+            let longest = (0..3).max_by_key(|&axis| apart[axis]).unwrap_or_default();
+            if apart[longest] < SMALLEST_SIDE {
+                for (slice, row) in (next[0]..=end[0])
+                    .flat_map(|slice| (first.row..=last.row).map(move |row| (slice, row)))
+                {
+                    let cells =
+                        (first.col..=last.col).map(|col| first.with_axes([slice, row, col]));
+                    cells.filter(|&cell| test(cell)).try_for_each(|cell| nearest.offer(cell))?;
+                }
                 continue;
             }
             // Cuts at powers of two follow the patches of a projection.
-            let (mut end, mut next) = (last, first);
-            if rows > cols {
-                next.row += 1 << rows.ilog2();
-                end.row = next.row - 1;
-            } else {
-                next.col += 1 << cols.ilog2();
-                end.col = next.col - 1;
-            }
-            let halves = [[first, end], [next, last]];
+            next[longest] += 1 << apart[longest].ilog2();
+            end[longest] = next[longest] - 1;
+            let halves = [[first, first.with_axes(end)], [first.with_axes(next), last]];
             boxes.extend(halves.map(|half| Reverse((self.least_to(half).to_bits(), half))));
         }
         Ok(nearest.into_cells())

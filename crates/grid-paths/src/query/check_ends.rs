@@ -33,23 +33,21 @@ impl Forbidden<'_> {
 
     pub(crate) fn nearest_open(self, cell: Cell) -> Option<Cell> {
         if let Some(terrain) = self.curved {
-            let nearest =
-                Ruler::new(terrain, cell.into()).nearest(f64::INFINITY, |at| !self.contains(at));
+            let nearest = Ruler::at(terrain, cell).nearest(f64::INFINITY, |at| !self.contains(at));
             return nearest.ok()?.first().copied();
         }
-        let rows = self.walls.shape().rows();
+        let (shape, [slice, row, col]) = (self.walls.shape(), cell.axes());
         let (mut nearest, mut distance) = (None, f64::INFINITY);
-        for away in 0..rows {
-            if self.cell_size.span(away as f64, 0.0) >= distance {
-                break;
-            }
-            let above_and_below =
-                [cell.row.checked_sub(away), Some(cell.row + away).filter(|&row| row < rows)];
-            for row in above_and_below.into_iter().flatten() {
-                for col in self.open_beside(Cell::new(row, cell.col)) {
-                    let span = self.cell_size.span(away as f64, col.abs_diff(cell.col) as f64);
-                    if span < distance {
-                        (nearest, distance) = (Some(Cell::new(row, col)), span);
+        let away = |axes: [usize; 3]| self.cell_size.distance(cell, cell.with_axes(axes));
+        for slice in outward(slice, shape.slices()) {
+            for row in outward(row, shape.rows()) {
+                if away([slice, row, col]) >= distance {
+                    break;
+                }
+                for col in self.open_beside(slice * shape.rows() + row, col) {
+                    if away([slice, row, col]) < distance {
+                        distance = away([slice, row, col]);
+                        nearest = Some(cell.with_axes([slice, row, col]));
                     }
                 }
             }
@@ -57,21 +55,29 @@ impl Forbidden<'_> {
         nearest
     }
 
-    /// The nearest open column on each side of `cell`, its own included.
-    fn open_beside(self, cell: Cell) -> impl Iterator<Item = usize> {
+    /// The nearest open column on each side of `col`, itself included, in a `row` of the stacked grid.
+    fn open_beside(self, row: usize, col: usize) -> impl Iterator<Item = usize> {
         let cols = self.walls.shape().cols();
         let open = |word: usize| {
-            let hazards = self.hazards.map_or(0, |hazards| hazards.row_word(cell.row, word));
-            !(self.walls.row_word(cell.row, word) | hazards) & low_bits(cols - 64 * word)
+            let hazards = self.hazards.map_or(0, |hazards| hazards.row_word(row, word));
+            !(self.walls.row_word(row, word) | hazards) & low_bits(cols - 64 * word)
         };
-        let before = |word: usize| low_bits(cell.col.saturating_sub(64 * word));
-        let left = (0..=cell.col / 64).rev().find_map(|word| {
+        let before = |word: usize| low_bits(col.saturating_sub(64 * word));
+        let left = (0..=col / 64).rev().find_map(|word| {
             Some(64 * word + (open(word) & before(word)).checked_ilog2()? as usize)
         });
-        let right = (cell.col / 64..cols.div_ceil(64)).find_map(|word| {
+        let right = (col / 64..cols.div_ceil(64)).find_map(|word| {
             let bits = open(word) & !before(word);
             (bits != 0).then(|| 64 * word + bits.trailing_zeros() as usize)
         });
         left.into_iter().chain(right)
     }
+}
+
+/// The positions of an axis of this `len`, from the nearest to `at` to the farthest.
+fn outward(at: usize, len: usize) -> impl Iterator<Item = usize> {
+    let both = move |away: usize| {
+        [at.checked_sub(away), Some(at + away).filter(|&it| away > 0 && it < len)]
+    };
+    (0..len).flat_map(both).flatten()
 }

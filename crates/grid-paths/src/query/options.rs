@@ -27,7 +27,7 @@ impl<'a> QueryOptions<'a> {
         Self {
             shape,
             terrain: None,
-            neighbourhood: Neighbourhood::default(),
+            neighbourhood: Neighbourhood::of(shape),
             monitor: Monitor::default(),
         }
     }
@@ -44,6 +44,7 @@ impl<'a> QueryOptions<'a> {
     ) -> Result<Cow<'a, Mask>, Error> {
         let walls = self.terrain.map(Terrain::walls);
         walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
+        self.neighbourhood.check()?;
         ends.check_inside(self.shape)?;
         let nan = values.map_or(Ok(Mask::empty(self.shape)), ValuesView::nan)?;
         Ok(match walls {
@@ -118,7 +119,7 @@ macro_rules! option_setters {
     (with moves) => {
         $crate::query::options::option_setters!();
 
-        /// Sets the steps. The default is four.
+        /// Sets the steps. The default is four, or in a volume six.
         #[must_use]
         pub fn moves(mut self, moves: grid_core::Moves) -> Self {
             self.options.neighbourhood.moves = moves;

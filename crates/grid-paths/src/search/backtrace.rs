@@ -6,11 +6,12 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 
-use grid_core::internal::{Wrap, push, reserve};
+use grid_core::internal::{Wrap, ones, push, reserve};
 use grid_core::{Cell, Error, Grid, Shape};
 
 use super::fallback::{Attempt, Fallback};
 use crate::collections::out_of_memory;
+use crate::model::cube;
 use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
 use crate::model::sources::Source;
@@ -92,7 +93,7 @@ impl<'a, C: Costs> Backtrace<'a, C> {
             }
             if let Some(way) = self.step_down(cell, cost, heading) {
                 heading = way;
-                push(cells, self.problem.neighbourhood.after(cell, OFFSETS[way]))?;
+                push(cells, self.problem.neighbourhood.take(way, cell).0)?;
                 self.costs.follow_chain(
                     cells,
                     self.highest_source,
@@ -117,6 +118,9 @@ impl<'a, C: Costs> Backtrace<'a, C> {
     #[inline(always)]
     fn step_down(&self, cell: Cell, cost: f64, heading: usize) -> Option<usize> {
         let Problem { neighbourhood, blocked, .. } = &self.problem;
+        if neighbourhood.is_volume {
+            return self.step_down_in_volume(cell, cost, heading);
+        }
         let leads = |way: usize| {
             let before = neighbourhood.after(cell, OFFSETS[way]);
             let lower = if self.problem.shape().contains(before) {
@@ -134,6 +138,15 @@ impl<'a, C: Costs> Backtrace<'a, C> {
         (0..neighbourhood.moves.count()).find_map(|turn| leads(heading ^ turn))
     }
 
+    fn step_down_in_volume(&self, cell: Cell, cost: f64, heading: usize) -> Option<usize> {
+        let legal = u64::from(self.problem.neighbourhood.legal_steps(self.problem.blocked, cell));
+        ones(legal & 1 << heading).chain(ones(legal)).find(|&way| {
+            let before = cube::moved(cell, way);
+            let lower = self.costs.cost(before);
+            lower < cost && lower + self.problem.step_cost(before, cell) <= cost
+        })
+    }
+
     /// Where steps are free, or vanish in the total, appends the fewest that lead to a source or a
     /// way down.
     fn cross_plateau(&mut self, from: Cell, cost: f64, cells: &mut Vec<Cell>) -> Attempt<()> {
@@ -149,7 +162,7 @@ impl<'a, C: Costs> Backtrace<'a, C> {
             }
             let Some(allowance) = self.plateau_allowance.checked_sub(1) else { break };
             self.plateau_allowance = allowance;
-            let room = after.try_reserve(OFFSETS.len()).and(queue.try_reserve(OFFSETS.len()));
+            let room = after.try_reserve(cube::CELLS).and(queue.try_reserve(cube::CELLS));
             room.map_err(out_of_memory::<(Cell, Cell)>(after.len()))?;
             for before in self.problem.neighbours(cell) {
                 if self.costs.cost(before) + self.problem.step_cost(before, cell) <= cost

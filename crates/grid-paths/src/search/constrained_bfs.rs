@@ -16,7 +16,6 @@ use grid_core::{Cell, Error, Stage};
 
 use super::lexicographic;
 use crate::model::ends::Ends;
-use crate::model::offset::ways;
 use crate::model::problem::{TotalProblem, WholeCosts};
 
 /// The bound on the detour, and the layers between relays, grow by this factor.
@@ -83,8 +82,7 @@ pub(crate) fn fewest_steps(
 impl<C: WholeCosts> Search<'_, C> {
     fn is_one_step(&self, Leg { ends: Ends { start, goal }, spare }: Leg) -> bool {
         let TotalProblem { walls, neighbourhood, costs, .. } = self.problem;
-        ways(neighbourhood.legal_steps(walls, start))
-            .any(|step| neighbourhood.after(start, step) == goal)
+        neighbourhood.neighbours(walls, start).any(|next| next == goal)
             && costs.step_cost(start, goal) <= spare
     }
 
@@ -149,11 +147,9 @@ impl<C: WholeCosts> Search<'_, C> {
                 }
                 expanded += 1;
                 let cell = shape.cell_at(label.cell as usize);
-                for next in ways(neighbourhood.legal_steps(walls, cell))
-                    .map(|step| neighbourhood.after(cell, step))
-                {
+                for next in neighbourhood.neighbours(walls, cell) {
                     let total = label.total + costs.step_cost(cell, next);
-                    let index = next.row * shape.cols() + next.col;
+                    let index = shape.index(next);
                     if !total.to_bits() <= self.least[index] || total + to_goal(next) > spare {
                         continue;
                     }

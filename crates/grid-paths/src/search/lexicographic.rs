@@ -5,7 +5,7 @@
 //! unless a quicker engine can. A* then runs back from the goal over the steps on which the total rises
 //! by exactly the step's cost, as a route has the least total if and only if all its steps do.
 
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, Shape};
 
 use crate::graph::{Edge, Flow, GraphSearch, GridGraph, Order, Origin, Ties};
 use crate::model::problem::{TieBreak, TotalProblem, WholeCosts};
@@ -77,18 +77,18 @@ pub(crate) fn totals<C>(
     search.explore(&graph, [Origin::at(source)], order, |cell, total, _| {
         if enough(cell, total) { Flow::Stop } else { Flow::Expand }
     })?;
-    Ok(Totals { search, cols: problem.walls.shape().cols() })
+    Ok(Totals { search, shape: problem.walls.shape() })
 }
 
 /// The totals from one cell: exact up to where the search stopped, and no lower than that beyond.
 pub(crate) struct Totals {
     search: GraphSearch,
-    cols: usize,
+    shape: Shape,
 }
 
 impl Totals {
     #[inline]
     pub(crate) fn get(&self, cell: Cell) -> f64 {
-        self.search.labels.get(cell.row * self.cols + cell.col)
+        self.search.labels.get(self.shape.index(cell))
     }
 }

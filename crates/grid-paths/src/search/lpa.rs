@@ -13,10 +13,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Element};
-use grid_core::{Cell, Error, Grid, Stage};
+use grid_core::{Cell, Error, Grid, Moves, Stage};
 
 use crate::collections::out_of_memory;
-use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
 
 /// How far two sums of the same steps, taken in different orders, are let differ.
@@ -232,7 +231,9 @@ impl PathTree {
 
     /// Makes room for all that one repair can queue, so that none is left half done.
     fn make_room(&mut self) -> Result<(), Error> {
-        self.queue.try_reserve(OFFSETS.len() + 1).map_err(out_of_memory::<Repair>(self.queue.len()))
+        self.queue
+            .try_reserve(Moves::TwentySix.count() + 1)
+            .map_err(out_of_memory::<Repair>(self.queue.len()))
     }
 
     fn set_parent(&mut self, cell: Cell, parent: Cell) {
@@ -242,7 +243,7 @@ impl PathTree {
 
     #[inline(always)]
     fn index(&self, cell: Cell) -> usize {
-        cell.row * self.costs.shape().cols() + cell.col
+        self.costs.shape().index(cell)
     }
 }
 

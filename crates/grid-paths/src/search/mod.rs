@@ -14,9 +14,11 @@
 //! | [`zero_one_bfs`] | Four moves: `walk` with damages of 0 and 1, `arrows`, and a uniform route | O(*n*), 256 cells at a time | Under 4 |
 //! | [`subgoal_graph`](crate::index::subgoal_graph) | As `jps`, after `prepare_routes`, if corners are not cut, on up to 2²² cells with 2¹⁷ corners | A* over the walls' corners | About 100 per corner |
 //! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
+//! | [`direct`] | In a volume, a route with one start, one goal and one rate. It hands on any that needs a detour | O(its length) | 0 |
 //! | [`bidirectional_dijkstra`] | A route between close ends, if a step may be free, on 16,384 cells or more | O(*n* log *n*) | About 100 |
 //! | [`raster_scan`] | A surface with one rate, on four or eight moves. It hands a maze on | About O(*n*), 8 cells at a time | 8 |
 //! | [`delta_stepping`], on [`step_stencil`] | Other routes and surfaces, slopes included | About O(*n*), in parallel | 8, and 18 along the frontier |
+//! | [`delta_stepping`], on [`brick_stencil`] | The same in a volume | About O(*n*), in parallel | 8, and 40 along the frontier |
 //! | [`astar`] | Negative starting costs, and whatever Δ-stepping hands back, such as a large plateau of free steps | O(*n*) | 12 |
 //! | [`lpa`] | A flow field after edits, and work in parts | O(*n* log *n*) in the cells that change | 12 |
 //! | [`lexicographic`] | Other `walk` and `arrows` questions | O(*n*) | 10 to 30 |
@@ -30,9 +32,11 @@
 pub(crate) mod astar;
 pub(crate) mod backtrace;
 pub(crate) mod bidirectional_dijkstra;
+pub(crate) mod brick_stencil;
 pub(crate) mod constrained_bfs;
 pub(crate) mod cost_surface;
 mod delta_stepping;
+pub(crate) mod direct;
 pub(crate) mod fallback;
 pub(crate) mod jps;
 pub(crate) mod lexicographic;
@@ -42,6 +46,7 @@ pub(crate) mod raster_scan;
 #[allow(missing_docs)]
 pub(crate) mod reduced_forest;
 pub(crate) mod select;
+pub(crate) mod step_search;
 pub(crate) mod step_stencil;
 pub(crate) mod widest_path;
 pub(crate) mod zero_one_bfs;

@@ -17,6 +17,7 @@ pub(crate) enum Engine {
     ZeroOneBfs,
     SubgoalGraph,
     Jps,
+    Direct,
     RasterScan,
     DeltaStepping,
     AStar,
@@ -51,11 +52,12 @@ pub(crate) enum Question<'a> {
 
 impl Engine {
     /// Of the engines that can take a question, the first is the fastest.
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::OneDimensional,
         Self::ZeroOneBfs,
         Self::SubgoalGraph,
         Self::Jps,
+        Self::Direct,
         Self::RasterScan,
         Self::DeltaStepping,
         Self::AStar,
@@ -83,7 +85,9 @@ impl Engine {
         if is_joined && !self.crosses_seams() {
             return false;
         }
-        let is_a_line = |shape: Shape| (shape.rows() == 1 || shape.cols() == 1) && !is_joined;
+        let is_a_line = |shape: Shape| {
+            (shape.rows() == 1 || shape.cols() == 1) && !is_joined && !shape.is_volume()
+        };
         match question {
             Question::Route { problem, has_subgoal_graph } => {
                 let (is_single, neighbourhood) =
@@ -102,6 +106,12 @@ impl Engine {
                             && neighbourhood.corners == Corners::Avoid
                     }
                     Self::Jps => is_shortest(MovesKind::Eight),
+                    Self::Direct => {
+                        is_single
+                            && neighbourhood.is_volume
+                            && problem.cost_model.is_constant()
+                            && problem.cost_model.least_rate() > 0.0
+                    }
                     Self::BidirectionalDijkstra => is_single,
                     _ => self.can_take(Question::Costs(problem)),
                 }
@@ -147,7 +157,7 @@ impl Engine {
 fn is_adjacent(problem: &Problem<'_>) -> bool {
     match problem.neighbourhood.moves.kind() {
         MovesKind::Four | MovesKind::Eight => true,
-        MovesKind::Sixteen => false,
+        MovesKind::Sixteen | MovesKind::Six | MovesKind::Eighteen | MovesKind::TwentySix => false,
     }
 }
 
@@ -188,6 +198,8 @@ pub(crate) fn trial_radius(set_up: SetUp, problem: &Problem<'_>) -> Option<usize
     }
     let (shape, steps) = (problem.shape(), problem.ends().single()?.steps_apart());
     match set_up {
+        // The labels of a plain search lie too far apart there.
+        _ if shape.is_volume() => None,
         SetUp::Tiles => (steps <= 3).then_some(3),
         // Visiting one cell takes about as long as comparing 1,024 with the floor.
         SetUp::FloorMask => Some((shape.area() / 1024).isqrt() / 2)

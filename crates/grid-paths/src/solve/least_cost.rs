@@ -4,7 +4,7 @@
 //! floor. A flood fill looks for ends that are walled off before the search does. Once such a pair has been
 //! slow to find, or a few dozen long routes have been found, the connected components are labelled.
 
-use grid_core::{Cell, Error, Grid, Stage};
+use grid_core::{Cell, Error, Grid, Shape, Stage};
 
 use super::scratch::Scratch;
 use crate::graph::{GraphSearch, Step};
@@ -16,6 +16,7 @@ use crate::model::octile::OctileProblem;
 use crate::model::outcome::Reached;
 use crate::model::problem::{CapacityProblem, Problem, StopAt};
 use crate::model::sources::Sources;
+use crate::search::brick_stencil::{Brick, BrickCosts};
 use crate::search::cost_surface::CostSurface;
 use crate::search::fallback::{Attempt, Fallback};
 use crate::search::one_dimensional::Line;
@@ -26,8 +27,8 @@ use crate::search::select::{
 use crate::search::step_stencil::TiledCosts;
 use crate::search::zero_one_bfs::Unweighted;
 use crate::search::{
-    astar, backtrace, bidirectional_dijkstra, one_dimensional, raster_scan, step_stencil,
-    zero_one_bfs,
+    astar, backtrace, bidirectional_dijkstra, direct, one_dimensional, raster_scan, step_search,
+    step_stencil, zero_one_bfs,
 };
 
 /// A look at this many blocks finds an end that is walled in, and spares a search of the whole map.
@@ -47,7 +48,9 @@ pub(crate) fn route(
         let is_apart = components.separate(problem.ends());
         return if is_apart { Ok(None) } else { search(engine, problem, obstacles, scratch) };
     }
-    if engine == Engine::OneDimensional || problem.shape().area() < SMALL_MAP {
+    // In a volume the search starts from both ends, and so soon finds one that is walled in.
+    let shape = problem.shape();
+    if engine == Engine::OneDimensional || shape.area() < SMALL_MAP || shape.is_volume() {
         return search(engine, problem, obstacles, scratch);
     }
     let steps = problem.ends().single().map_or(0, Ends::steps_apart);
@@ -105,6 +108,13 @@ fn search(
         }
         (Engine::BidirectionalDijkstra, Some(ends)) => {
             bidirectional_dijkstra::route(problem, ends, usize::MAX)?
+        }
+        (Engine::Direct, Some(ends)) => match direct::route(problem, ends)? {
+            Ok(cells) => Ok(Some(cells)),
+            Err(Fallback) => return search(Engine::DeltaStepping, problem, obstacles, scratch),
+        },
+        (Engine::DeltaStepping, _) if problem.shape().is_volume() => {
+            scratch.bricks.route(problem)?
         }
         (Engine::DeltaStepping, _) => match trial(SetUp::Tiles, problem, scratch, |_| true)? {
             Some(cells) => return Ok(Some(cells)),
@@ -205,6 +215,9 @@ pub(crate) fn is_disconnected(
 
 /// Builds now whatever many calls of [`route`] like this one would share.
 pub(crate) fn prepare(problem: &Problem<'_>, obstacles: &ObstacleMap) -> Result<(), Error> {
+    if problem.shape().is_volume() {
+        return Ok(());
+    }
     obstacles.label_components(&problem.neighbourhood)?;
     match select(Question::Route { problem, has_subgoal_graph: true }) {
         Engine::ZeroOneBfs => obstacles.open_blocks().map(drop),
@@ -223,6 +236,9 @@ pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
         let attempt = match engine {
             Engine::OneDimensional => Ok(one_dimensional::surface(problem)?),
             Engine::RasterScan => raster_scan::surface(problem)?,
+            Engine::DeltaStepping if problem.shape().is_volume() => {
+                step_search::surface::<Brick>(problem)?
+            }
             Engine::DeltaStepping => step_stencil::surface(problem)?,
             _ => return answered_by(Engine::AStar, astar::surface(problem)),
         };
@@ -265,30 +281,39 @@ pub(crate) fn partial_costs<'s>(
     stop_at: StopAt,
     scratch: &'s mut Scratch,
 ) -> Result<PartialCosts<'s>, Error> {
-    if select(Question::Costs(problem)) == Engine::DeltaStepping
-        && let Ok(cache) = scratch.delta_stepping.partial_costs(problem, stop_at)?
-    {
-        return answered_by(Engine::DeltaStepping, Ok(PartialCosts::DeltaStepping(cache)));
+    let attempt = match select(Question::Costs(problem)) {
+        Engine::DeltaStepping if problem.shape().is_volume() => {
+            scratch.bricks.partial_costs(problem, stop_at)?.map(PartialCosts::Bricks)
+        }
+        Engine::DeltaStepping => {
+            scratch.delta_stepping.partial_costs(problem, stop_at)?.map(PartialCosts::DeltaStepping)
+        }
+        _ => Err(Fallback),
+    };
+    if let Ok(costs) = attempt {
+        return answered_by(Engine::DeltaStepping, Ok(costs));
     }
     astar::partial_costs(problem, stop_at, &mut scratch.astar)?;
     answered_by(
         Engine::AStar,
-        Ok(PartialCosts::AStar { cols: problem.shape().cols(), search: &scratch.astar }),
+        Ok(PartialCosts::AStar { shape: problem.shape(), search: &scratch.astar }),
     )
 }
 
 /// The costs that a search for a goal left in its buffers.
 #[derive(Debug)]
 pub(crate) enum PartialCosts<'a> {
-    AStar { cols: usize, search: &'a GraphSearch },
+    AStar { shape: Shape, search: &'a GraphSearch },
     DeltaStepping(&'a TiledCosts),
+    Bricks(&'a BrickCosts),
 }
 
 impl PartialCosts<'_> {
     #[inline]
     pub(crate) fn cost(&self, cell: Cell) -> f64 {
         match self {
-            Self::AStar { cols, search } => search.labels.get(cell.row * cols + cell.col),
+            Self::AStar { shape, search } => search.labels.get(shape.index(cell)),
+            Self::Bricks(cache) => cache.cost(cell),
             Self::DeltaStepping(cache) => cache.cost(cell),
         }
     }
@@ -298,6 +323,7 @@ impl PartialCosts<'_> {
         match self {
             Self::AStar { search, .. } => search.trace(&astar::graph(problem), goal).map(Ok),
             Self::DeltaStepping(cache) => backtrace::route_to(problem, goal, *cache),
+            Self::Bricks(cache) => backtrace::route_to(problem, goal, *cache),
         }
     }
 }

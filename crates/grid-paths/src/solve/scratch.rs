@@ -2,7 +2,9 @@
 
 use crate::graph::GraphSearch;
 use crate::index::subgoal_graph::SubgoalSearch;
+use crate::search::brick_stencil::Brick;
 use crate::search::jps::JumpPointSearch;
+use crate::search::step_search::StepSearch;
 use crate::search::step_stencil::DeltaStepping;
 use crate::search::widest_path::Floods;
 use crate::search::zero_one_bfs::Wavefronts;
@@ -13,6 +15,7 @@ use crate::search::zero_one_bfs::Wavefronts;
 pub(crate) struct Scratch {
     pub(crate) astar: GraphSearch,
     pub(super) delta_stepping: DeltaStepping,
+    pub(super) bricks: StepSearch<Brick>,
     pub(super) jps: JumpPointSearch,
     pub(super) subgoal_graph: SubgoalSearch,
     pub(super) widest_path: Floods,

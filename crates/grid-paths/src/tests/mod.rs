@@ -22,5 +22,6 @@ mod slopes;
 mod stored;
 mod surface;
 mod tradeoff;
+mod volumes;
 mod walk;
 mod waypoints;

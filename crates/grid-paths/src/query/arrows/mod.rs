@@ -4,10 +4,11 @@ mod codes;
 mod planes;
 mod turns;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use grid_core::internal::{Element, push};
-use grid_core::{Cell, Corners, Error, Values, ValuesView, with_view};
+use grid_core::{Cell, Corners, Error, Mask, Values, ValuesView, with_view};
 
 pub use self::codes::Codes;
 use self::turns::Turns;
@@ -101,7 +102,7 @@ impl<'a> Arrows<'a> {
 
     /// The fewest changes that any route needs.
     pub fn fewest_changes(&self, ends: Ends) -> Result<Outcome<usize>, Error> {
-        let walls = self.options.walls(Some(self.values), ends)?;
+        let walls = self.walls(ends)?;
         let changes =
             self.options.solve_total(&walls, self.turns(ends), ends, least_total::total)?;
         Ok(changes.map(|changes| changes as usize))
@@ -109,7 +110,7 @@ impl<'a> Arrows<'a> {
 
     /// The route, and the changes that it needs.
     pub fn route(&self, ends: Ends) -> Result<Outcome<ArrowRoute>, Error> {
-        let walls = self.options.walls(Some(self.values), ends)?;
+        let walls = self.walls(ends)?;
         let cells =
             found!(self.options.solve_total(&walls, self.turns(ends), ends, |problem| {
                 least_total::route(problem, TieBreak::Steps)
@@ -128,9 +129,14 @@ impl<'a> Arrows<'a> {
     /// Every cell's fewest changes from `starts`. Only the [pits](Self::pit) may hold a 0.
     #[doc(hidden)]
     pub fn totals_from(&self, starts: &Places) -> Result<Totals, Error> {
-        let walls = self.options.walls(Some(self.values), Ends::corners(self.options.shape))?;
+        let walls = self.walls(Ends::corners(self.options.shape))?;
         let outside = Cell::new(self.options.shape.rows(), 0);
         Totals::new(&self.options, &walls, self.turns(Ends::new(outside, outside)), starts)
+    }
+
+    fn walls(&self, ends: Ends) -> Result<Cow<'a, Mask>, Error> {
+        self.options.shape.require_flat("arrows")?;
+        self.options.walls(Some(self.values), ends)
     }
 
     fn turns(&self, ends: Ends) -> Turns<'_> {

@@ -65,7 +65,7 @@ impl Planner {
         let (field, shape) = (self.field()?, self.terrain.shape());
         let (mut rates, meter) = (
             Grid::zeros(shape)?,
-            Meter::new(&self.options.monitor, Stage::Measuring, shape.rows()),
+            Meter::new(&self.options.monitor, Stage::Measuring, shape.stacked().rows()),
         );
         let band_rows = PARALLEL_CELLS.div_ceil(shape.cols());
         for_each(

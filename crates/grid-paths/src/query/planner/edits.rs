@@ -36,7 +36,7 @@ pub fn window_at<'a, T: Copy + 'a>(
 
 /// Edits. Each only notes its cells. The next query that needs the field, comfort or the obstacles
 /// repairs them around those cells, or makes them afresh if that is quicker, so many edits share one
-/// repair. Every answer is exact for the map as it is then.
+/// repair. In a volume they are always made afresh. Every answer is exact for the map as it is then.
 ///
 /// An edit sets aside the indexes of [`Self::prepare_safest`] and of the walls' corners, and they come
 /// back if it is undone. After edits, ask one question before sharing the planner among threads, or all

@@ -48,6 +48,7 @@ impl Planner {
     /// # Ok::<(), grid_paths::Error>(())
     /// ```
     pub fn sample(&self, row: f64, col: f64) -> Result<Sample, Error> {
+        self.terrain.shape().require_flat("sample")?;
         let last = self.terrain.shape().bottom_right();
         let (Some(rows), Some(cols)) = (Between::new(row, last.row), Between::new(col, last.col))
         else {

@@ -233,8 +233,8 @@ impl FlowField {
             layers: &[Layer::Wall, Layer::Hazard, Layer::Rate],
             clearance: options.floor().max(options.comfort.unwrap_or(0.0)),
             margin: match options.neighbourhood.moves.kind() {
-                MovesKind::Four | MovesKind::Eight => 1,
                 MovesKind::Sixteen => 2,
+                _ => 1,
             },
         };
         let most = repair_allowance(planner.terrain.shape());

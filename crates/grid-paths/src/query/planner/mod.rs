@@ -24,7 +24,7 @@ mod waypoints;
 pub use self::edits::window_at;
 pub use self::field::Sample;
 pub use self::flow::FlowField;
-pub use self::nearest::Snapped;
+pub use self::nearest::{Snapped, Unsnapped};
 pub use self::network::Link;
 pub use self::route::{Route, RouteSlopes};
 pub use self::safest::SafestRoute;

@@ -29,6 +29,25 @@ const CELLS_PER_VISIT: usize = 16;
 /// With no budget to end it, a short search looks only for a start that is shut in a room.
 const CELLS_IN_A_ROOM: usize = 1 << 12;
 
+/// An end for [`Planner::snap`] to move: a [`Cell`], or on a flat map a [`Position`], which may lie off it.
+#[derive(Clone, Copy, Debug)]
+pub struct Unsnapped {
+    own: Cell,
+    position: Position,
+}
+
+impl From<Cell> for Unsnapped {
+    fn from(own: Cell) -> Self {
+        Self { own, position: own.into() }
+    }
+}
+
+impl From<Position> for Unsnapped {
+    fn from(position: Position) -> Self {
+        Self { own: Cell::new(position.row as usize, position.col as usize), position }
+    }
+}
+
 /// Where [`Planner::snap`] puts an end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -82,18 +101,24 @@ impl Planner {
     /// assert_eq!(planner.snap(Cell::new(0, 0), 0.5)?, None);
     /// # Ok::<(), grid_paths::Error>(())
     /// ```
-    pub fn snap(&self, end: impl Into<Position>, distance: f64) -> Result<Option<Snapped>, Error> {
+    pub fn snap(&self, end: impl Into<Unsnapped>, distance: f64) -> Result<Option<Snapped>, Error> {
         self.options.check().and(check_range("snap", Some(distance), f64::INFINITY))?;
         let has_floor = self.options.floor() > 0.0 && !self.has_graced_floor();
         let below = has_floor.then(|| self.clear_obstacles()).transpose()?;
         let is_open =
             |cell| !self.is_blocked(cell) && below.is_none_or(|it| !it.blocked().contains(cell));
-        let end = end.into();
-        let own = Cell::new(end.row as usize, end.col as usize);
-        if self.terrain.shape().contains(own) && is_open(own) {
+        let (Unsnapped { own, position }, shape) = (end.into(), self.terrain.shape());
+        if own.slice().is_some() != shape.is_volume() {
+            return Err(Error::Outside { cell: own, shape });
+        }
+        if shape.contains(own) && is_open(own) {
             return Ok(Some(Snapped { cell: own, moved: 0.0 }));
         }
-        let ruler = Ruler::new(&self.terrain, end);
+        let ruler = if shape.is_volume() {
+            Ruler::at(&self.terrain, own)
+        } else {
+            Ruler::new(&self.terrain, position)
+        };
         let nearest = ruler.nearest(distance, is_open)?;
         Ok(nearest.first().map(|&cell| Snapped { cell, moved: ruler.distance(cell) }))
     }
@@ -114,7 +139,7 @@ impl Planner {
         };
         let problem = self.problem(obstacles, kept.as_sets())?;
 
-        let ruler = Ruler::new(&self.terrain, goal.into());
+        let ruler = Ruler::at(&self.terrain, goal);
         let open = ruler.nearest(f64::INFINITY, is_open)?;
         let mut route = self.route_to_any(&problem, obstacles, &open)?;
         if route.is_none() {
@@ -129,7 +154,7 @@ impl Planner {
                 route = self.route_to_any(&problem, obstacles, &nearest.into_cells())?;
             }
         }
-        if route.is_none() {
+        if route.is_none() && !problem.shape().is_volume() {
             let components = obstacles.label_components(&problem.neighbourhood)?;
             let is_joined = components.joined_to(problem.sources.cells);
             let rings = (problem.shape().area() / CELLS_PER_LOOK_UP).isqrt() / 2;

@@ -56,7 +56,7 @@ pub(super) fn check_range(
 impl Options {
     pub(super) fn new(terrain: &Terrain) -> Self {
         Self {
-            neighbourhood: Neighbourhood::default().on(terrain),
+            neighbourhood: Neighbourhood::of(terrain.shape()).on(terrain),
             has_heights: terrain.heights().is_some(),
             is_on_ground: terrain.ground().is_some(),
             ..Self::default()
@@ -96,6 +96,7 @@ impl Options {
     fn check_combinations(&self) -> Result<(), Error> {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
         let is_euclidean = self.metric() == Metric::Euclidean;
+        self.neighbourhood.check()?;
         if self.radius.is_some() {
             require_setting(is_euclidean, "radius", || setting("metric").to_text("euclidean"))?;
             if corners == Corners::Cut {
@@ -109,7 +110,10 @@ impl Options {
             require_setting(self.comfort.is_some(), "comfort_weight", || setting("comfort"))?;
         }
         if self.equal_steps {
-            require_setting(moves == Moves::Eight, "equal_steps", || setting("moves").to(8))?;
+            let needed = if self.neighbourhood.is_volume { Moves::TwentySix } else { Moves::Eight };
+            require_setting(moves == needed, "equal_steps", || {
+                setting("moves").to(needed.count())
+            })?;
             require(!self.is_on_ground, "equal_steps", "has no meaning on the ground")?;
             require(
                 self.neighbourhood.cell_size().is_square(),
@@ -147,7 +151,10 @@ impl Options {
     /// Whether there are diagonal steps, and a crack would forbid one.
     pub(super) fn heeds_cracks(&self) -> bool {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
-        self.charge == Charge::Mean && corners == Corners::Avoid && moves != Moves::Four
+        self.charge == Charge::Mean
+            && corners == Corners::Avoid
+            && moves != Moves::Four
+            && !moves.are_in_volume()
     }
 
     /// The layers that clearance depends on.

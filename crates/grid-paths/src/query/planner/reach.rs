@@ -112,7 +112,9 @@ impl Planner {
             && !self.slopes().is_some_and(|slopes| slopes.may_forbid())
             && (!options.measures_around_walls() || options.floor() == 0.0)
             && (self.wall_reach() == 0.0
-                || options.metric() == Metric::Euclidean && self.terrain.ground().is_none())
+                || options.metric() == Metric::Euclidean
+                    && self.terrain.ground().is_none()
+                    && !self.terrain.shape().is_volume())
             && marks <= self.terrain.shape().area() as f64
     }
 

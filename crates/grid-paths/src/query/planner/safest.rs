@@ -85,11 +85,11 @@ impl Planner {
 
     /// Prepares for many calls of [`Self::best_clearance`] or [`Self::safest`], by building an index
     /// of 4 bytes per cell that gives any best clearance in O(log cells) time. An edit to a wall or a
-    /// hazard sets it aside. With [grace](Self::grace) no index can help, and this only computes the field.
+    /// hazard sets it aside. With [grace](Self::grace), or in a volume, this only computes the field.
     pub fn prepare_safest(&self) -> Result<(), Error> {
         self.options.check()?;
         let capacities = self.clearance(None)?.capacities;
-        if self.options.grace.is_none() {
+        if self.options.grace.is_none() && !self.terrain.shape().is_volume() {
             self.caches.merge_tree.current.get_or_make(|| {
                 MergeTree::new(&capacities, &self.options.neighbourhood, &self.options.monitor)
             })?;

@@ -4,6 +4,7 @@ use grid_core::{Charge, Corners, Metric, Monitor, Moves};
 
 use super::options::Options;
 use super::state::{Caches, Planner};
+use crate::model::grace::cell_diagonal;
 use crate::model::slope_cost::SlopeCost;
 
 /// Settings. Lengths are in the unit of the terrain's cell size. A bad setting is an
@@ -17,7 +18,7 @@ impl Planner {
         self.with(|options| options.metric = Some(metric))
     }
 
-    /// Sets the steps. The default is four.
+    /// Sets the steps. The default is four, or in a volume six.
     #[must_use]
     pub fn moves(self, moves: Moves) -> Self {
         self.with(|options| options.neighbourhood.moves = moves)
@@ -36,7 +37,7 @@ impl Planner {
     }
 
     /// Makes a diagonal step cost what a side does, as in most roguelikes. A route's `length` is still
-    /// the true one. It needs eight moves, square cells and no heights.
+    /// the true one. It needs eight moves or 26, square cells and no heights.
     #[must_use]
     pub fn equal_steps(self, equal: bool) -> Self {
         self.with(|options| options.equal_steps = equal)
@@ -70,7 +71,7 @@ impl Planner {
         self.with(|options| options.min_clearance = Some(length))
     }
 
-    /// Plans for a disc, which must overlap no wall and no hazard. Every wall counts as a hazard,
+    /// Plans for a disc or a ball, which must overlap no wall and no hazard. Every wall counts as a hazard,
     /// and routes keep a clearance of `radius` plus half a cell's diagonal: on the ground, the longest.
     #[must_use]
     pub fn radius(self, radius: f64) -> Self {
@@ -130,7 +131,7 @@ impl Planner {
 
     /// From a cell's centre to its corner, at most.
     pub(super) fn half_diagonal(&self) -> f64 {
-        let flat = || self.terrain.cell_size().span(0.5, 0.5);
+        let flat = || cell_diagonal(&self.terrain) / 2.0;
         self.terrain.centres().map_or_else(flat, |centres| centres.longest_diagonal() / 2.0)
     }
 

@@ -88,6 +88,10 @@ impl Planner {
         if self.terrain.ground().is_some() && !moved.is_empty() {
             return Ok(None);
         }
+        // A region has no slices.
+        if self.terrain.shape().is_volume() && !(own.is_empty() && moved.is_empty()) {
+            return Ok(None);
+        }
         // By every metric, a cell is at least as far as its rows, and as its columns.
         let reach = |length: f64| {
             let cells = |side: f64| ((length / side).ceil() as usize).saturating_add(margin);

@@ -5,8 +5,7 @@ use grid_core::{Cell, Corners, Error, Stage};
 
 use super::clearance::{Clearance, reaches};
 use super::state::Planner;
-use crate::model::line_of_sight::Segment;
-use crate::model::offset::Offset;
+use crate::model::line_of_sight::{Crossing, Segment};
 
 impl Planner {
     /// O(cells · log cells) in the length of the route.
@@ -31,10 +30,9 @@ impl Planner {
             if kept.len().is_multiple_of(64) {
                 self.options.monitor.report(Stage::Searching, first, cells.len())?;
             }
-            let heading = Offset::between(cells[first], cells[first + 1]);
             let straight = cells[first..]
                 .windows(2)
-                .take_while(|step| Offset::between(step[0], step[1]) == heading)
+                .take_while(|step| heading(step) == heading(&cells[first..]))
                 // A segment is drawn the shorter way round the Earth.
                 .take_while(|step| {
                     step[0] == cells[first] || !self.terrain.wrap().parts(cells[first], step[1])
@@ -48,6 +46,11 @@ impl Planner {
         }
         Ok(kept.into_iter().map(|position| cells[position]).collect())
     }
+}
+
+/// The slices, rows and columns of the first step of some `cells`.
+fn heading(cells: &[Cell]) -> [usize; 3] {
+    [0, 1, 2].map(|axis| cells[1].axes()[axis].wrapping_sub(cells[0].axes()[axis]))
 }
 
 /// A far position up to `most` that `passes`, given that `known` does: gallops, and then bisects.
@@ -82,7 +85,8 @@ impl StringPuller<'_> {
         let replaced = self.distances[first..=last]
             .iter()
             .fold(u64::MAX, |least, distance| least.min(distance.to_bits()));
-        let needed = (f64::from_bits(replaced) - size.width().max(size.height())).max(0.0);
+        let needed =
+            (f64::from_bits(replaced) - size.width().max(size.height()).max(size.depth())).max(0.0);
         let is_open = |cell| !self.planner.is_blocked(cell);
         match self.planner.options.metric().kind() {
             MetricKind::Euclidean => {
@@ -106,18 +110,27 @@ impl StringPuller<'_> {
     /// Where there is clearance to spare, that much of the segment is skipped, as in sphere tracing.
     fn keeps_at_every_point(&self, segment: Segment, needed: f64) -> bool {
         let size = self.planner.terrain.cell_size();
-        let squared_span = |from: [f64; 2], to: [f64; 2]| {
-            ((to[0] - from[0]) * size.height()).powi(2) + ((to[1] - from[1]) * size.width()).powi(2)
+        let squared_span = |from: [f64; 3], to: [f64; 3]| {
+            let sides = [size.depth(), size.height(), size.width()];
+            (0..3).map(|axis| ((to[axis] - from[axis]) * sides[axis]).powi(2)).sum::<f64>()
         };
-        let centre = |cell: Cell| [cell.row as f64, cell.col as f64];
+        let centre = |cell: Cell| cell.axes().map(|at| at as f64);
+        let span_of = |one: Cell, other: Cell| squared_span(centre(one), centre(other));
         let bound_at = |along: usize| {
-            let crossing = segment.crossing(along);
-            let [one, other] = crossing.between.map(|cell| self.distance(cell).powi(2));
-            let span = squared_span(centre(crossing.between[0]), centre(crossing.between[1]));
-            (crossing.point(), bound_between(one, other, span, crossing.share))
+            let Crossing { among: [near, far], shares, point } = segment.crossing(along);
+            let bound = |[one, other]: [Cell; 2]| {
+                let squares = [one, other].map(|cell| self.distance(cell).powi(2));
+                bound_between(squares[0], squares[1], span_of(one, other), shares[0])
+            };
+            match shares[1] {
+                0.0 => (point, bound(near)),
+                share => {
+                    (point, bound_between(bound(near), bound(far), span_of(near[0], far[0]), share))
+                }
+            }
         };
         let (mut along, (mut from, mut one)) = (0, bound_at(0));
-        let span = squared_span(from, segment.crossing(1).point());
+        let span = squared_span(from, segment.crossing(1).point);
         let (strictest, per_length) = (needed.max(self.floor), span.sqrt().recip());
         while along < segment.long() {
             let skipped = ((one.sqrt() - strictest) * per_length) as usize;

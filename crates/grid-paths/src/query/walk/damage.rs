@@ -18,11 +18,11 @@ pub(super) struct Damage<'a>(pub(super) ValuesView<'a>);
 impl Damage<'_> {
     #[inline]
     pub(super) fn at(self, cell: Cell) -> f64 {
-        with_view!(self.0, view => view.row(cell.row)[cell.col].to_f64())
+        with_view!(self.0, view => view[cell].to_f64())
     }
 
     pub(super) fn total(self, cells: impl Iterator<Item = Cell>) -> f64 {
-        with_view!(self.0, view => cells.map(|cell| view.row(cell.row)[cell.col].to_f64()).sum())
+        with_view!(self.0, view => cells.map(|cell| view[cell].to_f64()).sum())
     }
 }
 

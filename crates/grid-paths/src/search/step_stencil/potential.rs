@@ -41,7 +41,7 @@ impl Potential {
                 let share = height * height / (height * height + width * width);
                 (diagonal * share, diagonal * (1.0 - share))
             }
-            (MovesKind::Sixteen, _) => {
+            _ => {
                 // The straight line's own gradient, scaled so that no step gains more than its length.
                 let (down, across) = (rows as f64 * height * height, cols as f64 * width * width);
                 let gain = |step: &Offset| {

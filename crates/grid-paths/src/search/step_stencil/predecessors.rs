@@ -10,9 +10,10 @@ use super::layout::{HALO, SIDE, STRIDE, extent, shift};
 use super::tile::{Extras, Tile, widen};
 use crate::collections::out_of_memory;
 use crate::model::cost::CostModel;
-use crate::model::offset::OFFSETS;
+use crate::model::cube;
 use crate::model::problem::Problem;
 use crate::model::slopes::{joined, middle_height};
+use crate::search::brick_stencil;
 
 /// No index is this high.
 const NONE: u32 = u32::MAX;
@@ -22,6 +23,21 @@ const NONE: u32 = u32::MAX;
 pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer<u32>, Error> {
     let shape = costs.shape();
     let mut parents = Buffer::zeroed(shape.area())?;
+    if shape.is_volume() {
+        brick_stencil::steps_down(problem, costs, &mut parents)?;
+    } else {
+        steps_down(problem, costs, &mut parents)?;
+    }
+    for source in problem.sources.iter().filter(|source| source.cost == costs[source.cell]) {
+        let index = shape.index_of(source.cell)?;
+        parents[index] = index as u32;
+    }
+    cross_plateaus(problem, costs, &mut parents)?;
+    Ok(parents)
+}
+
+fn steps_down(problem: &Problem<'_>, costs: &Grid<f64>, parents: &mut [u32]) -> Result<(), Error> {
+    let shape = costs.shape();
     let meter = Meter::new(problem.monitor, Stage::Searching, shape.area());
     for_each(
         shape.area(),
@@ -36,13 +52,7 @@ pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer
             }
             meter.advance(parents.len())
         },
-    )?;
-    for source in problem.sources.iter().filter(|source| source.cost == costs[source.cell]) {
-        let index = shape.index_of(source.cell)?;
-        parents[index] = index as u32;
-    }
-    cross_plateaus(problem, costs, &mut parents)?;
-    Ok(parents)
+    )
 }
 
 /// Gives each cell of a tile a cheaper cell that leads to it at its cost, or [`NONE`].
@@ -137,7 +147,7 @@ fn cross_plateaus(
     let is_orphan = |parents: &[u32], index: usize| {
         parents[index] == NONE && costs.as_slice()[index].is_finite()
     };
-    let index_of = |cell: Cell| cell.row * shape.cols() + cell.col;
+    let index_of = |cell: Cell| shape.index(cell);
     let leads = |from: Cell, to: Cell| costs[from] + problem.step_cost(from, to) <= costs[to];
     let mut queue = VecDeque::new();
     for cell in (0..shape.area())
@@ -156,7 +166,7 @@ fn cross_plateaus(
         if count % CELLS_PER_REPORT == 0 {
             problem.monitor.report(Stage::Searching, count, shape.area())?;
         }
-        queue.try_reserve(OFFSETS.len()).map_err(out_of_memory::<Cell>(queue.len()))?;
+        queue.try_reserve(cube::CELLS).map_err(out_of_memory::<Cell>(queue.len()))?;
         for next in problem.neighbours(cell) {
             if is_orphan(parents, index_of(next)) && leads(cell, next) {
                 parents[index_of(next)] = index_of(cell) as u32;

@@ -13,6 +13,7 @@ mod round;
 #[cfg(test)]
 mod tests;
 mod threshold;
+mod volume;
 
 use fearless_simd::prelude::*;
 use grid_core::internal::simd;
@@ -21,6 +22,7 @@ use grid_core::{Cell, Error, dispatch};
 use self::flood::Flood;
 use self::round::{Round, Verdict};
 use self::threshold::Threshold;
+use self::volume::VolumeFloods;
 use crate::bitboard::{Bit, Board, Planes, Tiling};
 use crate::model::capacity::{Capacities, Rank};
 use crate::model::neighbourhood::Neighbourhood;
@@ -30,6 +32,7 @@ use crate::model::problem::CapacityProblem;
 #[derive(Debug, Default)]
 pub(crate) struct Floods {
     floods: [Flood; 2],
+    in_volume: VolumeFloods,
     /// The flood that last ran out of cells. It holds all that its end reaches above the best rank.
     enclosed: Option<usize>,
 }
@@ -38,7 +41,13 @@ impl Floods {
     /// The best rank that a route can keep, or `None` if walls part the ends. No end is a wall.
     pub(crate) fn widest(&mut self, problem: &CapacityProblem<'_>) -> Result<Option<Rank>, Error> {
         let CapacityProblem { capacities, ref neighbourhood, ends, monitor } = *problem;
-        self.reset(capacities)?;
+        let is_volume = neighbourhood.is_volume;
+        if is_volume {
+            self.enclosed = None;
+            self.in_volume.reset(problem)?;
+        } else {
+            self.reset(capacities)?;
+        }
         let sources = [ends.starts.cells, ends.goals.cells];
         let best_of = |cells: &[Cell]| cells.iter().map(|&cell| capacities.rank(cell)).max();
         let (mut held, mut ceiling) = (None, best_of(sources[0]).min(best_of(sources[1])));
@@ -51,6 +60,16 @@ impl Floods {
                 highest - (highest - held.map_or(0, |rank| rank + 1)) / 2
             };
             until_ceiling = (until_ceiling + 2) % 3;
+            if is_volume {
+                match self.in_volume.run(problem, floor)? {
+                    Some(end) => {
+                        (ceiling, self.enclosed) =
+                            (self.in_volume.boundary(problem, end), Some(end));
+                    }
+                    None => held = Some(floor),
+                }
+                continue;
+            }
             let threshold = Threshold::new(capacities, neighbourhood, floor);
             match Round::new(&mut self.floods, &threshold, monitor).run(sources, usize::MAX)? {
                 Verdict::Enclosed(end) => {
@@ -104,6 +123,9 @@ impl Floods {
         let crossing = self.enclosed.and_then(|end| {
             let (mut last_block, mut halo) = (0, Board::default());
             let mut is_near = |cell: Cell| {
+                if neighbourhood.is_volume {
+                    return self.in_volume.has_seen(end, capacities.walls.shape(), cell);
+                }
                 let block = threshold.tiling.block_of(cell);
                 if block != last_block {
                     last_block = block;
@@ -119,12 +141,16 @@ impl Floods {
         capacities.pinch(neighbourhood, crossing.unwrap_or(route), best).cell
     }
 
-    /// Whether a look at about `visits` blocks shows that walls part the ends.
+    /// Whether a look at about `visits` blocks shows that walls part the ends. In a volume it has no limit.
     pub(crate) fn is_disconnected(
         &mut self,
         problem: &CapacityProblem<'_>,
         visits: usize,
     ) -> Result<bool, Error> {
+        if problem.neighbourhood.is_volume {
+            self.in_volume.reset(problem)?;
+            return Ok(self.in_volume.run(problem, 0)?.is_some());
+        }
         self.reset(problem.capacities)?;
         Ok(matches!(self.probe(problem, 0, visits / 2)?, Verdict::Enclosed(_)))
     }
