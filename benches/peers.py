@@ -10,7 +10,7 @@ import time
 from functools import partial
 from importlib import import_module
 
-PACKAGES = {"cv2": "opencv-python-headless"}
+PACKAGES = {"cv2": "opencv-python-headless", "skfmm": "scikit-fmm"}
 
 
 def need(module):
@@ -77,6 +77,28 @@ def dijkstra3d_field(rates):
     return partial(
         need("dijkstra3d").distance_field, np.asfortranarray(rates), (0, 0), connectivity=8
     )
+
+
+def skfmm_times(rates, order, row, col):
+    start = np.ones(rates.shape)
+    start[int(row), int(col)] = 0
+    return partial(need("skfmm").travel_time, start, 1 / rates.astype(float), order=int(order))
+
+
+def eikonalfm_times(rates, row, col):
+    """Factored and of the second order, which is its most accurate."""
+    eikonalfm, speeds, start = need("eikonalfm"), 1 / rates.astype(float), (int(row), int(col))
+    distances = eikonalfm.distance(rates.shape, (1.0, 1.0), start, indexing="ij")
+    return lambda: distances * eikonalfm.factored_fast_marching(speeds, start, (1.0, 1.0), 2)
+
+
+def fteikpy_times(rates, row, col):
+    """Its speeds are those of the squares between our centres."""
+    squares = rates[1:].astype(float) + rates[:-1]
+    solver = need("fteikpy").Eikonal2D(4 / (squares[:, 1:] + squares[:, :-1]), (1.0, 1.0))
+    # The first call compiles it.
+    need("fteikpy").Eikonal2D(np.ones((9, 9)), (1.0, 1.0)).solve((4.0, 4.0))
+    return lambda: solver.solve((float(row), float(col))).grid
 
 
 def numpy_csv(values):

@@ -8,14 +8,14 @@ const HELP: &str = "\
 Usage: cargo xtask bench [WORDS] [OPTIONS]
 
 Runs the races whose suite, job and workload contain every one of WORDS.
-Suites: field, search, puzzles, scenarios, robot, edits, gis, graph, read, memory, cliffs.
+Suites: field, search, eikonal, puzzles, scenarios, robot, edits, gis, graph, read, memory, cliffs.
 
   --size N        The side of the generated grids, from 32 up [default: 2048]
   --seed N        Generates other workloads [default: 1]
   --save NAME     Keeps the times as a baseline
   --compare NAME  Shows the change from a baseline
   --maps DIR      Adds the maps in DIR, and the MAP.scen beside each
-  --peers         Also races OpenCV, SciPy, dijkstra3d, NumPy and rasterio, in $PYTHON or python3
+  --peers         Also races OpenCV, SciPy, scikit-fmm and other Python packages, in $PYTHON or python3
   --criterion     Samples with criterion in place of the table
 ";
 

@@ -101,7 +101,8 @@ class Route:
 
     cells = _Field(_cells, "Each (row, col) from the start to the goal, as an array of n×2.")
     waypoints = _Field(_cells, "A few of the cells, to join by straight lines.")
-    points = _Field(_numbers, "The (x, y) of the waypoints, or else of the cells.")
+    line = _Field(_numbers, 'With `moves="any"`, the route itself: fractional (row, col), as n×2.')
+    points = _Field(_numbers, "The (x, y) of the line, or of the waypoints, or else of the cells.")
     steps = _Field(int, "One less than the cells.")
     length = _Field(_number, "The sum of the steps' lengths.")
     short_by = _Field(_number, "With `or_nearest`, how far from the goal it ends.")
@@ -129,7 +130,7 @@ class Answer(Route):
     status = _Field(str, '"found", "no_route", or "done" if no one route was sought.')
     reason = _Field(str, "Why there is no route.")
     metric = _Field(str, "How clearance was measured.")
-    moves = _Field(int, "The steps that were allowed.")
+    moves = _Field(_id, 'The steps that were allowed: a count, or "any".')
     unit = _Field(str, 'The unit of every length: "cells", "m", "ft" or "map units".')
     ground = _Field(bool, "True if lengths are measured on the ellipsoid.")
     best_clearance = _Field(_number, "The highest clearance that any route has.")

@@ -96,7 +96,7 @@ class _14(TypedDict, total=False):
 
 
 class _15(TypedDict, total=False):
-    moves: Literal[4, 8, 16]
+    moves: Literal[4, 8, 16, "any"]
     cut_corners: bool
 
 

@@ -20,6 +20,8 @@ def coarsened(text: str) -> str:
     for record in (map, answer, *answer.get("front", ()), *whole.get("routes", ())):
         for name in record.keys() & {"starts", "goals", "cells", "waypoints", "pinch"}:
             record[name] = (np.array(record[name], np.int64) // factor).tolist()
+        if "line" in record:
+            record["line"] = ((np.array(record["line"]) + 0.5) / factor - 0.5).tolist()
     map["shape"] = [math.ceil(side / factor) for side in map["shape"]]
     transform = GeoTransform(*map["transform"] or (0, 1, 0, 0, 0, 1))
     map["transform"] = transform.stretched(factor, factor)

@@ -15,6 +15,7 @@ pub struct Race<'a> {
     pub(super) job: String,
     pub(super) workload: String,
     pub(super) entries: Vec<Entry<'a>>,
+    pub(super) truth: Option<Vec<f64>>,
 }
 
 pub(super) struct Entry<'a> {
@@ -36,7 +37,7 @@ pub(super) enum Role {
 
 impl<'a> Race<'a> {
     pub(crate) fn new(suite: Suite<'a>, job: &str, workload: &str) -> Self {
-        Self { suite, job: job.into(), workload: workload.into(), entries: Vec::new() }
+        Self { suite, job: job.into(), workload: workload.into(), entries: Vec::new(), truth: None }
     }
 
     fn enter(mut self, name: &'static str, role: Role, runner: Runner<'a>) -> Self {
@@ -140,6 +141,11 @@ impl<'a> Race<'a> {
         work: impl Fn() -> Result<A> + Sync + 'a,
     ) -> Self {
         self.enter(name, Role::Yardstick, Runner::new(work))
+    }
+
+    /// Gives the true answer, against which each contender's error is shown. NaN is left out.
+    pub(crate) fn truth(self, truth: Option<Vec<f64>>) -> Self {
+        Self { truth, ..self }
     }
 
     pub(crate) fn run(self) -> Result<()> {

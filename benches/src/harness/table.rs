@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::baseline::Baseline;
-use super::timing::{self, Ratio, Row};
+use super::timing::{self, Inaccuracy, Ratio, Row};
 use super::{Driver, Race};
 use crate::Options;
 
@@ -98,8 +98,13 @@ impl Table {
         for ratio in row.ratios.iter().filter(|ratio| !ratio.is_yardstick && ratio.value < 1.0) {
             self.losses.push(format!("{suite}: {job} on {workload}: {}", list(&[*ratio])));
         }
+        let ratios = format!(
+            "{}{}",
+            row.error.map_or(String::new(), |it| format!("grid{}  ", out_by(it))),
+            list(&row.ratios)
+        );
         let gain = format!("{:.1}×", row.thread_gain);
-        self.print_line([job, workload, &duration(*seconds), &gain, &change, &list(&row.ratios)])
+        self.print_line([job, workload, &duration(*seconds), &gain, &change, &ratios])
     }
 }
 
@@ -128,18 +133,24 @@ fn mean(ratio: Ratio, rows: &[Row]) -> Option<Ratio> {
     let all = rows.iter().flat_map(|row| &row.ratios).filter(|other| other.name == ratio.name);
     let logs = Vec::from_iter(all.map(|ratio| ratio.value.ln()));
     let value = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
-    (logs.len() == rows.len()).then_some(Ratio { value, ..ratio })
+    (logs.len() == rows.len()).then_some(Ratio { value, error: None, ..ratio })
 }
 
 fn list(ratios: &[Ratio]) -> String {
-    let words = ratios.iter().map(|&Ratio { name, value, is_yardstick, is_other_job }| {
+    let words = ratios.iter().map(|&Ratio { name, value, is_yardstick, is_other_job, error }| {
         if is_yardstick {
             format!("(takes {}× {name})", figure(1.0 / value))
         } else {
-            format!("{name}{} {}×", if is_other_job { "*" } else { "" }, figure(value))
+            let (mark, error) =
+                (if is_other_job { "*" } else { "" }, error.map(out_by).unwrap_or_default());
+            format!("{name}{mark} {}×{error}", figure(value))
         }
     });
     Vec::from_iter(words).join("  ")
+}
+
+fn out_by(Inaccuracy { mean, worst }: Inaccuracy) -> String {
+    format!(" (out by {mean:.4}%, at worst {worst:.3}%)")
 }
 
 fn duration(seconds: f64) -> String {

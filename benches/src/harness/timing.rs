@@ -24,6 +24,7 @@ pub(super) struct Row {
     /// The time on one thread, divided by `seconds`.
     pub(super) thread_gain: f64,
     pub(super) ratios: Vec<Ratio>,
+    pub(super) error: Option<Inaccuracy>,
 }
 
 /// Another entry's time, divided by ours.
@@ -33,16 +34,34 @@ pub(super) struct Ratio {
     pub(super) value: f64,
     pub(super) is_yardstick: bool,
     pub(super) is_other_job: bool,
+    pub(super) error: Option<Inaccuracy>,
+}
+
+/// How far an answer is from the truth, in percent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Inaccuracy {
+    pub(super) mean: f64,
+    pub(super) worst: f64,
+}
+
+impl Inaccuracy {
+    fn of(numbers: &[f64], truth: &[f64]) -> Self {
+        let known = numbers.iter().zip(truth).filter(|(_, truth)| !truth.is_nan());
+        let errors = known.map(|(number, truth)| 100.0 * (number / truth - 1.0).abs());
+        let mean = errors.clone().sum::<f64>() / errors.clone().count() as f64;
+        Self { mean, worst: errors.fold(0.0, f64::max) }
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Record {
     best: f64,
     spent: Duration,
+    error: Option<Inaccuracy>,
 }
 
 impl Record {
-    const NONE: Self = Self { best: f64::INFINITY, spent: Duration::ZERO };
+    const NONE: Self = Self { best: f64::INFINITY, spent: Duration::ZERO, error: None };
 
     fn take_turn(&mut self, allowance: Duration, runner: &Runner) -> Result<()> {
         let end = allowance.min(self.spent + TURN);
@@ -65,7 +84,8 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
         // A first run pays for cold memory, so all but the longest get another.
         let is_long = lap.seconds > 3.0 * allowance.as_secs_f64();
         let spent = if is_long { allowance } else { Duration::ZERO };
-        records[index] = Record { best: lap.seconds, spent };
+        let error = race.truth.as_ref().map(|truth| Inaccuracy::of(&lap.numbers, truth));
+        records[index] = Record { best: lap.seconds, spent, error };
         Ok(lap)
     })?;
     for _ in 0..ROUNDS {
@@ -88,6 +108,7 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
             value: theirs.best / record.best,
             is_yardstick: other.role == Role::Yardstick,
             is_other_job: other.role == Role::Peer(Check::OtherJob),
+            error: theirs.error,
         });
         Row {
             job: if entry.name.is_empty() {
@@ -99,6 +120,7 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
             seconds: record.best,
             thread_gain: alone.best / record.best,
             ratios: ratios.collect(),
+            error: record.error,
         }
     });
     Ok((rows.collect(), differences))

@@ -1,5 +1,6 @@
 //! Which job is raced on which workloads.
 
+mod any_direction;
 mod cliffs;
 mod edits;
 mod field;
@@ -45,6 +46,7 @@ pub fn run(options: &Options, driver: &mut dyn Driver) -> Result<()> {
     search::route(searches, Moves::Eight, &walls)?;
     search::plain_surface(searches, &walls)?;
 
+    any_direction::run(suite("eikonal"))?;
     puzzles(Suite { rivals: Rivals::Textbook, ..suite("puzzles") })?;
     scenarios::run(suite("scenarios"), &own_maps)?;
     robot::run(suite("robot"))?;

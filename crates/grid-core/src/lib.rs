@@ -50,6 +50,7 @@ mod shape_checks;
 mod stored;
 mod terrain;
 mod values;
+mod vertex;
 mod view;
 mod wrap;
 
@@ -68,4 +69,5 @@ pub use outside::{Outside, Position};
 pub use shape::Shape;
 pub use terrain::Terrain;
 pub use values::{Values, ValuesView};
+pub use vertex::Vertex;
 pub use view::{GridView, GridViewMut};

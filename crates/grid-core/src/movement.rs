@@ -17,14 +17,18 @@ pub enum Moves {
     Eighteen,
     /// Also through the corners.
     TwentySix,
+    /// In any direction: a line of [vertices](crate::Vertex) that may go anywhere between the centres of open
+    /// cells. Its costs are approximate, and never above those of [`Self::Eight`]. Only a planner's routes and
+    /// surfaces can, and they charge by the [mean](Charge::Mean).
+    Any,
 }
 
 impl Moves {
-    /// How many steps there are.
+    /// How many steps there are. The cells that a line in any direction passes through are joined by 8.
     pub const fn count(self) -> usize {
         match self {
             Self::Four => 4,
-            Self::Eight => 8,
+            Self::Eight | Self::Any => 8,
             Self::Sixteen => 16,
             Self::Six => 6,
             Self::Eighteen => 18,

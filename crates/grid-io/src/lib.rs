@@ -74,6 +74,7 @@ pub use geo::unit::Unit;
 pub use grid_core::{
     Border, Cell, CellSize, Charge, Error as CoreError, Grid, GridView, Ground, Mask, Message,
     Metric, Monitor, Moves, Number, Position, Progress, Shape, Stage, Terrain, Values, ValuesView,
+    Vertex,
 };
 pub use map::builder::MapBuilder;
 pub use map::built::Map;

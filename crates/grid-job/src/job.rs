@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_core::internal::setting;
-use grid_core::{Metric, Moves, Terrain, message};
+use grid_core::{Charge, Metric, Moves, Terrain, message};
 use grid_io::{Map, Queries};
 
 use crate::load::{Loaded, Scope, load, timed};
@@ -69,7 +69,8 @@ impl Job {
             ..Answer::default()
         };
         let measure = CostMeasure::of(map.terrain(), &options, &context);
-        let (charge, options) = (options.charge.unwrap_or(map.charge()), Arc::new(options));
+        let usual_charge = if moves == Moves::Any { Charge::Mean } else { map.charge() };
+        let (charge, options) = (options.charge.unwrap_or(usual_charge), Arc::new(options));
         let mut setup = Setup {
             question,
             options,

@@ -49,7 +49,7 @@ words! {
         "manhattan" => Manhattan, "chessboard" => Chessboard,
         "euclidean" => Euclidean, "walking" => Walking
     }
-    Moves { "4" => Four, "8" => Eight, "16" => Sixteen }
+    Moves { "4" => Four, "8" => Eight, "16" => Sixteen, "any" => Any }
     Obstacles { "hazard" => Hazard, "wall" => Wall }
     Unit { "cells" => Cells, "m" => Metres, "ft" => Feet, "map units" => MapUnits }
     Unknown { "obstacle" => Obstacle, "free" => Free }

@@ -67,7 +67,7 @@ mod tests;
 pub use grid_core::{
     Border, Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, GridView, GridViewMut, Ground,
     Mask, Message, Metric, Monitor, Moves, Number, Outside, Position, Progress, Role, Setting,
-    SettingValue, Shape, Stage, Terrain, Values, ValuesView,
+    SettingValue, Shape, Stage, Terrain, Values, ValuesView, Vertex,
 };
 pub use grid_field::Field;
 pub use model::ends::Ends;

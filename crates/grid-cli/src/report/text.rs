@@ -50,6 +50,13 @@ impl Text {
         };
         let steps = counted(count, "step");
         let length = match context.unit {
+            _ if let Some(line) = &route.line => {
+                format!(
+                    "{} in {}",
+                    context.length(length),
+                    counted(line.len() - 1, "straight segment")
+                )
+            }
             Unit::Cells if length == count as f64 => steps,
             _ => format!("{} in {steps}", context.length(length)),
         };

@@ -71,6 +71,11 @@ impl<T> Buffer<T> {
         self.padded.drain(..self.start);
         self.padded
     }
+
+    /// Between types of one layout, the memory is kept. It is not even read if `convert` keeps the bits.
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Buffer<U> {
+        Buffer { padded: self.padded.into_iter().map(convert).collect(), start: self.start }
+    }
 }
 
 /// Makes room for `more` values, or fails where [`Vec::reserve`] would abort.

@@ -4,7 +4,7 @@
 //! handled.
 
 macro_rules! kinds {
-    ($($option:ident as $kind:ident { $($variant:ident),* })*) => {$(
+    ($($option:ident as $kind:ident { $($variant:ident $(| $alike:ident)*),* })*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $kind {
             $($variant),*
@@ -15,7 +15,7 @@ macro_rules! kinds {
             #[inline(always)]
             pub const fn kind(self) -> $kind {
                 match self {
-                    $(Self::$variant => $kind::$variant),*
+                    $(Self::$variant $(| Self::$alike)* => $kind::$variant),*
                 }
             }
         }
@@ -24,6 +24,6 @@ macro_rules! kinds {
 
 kinds! {
     Metric as MetricKind { Manhattan, Chessboard, Euclidean, Walking }
-    Moves as MovesKind { Four, Eight, Sixteen, Six, Eighteen, TwentySix }
+    Moves as MovesKind { Four, Eight | Any, Sixteen, Six, Eighteen, TwentySix }
     Charge as ChargeKind { Enter, Mean }
 }

@@ -1,6 +1,6 @@
 //! Between cells and a map's coordinates.
 
-use grid_core::{Cell, CellSize, Error, Position, Shape};
+use grid_core::{Cell, CellSize, Error, Position, Shape, Vertex};
 
 use super::affine::{Affine, Offset, length};
 use super::degrees;
@@ -164,15 +164,20 @@ impl Georeference {
 
     /// The centre of `cell`, which need not be inside the grid.
     pub fn centre(&self, cell: Cell) -> Point {
-        self.placement.point(Offset::new(cell.row as f64 + 0.5, cell.col as f64 + 0.5))
+        self.point(cell.into())
     }
 
-    /// The centre of `cell` to a millionth of a cell, which prints without rounding noise.
+    /// Where a `vertex` of a route's line lies.
+    pub fn point(&self, vertex: Vertex) -> Point {
+        self.placement.point(Offset::new(vertex.row + 0.5, vertex.col + 0.5))
+    }
+
+    /// The centre of a cell, or a vertex, to a millionth of a cell, which prints without rounding noise.
     #[doc(hidden)]
-    pub fn rounded_centre(&self, cell: Cell) -> Point {
+    pub fn rounded_centre(&self, at: impl Into<Vertex>) -> Point {
         let side = self.placement.transform.shorter_side();
         let scale = libm::exp10((6.0 - libm::floor(libm::log10(side))).clamp(0.0, 15.0));
-        let Point { x, y } = self.centre(cell);
+        let Point { x, y } = self.point(at.into());
         Point::new(rounded(x, scale), rounded(y, scale))
     }
 

@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use grid_core::internal::{Buffer, low_bits};
 use grid_core::{Cell, Error, Mask};
 
-use super::canvas::Canvas;
-use super::colour::{HAZARD, INFINITE, INK, INSIDE_WALL, OPEN, Palette, Rgb, WALL, category};
+use super::canvas::{Canvas, Spot};
+use super::colour::{
+    HAZARD, INFINITE, INK, INSIDE_WALL, OPEN, PAPER, Palette, Rgb, WALL, category,
+};
+use super::contours::Contours;
 use super::frame::Frame;
 use super::map::{Meaning, Picture, Shade};
 use super::relief::Relief;
@@ -26,6 +29,7 @@ pub(super) struct Background {
     /// Whether the inside of thick walls is pale.
     pub(super) hollow_walls: bool,
     pub(super) has_hazards: bool,
+    pub(super) contour_labels: Vec<(String, Spot)>,
 }
 
 /// How the values of the shade become colours.
@@ -103,6 +107,15 @@ pub(super) fn paint(
         20 * (0..values.len()).filter(|&at| is_border(&values, width, at)).count() < values.len()
     };
 
+    let contours = match (&colouring, &picture.shade) {
+        (Some(Colouring::Scale(scale, _)), Some(shade)) if picture.has_contours => {
+            Some(Contours::new(frame, &shade.value, scale.levels(), |at| {
+                walls[at].max(hazards[at]) > 0.5
+            })?)
+        }
+        _ => None,
+    };
+
     let countable = frame.cell_side() >= COUNTABLE;
     let rim = frame.cell_side().ceil().clamp(2.0, 4.0) as usize;
     let is_inside = |x: usize, y: usize| {
@@ -127,6 +140,10 @@ pub(super) fn paint(
         if has_borders && is_border(&values, width, at) {
             shade = shade.mixed(INK, 0.55);
         }
+        if let Some(contours) = &contours {
+            shade =
+                shade.mixed(if shade.is_dark() { PAPER } else { INK }, 0.8 * contours.cover[at]);
+        }
         let mut colour: Rgb = shade.mixed(HAZARD, hazards[at]).mixed(WALL, walls[at]);
         if countable && is_line(x, y) {
             colour = colour.mixed(INK, 0.16);
@@ -141,6 +158,7 @@ pub(super) fn paint(
         has_walls: walls.iter().any(|&share| share > 0.0),
         hollow_walls,
         has_hazards: hazards.iter().any(|&share| share > 0.0),
+        contour_labels: contours.map(|contours| contours.labels).unwrap_or_default(),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use grid_core::{Cell, CellSize, Mask};
+use grid_core::{Cell, CellSize, Mask, Vertex};
 
 use super::canvas::Spot;
 
@@ -90,9 +90,9 @@ impl Frame {
         self.down.per_cell().min(self.across.per_cell()) as f32
     }
 
-    pub(super) fn centre(&self, cell: Cell) -> Spot {
-        let (row, col) = (cell.row as f64 + 0.5, cell.col as f64 + 0.5);
-        self.corner.moved(self.across.offset(col), self.down.offset(row))
+    pub(super) fn centre(&self, cell: impl Into<Vertex>) -> Spot {
+        let Vertex { row, col, .. } = cell.into();
+        self.corner.moved(self.across.offset(col + 0.5), self.down.offset(row + 0.5))
     }
 
     /// The index of the frame's pixel at `spot`, if it is inside.

@@ -19,9 +19,10 @@ const LEAST_WIDTH: f32 = 760.0;
 
 impl Picture<'_> {
     fn marked_cells(&self) -> impl Iterator<Item = Cell> {
-        let lists = [self.route, self.waypoints, self.starts, self.goals, self.highlights];
+        let lists = [self.route.cells, self.waypoints, self.starts, self.goals, self.highlights];
         let routes = self.alternatives.iter().map(|route| route.cells);
-        let named = [&self.routes, &self.start_places, &self.goal_places].into_iter().flatten();
+        let routes = routes.chain(self.routes.iter().map(|(_, route)| route.cells));
+        let named = [&self.start_places, &self.goal_places].into_iter().flatten();
         lists
             .into_iter()
             .chain(routes)
@@ -57,7 +58,7 @@ impl Picture<'_> {
         axes.draw(&frame, &mut canvas);
         let clearances = self.alternatives.iter().map(|route| route.clearance);
         let route_scale = Scale::linear(clearances, Palette::Routes);
-        marks::draw(self, &frame, route_scale.as_ref(), &mut canvas)?;
+        marks::draw(self, &frame, route_scale.as_ref(), &background.contour_labels, &mut canvas)?;
 
         let mut legend = Legend::new(&mut canvas, foot, width - MARGIN);
         legend.keys(self, &background);

@@ -56,8 +56,8 @@ impl<'a> Legend<'a> {
         let has_start_places =
             !picture.start_places.is_empty() || starts.len() < picture.starts.len();
         let has_goal_places = !picture.goal_places.is_empty() || goals.len() < picture.goals.len();
-        let has_named_routes = picture.routes.iter().any(|route| !route.name.is_empty());
-        let has_plain_routes = picture.routes.iter().any(|route| route.name.is_empty());
+        let has_named_routes = picture.routes.iter().any(|(name, _)| !name.is_empty());
+        let has_plain_routes = picture.routes.iter().any(|(name, _)| name.is_empty());
         let keys = [
             (!starts.is_empty(), Symbol::Mark(Mark::Start, 11.0), "start"),
             (!goals.is_empty(), Symbol::Mark(Mark::Goal, 11.0), "goal"),
@@ -69,7 +69,7 @@ impl<'a> Legend<'a> {
             (has_goal_places, area(GOAL), "goals"),
             (has_named_routes, Symbol::Dot(START), "start"),
             (has_named_routes, Symbol::Dot(GOAL), "goal"),
-            (picture.route.len() > 1 || has_plain_routes, Symbol::Line(4.0, ROUTE), "route"),
+            (picture.route.cells.len() > 1 || has_plain_routes, Symbol::Line(4.0, ROUTE), "route"),
             (!picture.waypoints.is_empty(), Symbol::Line(1.2, INK), "cell by cell"),
             (!picture.waypoints.is_empty(), Symbol::Mark(Mark::Waypoint, 12.0), "waypoint"),
             (picture.pinch.is_some(), Symbol::Mark(Mark::Pinch, 3.0), &picture.pinch_label),
@@ -78,6 +78,7 @@ impl<'a> Legend<'a> {
                 Symbol::Mark(Mark::Highlight, 6.0),
                 &picture.highlight_label,
             ),
+            (!background.contour_labels.is_empty(), Symbol::Line(1.2, INK), "contour"),
             (background.has_hazards, solid(HAZARD), "hazard"),
             (background.has_walls, Symbol::Patch { fill: inside, rim: WALL }, &picture.wall_label),
             (background.has_infinite, solid(INFINITE), &picture.infinite_label),

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use grid_core::{Cell, CellSize, Mask, Terrain};
+use grid_core::{Cell, CellSize, Mask, Terrain, Vertex};
 
 use super::colour::Palette;
 use super::ticks::spelled;
+use crate::write::line::Course;
 use crate::{Destination, Error, Georeference, OutputFormat};
 
 /// A map as a PNG picture, with axes and a legend.
@@ -41,9 +42,10 @@ pub struct Picture<'a> {
     pub(super) heights: Option<Shade<'a>>,
     pub(super) palette: Palette,
     labels: Option<Box<dyn Fn(Cell) -> String + 'a>>,
-    pub(super) route: &'a [Cell],
+    pub(super) has_contours: bool,
+    pub(super) route: Course<'a>,
     pub(super) alternatives: Vec<Alternative<'a>>,
-    pub(super) routes: Vec<Named<'a>>,
+    pub(super) routes: Vec<(String, Course<'a>)>,
     pub(super) start_places: Vec<Named<'a>>,
     pub(super) goal_places: Vec<Named<'a>>,
     pub(super) waypoints: &'a [Cell],
@@ -81,7 +83,7 @@ impl<'a> Shade<'a> {
     }
 }
 
-/// A place, or one of several routes.
+/// A place.
 pub(super) struct Named<'a> {
     pub(super) name: String,
     pub(super) cells: Cow<'a, [Cell]>,
@@ -107,7 +109,8 @@ impl<'a> Picture<'a> {
             heights: None,
             palette: Palette::Sequential,
             labels: None,
-            route: &[],
+            has_contours: false,
+            route: Course::default(),
             alternatives: Vec::new(),
             routes: Vec::new(),
             start_places: Vec::new(),
@@ -174,6 +177,11 @@ impl<'a> Picture<'a> {
         Self { heights: Some(Shade::new(label, Meaning::Heights, height)), ..self }
     }
 
+    /// Whether lines join the equal values of the [shade](Self::shade), at round numbers that are written on them.
+    pub fn contours(self, shown: bool) -> Self {
+        Self { has_contours: shown, ..self }
+    }
+
     /// Whether the shade's negative values have a colour of their own.
     pub fn signed(self, signed: bool) -> Self {
         Self { palette: if signed { Palette::Signed } else { Palette::Sequential }, ..self }
@@ -192,13 +200,20 @@ impl<'a> Picture<'a> {
     /// Draws a line through `cells`, and marks the first and last as its ends.
     pub fn route(self, cells: &'a [Cell]) -> Self {
         let (starts, goals) = (cells.get(..1), cells.get(cells.len().saturating_sub(1)..));
-        Self { route: cells, ..self.ends(starts.unwrap_or(&[]), goals.unwrap_or(&[])) }
+        Self { route: cells.into(), ..self.ends(starts.unwrap_or(&[]), goals.unwrap_or(&[])) }
     }
 
     /// Adds one of many routes, such as a link of a network. If it has a `name`, that is written on
     /// it where there is room, and it gets a colour of its own.
     pub fn and_route(mut self, name: &str, cells: &'a [Cell]) -> Self {
-        self.routes.push(Named { name: name.into(), cells: cells.into() });
+        self.routes.push((name.into(), cells.into()));
+        self
+    }
+
+    /// Draws the route that was added last, or else the one [route](Self::route), through these `vertices`
+    /// and not from cell to cell.
+    pub fn line(mut self, vertices: &'a [Vertex]) -> Self {
+        self.routes.last_mut().map_or(&mut self.route, |(_, route)| route).line = Some(vertices);
         self
     }
 

@@ -6,9 +6,10 @@ use super::canvas::{Anchor, Canvas, Spot};
 use super::colour::{GOAL, INK, PAPER, PINCH, ROUTE, Rgb, START, of_route};
 use super::frame::Frame;
 use super::labels::{self, Label};
-use super::map::{Named, Picture};
+use super::map::Picture;
 use super::places::{Place, Places};
 use super::scale::Scale;
+use crate::write::line::Course;
 
 /// Cells of at least this many pixels have room for a label.
 const LABELLED: f32 = 26.0;
@@ -59,6 +60,7 @@ pub(super) fn draw(
     picture: &Picture<'_>,
     frame: &Frame,
     scale: Option<&Scale>,
+    contour_labels: &[(String, Spot)],
     canvas: &mut Canvas,
 ) -> Result<(), Error> {
     let mut places = Places::new(places_of(picture), frame)?;
@@ -70,10 +72,11 @@ pub(super) fn draw(
 
     let colour = |clearance| scale.map_or(ROUTE, |scale| scale.colour(clearance));
     let routes = picture.alternatives.iter();
-    let mut lines = Vec::from_iter(routes.map(|it| (trace(frame, it.cells), colour(it.clearance))));
-    for (index, Named { name, cells }) in picture.routes.iter().enumerate() {
+    let mut lines =
+        Vec::from_iter(routes.map(|it| (trace(frame, it.cells.into()), colour(it.clearance))));
+    for (index, &(ref name, route @ Course { cells, .. })) in picture.routes.iter().enumerate() {
         let colour = if name.is_empty() { ROUTE } else { of_route(index) };
-        lines.push((trace(frame, cells), colour));
+        lines.push((trace(frame, route), colour));
         if let Some(&middle) = cells.get(cells.len() / 2).filter(|_| !name.is_empty()) {
             places.labels.push(Label { name, spot: frame.centre(middle), colour, may_cover: true });
             places.add_dot(frame.centre(cells[0]), START);
@@ -86,7 +89,7 @@ pub(super) fn draw(
         cased(canvas, frame, &[(trace(frame, picture.route), ROUTE)], width);
     } else {
         canvas.line(&trace(frame, picture.route), 1.2, INK);
-        cased(canvas, frame, &[(trace(frame, picture.waypoints), ROUTE)], width);
+        cased(canvas, frame, &[(trace(frame, picture.waypoints.into()), ROUTE)], width);
     }
 
     let crowd = |cells: &[Cell]| if cells.len() > 150 { 0.5 } else { 1.0 };
@@ -100,6 +103,14 @@ pub(super) fn draw(
     ];
     if side >= LABELLED {
         label_cells(picture, frame, canvas);
+    } else {
+        let labels = contour_labels.iter();
+        places.labels.extend(labels.map(|(name, spot)| Label {
+            name,
+            spot: *spot,
+            colour: INK,
+            may_cover: true,
+        }));
     }
     places.draw_dots(canvas);
     for (mark, cells, radius) in marks {
@@ -146,13 +157,13 @@ fn cased(canvas: &mut Canvas, frame: &Frame, lines: &[(Vec<Spot>, Rgb)], width: 
     lines.iter().for_each(|(spots, colour)| canvas.line(spots, room.clamp(1.0, width), *colour));
 }
 
-/// The centres of `cells`, less those that are too close together to tell apart.
-fn trace(frame: &Frame, cells: &[Cell]) -> Vec<Spot> {
-    let mut spots = Vec::<Spot>::new();
-    for (index, &cell) in cells.iter().enumerate() {
-        let spot = frame.centre(cell);
+/// The points of a `route`, less those that are too close together to tell apart.
+fn trace(frame: &Frame, route: Course<'_>) -> Vec<Spot> {
+    let (mut spots, count) = (Vec::<Spot>::new(), route.vertices().len());
+    for (index, vertex) in route.vertices().enumerate() {
+        let spot = frame.centre(vertex);
         let near = |last: &Spot| (spot.x - last.x).abs().max((spot.y - last.y).abs()) < 1.5;
-        if index + 1 == cells.len() || !spots.last().is_some_and(near) {
+        if index + 1 == count || !spots.last().is_some_and(near) {
             spots.push(spot);
         }
     }
@@ -161,7 +172,7 @@ fn trace(frame: &Frame, cells: &[Cell]) -> Vec<Spot> {
 
 fn label_cells(picture: &Picture<'_>, frame: &Frame, canvas: &mut Canvas) {
     let side = frame.cell_side();
-    let crossed = !picture.route.is_empty() || !picture.alternatives.is_empty();
+    let crossed = !picture.route.cells.is_empty() || !picture.alternatives.is_empty();
     let in_corner = crossed && side >= ROOMY;
     let (shift, room) = if in_corner { (-0.29 * side, 0.38 * side) } else { (0.0, 0.8 * side) };
     for cell in frame.cells().filter(|&cell| !picture.walls.contains(cell)) {

@@ -4,6 +4,7 @@ mod axes;
 mod background;
 mod canvas;
 mod colour;
+mod contours;
 mod frame;
 mod labels;
 mod layout;

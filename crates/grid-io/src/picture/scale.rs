@@ -198,6 +198,23 @@ impl Scale {
         values.into_iter().map(|(value, label)| (self.position(value), label)).collect()
     }
 
+    /// Round numbers for contours, spread along the scale, each with its label.
+    pub(super) fn levels(&self) -> Vec<(f64, String)> {
+        let (low, high) = (self.breaks[0], self.breaks[self.breaks.len() - 1]);
+        let mut levels = match self.kind {
+            Kind::Linear { .. } => ticks(low, high, 14.0),
+            Kind::Logarithmic => logarithmic_ticks(low, high),
+            Kind::Steps => Vec::new(),
+            Kind::Quantiles | Kind::Lowest => {
+                let shares = Vec::from_iter(self.breaks.iter().step_by(3));
+                shares.windows(2).flat_map(|pair| ticks(*pair[0], *pair[1], 2.5).pop()).collect()
+            }
+        };
+        levels.retain(|&(level, _)| low < level && level < high);
+        levels.dedup();
+        levels
+    }
+
     /// What the legend calls this kind of scale.
     pub(super) fn description(&self) -> String {
         match self.kind {

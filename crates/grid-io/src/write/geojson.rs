@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use grid_core::internal::CELLS_PER_REPORT;
-use grid_core::{Cell, message};
+use grid_core::{Vertex, message};
 use serde_json::Value;
 
 use super::destination::Destination;
-use super::line::{Fact, Line};
+use super::line::{Course, Fact, Line};
 use crate::error::any_crs;
 use crate::geo::crs::LonLat;
 use crate::geo::point::rounded;
@@ -15,6 +15,9 @@ use crate::{Crs, Error, Georeference, Point, Warning};
 
 /// Eight decimals of a degree are a millimetre.
 const PER_DEGREE: f64 = 1e8;
+
+/// How far, in cells, a line that is drawn may stray from the route's.
+const MOST_ERROR: f64 = 0.1;
 
 /// How cells become positions.
 struct Positions<'a> {
@@ -59,10 +62,11 @@ pub(super) fn write(
 }
 
 impl Positions<'_> {
-    fn of(&self, cell: Cell) -> Option<Point> {
+    fn of(&self, at: impl Into<Vertex>) -> Option<Point> {
+        let vertex = at.into();
         let in_map = match self.georeference {
-            Some(georeference) => georeference.rounded_centre(cell),
-            None => Point::new(cell.col as f64 + 0.5, cell.row as f64 + 0.5),
+            Some(georeference) => georeference.rounded_centre(vertex),
+            None => Point::new(vertex.col + 0.5, vertex.row + 0.5),
         };
         let Some(lon_lat) = &self.lon_lat else { return Some(in_map) };
         let Point { x, y } = lon_lat.unproject(in_map)?;
@@ -70,6 +74,34 @@ impl Positions<'_> {
             rounded((x + 180.0).rem_euclid(360.0) - 180.0, PER_DEGREE),
             rounded(y, PER_DEGREE),
         ))
+    }
+
+    /// The positions along a route. A line is straight on the map, so its segments are halved until they are
+    /// straight in longitude and latitude too.
+    fn along(&self, route: Course<'_>) -> impl Iterator<Item = Option<Point>> {
+        let (mut vertices, mut last, mut ahead) = (route.vertices(), None, Vec::new());
+        std::iter::from_fn(move || {
+            let mut next = ahead.pop().or_else(|| vertices.next())?;
+            while let Some(middle) = route.line.and(last).and_then(|last| self.bend(last, next)) {
+                ahead.push(std::mem::replace(&mut next, middle));
+            }
+            last = Some(next);
+            Some(self.of(next))
+        })
+    }
+
+    /// The middle of a segment, if a reader would draw it elsewhere.
+    fn bend(&self, from: Vertex, to: Vertex) -> Option<Vertex> {
+        let cells = libm::hypot(to.row - from.row, to.col - from.col);
+        let middle = Vertex::new(from.row.midpoint(to.row), from.col.midpoint(to.col));
+        let [start, half, end] =
+            [from, middle, to].map(|at| self.lon_lat.as_ref().and(self.of(at)));
+        let (start, half, end) = (start?, half?, end?);
+        let error = libm::hypot(start.x.midpoint(end.x) - half.x, start.y.midpoint(end.y) - half.y);
+        let per_cell = libm::hypot(end.x - start.x, end.y - start.y) / cells;
+        let is_bent =
+            error > MOST_ERROR * per_cell + 2.0 / PER_DEGREE || crossing(start, end).is_some();
+        (is_bent && cells > 1.0).then_some(middle)
     }
 
     /// Finds the crossings, and says whether every cell has a position.
@@ -80,12 +112,12 @@ impl Positions<'_> {
     ) -> Result<bool, grid_core::Error> {
         for line in lines {
             let (mut last, mut crosses) = (None, false);
-            for cells in line.cells.chunks(CELLS_PER_REPORT) {
-                destination.check_cancelled()?;
-                for &cell in cells {
-                    let Some(point) = self.of(cell) else { return Ok(false) };
-                    crosses |= last.replace(point).and_then(|last| crossing(last, point)).is_some();
+            for (count, point) in self.along(line.course).enumerate() {
+                if count % CELLS_PER_REPORT == 0 {
+                    destination.check_cancelled()?;
                 }
+                let Some(point) = point else { return Ok(false) };
+                crosses |= last.replace(point).and_then(|last| crossing(last, point)).is_some();
             }
             self.crossings.push(crosses);
         }
@@ -123,7 +155,7 @@ fn write_collection(
             write!(out, ",{}:{}", Value::from(name.as_str()), json(&figure.0))?;
         }
         write!(out, r#"}},"geometry":"#)?;
-        write_line(line.cells.iter().filter_map(|&cell| positions.of(cell)), crosses, out)?;
+        write_line(positions.along(line.course).flatten(), crosses, out)?;
         write!(out, "}}")?;
         if let Some(Point { x, y }) = line.pinch.and_then(|pinch| positions.of(pinch)) {
             writeln!(out, ",")?;

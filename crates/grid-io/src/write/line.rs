@@ -1,10 +1,30 @@
 //! A route, with the figures that are written beside it.
 
-use grid_core::Cell;
+use grid_core::{Cell, Vertex};
+
+/// Where a route runs: along its line if it has one, and otherwise from cell to cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course<'a> {
+    pub cells: &'a [Cell],
+    pub line: Option<&'a [Vertex]>,
+}
+
+impl<'a> From<&'a [Cell]> for Course<'a> {
+    fn from(cells: &'a [Cell]) -> Self {
+        Self { cells, line: None }
+    }
+}
+
+impl Course<'_> {
+    pub(crate) fn vertices(self) -> impl ExactSizeIterator<Item = Vertex> {
+        let count = self.line.map_or(self.cells.len(), <[_]>::len);
+        (0..count).map(move |at| self.line.map_or_else(|| self.cells[at].into(), |line| line[at]))
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Line<'a> {
-    pub cells: &'a [Cell],
+    pub course: Course<'a>,
     pub figures: Vec<(String, Figure)>,
     pub pinch: Option<Cell>,
 }

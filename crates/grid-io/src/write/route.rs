@@ -1,6 +1,6 @@
 //! Routes, to CSV or GeoJSON.
 
-use grid_core::Cell;
+use grid_core::{Cell, Vertex};
 
 use super::destination::Destination;
 use super::format::OutputFormat;
@@ -76,7 +76,15 @@ impl<'a> RouteWriter<'a> {
     /// Adds another route, to which the figures and the pinch that follow belong. A CSV file of
     /// several routes numbers them from 0 in a last column, `route`.
     pub fn and_route(mut self, cells: &'a [Cell]) -> Self {
-        self.lines.push(Line { cells, figures: Vec::new(), pinch: None });
+        self.lines.push(Line { course: cells.into(), figures: Vec::new(), pinch: None });
+        self
+    }
+
+    /// Writes the route through these `vertices`, and not from cell to cell.
+    pub fn line(mut self, vertices: &'a [Vertex]) -> Self {
+        if let Some(line) = self.lines.last_mut() {
+            line.course.line = Some(vertices);
+        }
         self
     }
 

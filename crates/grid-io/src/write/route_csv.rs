@@ -14,10 +14,10 @@ pub(super) fn write_cells(
     let coordinates = if georeference.is_some() { ",x,y" } else { "" };
     writeln!(out, "row,col{coordinates}{}", if several { ",route" } else { "" })?;
     for (number, line) in lines.iter().enumerate() {
-        for &cell in line.cells {
-            write!(out, "{},{}", cell.row, cell.col)?;
+        for vertex in line.course.vertices() {
+            write!(out, "{},{}", vertex.row, vertex.col)?;
             if let Some(georeference) = georeference {
-                let Point { x, y } = georeference.rounded_centre(cell);
+                let Point { x, y } = georeference.rounded_centre(vertex);
                 write!(out, ",{x},{y}")?;
             }
             if several {

@@ -1,6 +1,6 @@
 //! How each type of field is serialised, and whether GeoJSON has it as a property.
 
-use grid_core::{Cell, Metric, Moves};
+use grid_core::{Cell, Metric, Moves, Vertex};
 use grid_io::{Figure, Format, PlaceId, Point, Unit};
 use grid_paths::Limit;
 use serde::de::Error as _;
@@ -134,17 +134,18 @@ fn choice<T: Word>(word: &str) -> Result<T, String> {
     T::from_word(word).ok_or_else(|| format!("{word:?} is none of the field's values"))
 }
 
+/// A count is a number, and "any" a word.
 impl Field for Moves {
     fn write<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        self.count().serialize(out)
+        if *self == Self::Any { self.word().serialize(out) } else { self.count().serialize(out) }
     }
 
     fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        choice(&usize::deserialize(input)?.to_string()).map_err(D::Error::custom)
+        choice(&PlaceId::read(input)?.to_string()).map_err(D::Error::custom)
     }
 
     fn figure(&self) -> Option<Figure> {
-        Some(self.count().into())
+        Some(if *self == Self::Any { self.word().into() } else { self.count().into() })
     }
 }
 
@@ -201,6 +202,16 @@ impl Field for Cell {
 
     fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         <[usize; 2]>::deserialize(input).map(|[row, col]| Self::new(row, col))
+    }
+}
+
+impl Field for Vertex {
+    fn write<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        [AsField(&self.row), AsField(&self.col)].serialize(out)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        <[f64; 2]>::deserialize(input).map(|[row, col]| Self::new(row, col))
     }
 }
 

@@ -7,12 +7,13 @@ use std::io::{self, Write};
 
 pub use field::Nullable;
 use field::record;
-use grid_core::{Cell, Metric, Moves};
+use grid_core::{Cell, Metric, Moves, Vertex};
 use grid_io::{Format, PlaceId, Point, RouteWriter, Unit};
 use grid_paths::{Limit, NoRoute};
 pub use status::{Reason, Status};
 
 pub(crate) use self::field::Field;
+use crate::set::Set;
 
 record! {
     /// An answer to any question. A field that does not apply is `None`, and is not serialised.
@@ -127,7 +128,9 @@ record! {
         cells: Option<Vec<Cell>>,
         /// A few of the cells, to join by straight lines.
         waypoints: Option<Vec<Cell>>,
-        /// The centres of the waypoints, or else of the cells, on a georeferenced map.
+        /// In any direction, the route itself: straight segments, in fractions of a cell.
+        line: Option<Vec<Vertex>>,
+        /// The line, or the centres of the waypoints or else of the cells, on a georeferenced map.
         points: Option<Vec<Point>>,
     }
 
@@ -180,8 +183,9 @@ impl Answer {
         let routes = [&self.route].into_iter().chain(self.front.iter().flatten());
         let mut writer: Option<RouteWriter<'_>> = None;
         for route in routes {
-            let Some(line) = route.line() else { continue };
-            let begun = writer.map_or_else(|| RouteWriter::new(line), |it| it.and_route(line));
+            let Some(cells) = route.corners() else { continue };
+            let begun = writer.map_or_else(|| RouteWriter::new(cells), |it| it.and_route(cells));
+            let begun = begun.set(route.line.as_deref(), RouteWriter::line);
             let with_answer = self.route.add_figures(self.add_figures(begun));
             writer = Some(route.add_figures(with_answer).pinch(route.pinch));
         }
@@ -211,7 +215,7 @@ impl Answer {
 
 impl RouteFields {
     /// The waypoints if they were asked for, and otherwise the cells.
-    pub fn line(&self) -> Option<&[Cell]> {
+    pub fn corners(&self) -> Option<&[Cell]> {
         self.waypoints.as_deref().or(self.cells.as_deref())
     }
 }

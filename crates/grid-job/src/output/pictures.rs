@@ -53,7 +53,11 @@ impl Solution {
                 return show(picture.shade("value", value_of(map.values())));
             }
         };
-        show(self.with_routes(picture).caption(&self.caption()))
+        show(
+            self.with_routes(picture)
+                .set(answer.route.line.as_deref(), Picture::line)
+                .caption(&self.caption()),
+        )
     }
 
     pub(super) fn with_raster_picture<T>(
@@ -98,7 +102,8 @@ impl Solution {
             Raster::Surface => over_relief(self.with_starts(picture, &[]))
                 .title(&format!("The least cost {way} a start"))
                 .infinite("out of reach")
-                .shade(&cost, scaled),
+                .shade(&cost, scaled)
+                .contours(true),
             Raster::Allocation => {
                 let holds_ids = starts.raster_ids().is_some();
                 let name = move |owner: usize| {
@@ -128,7 +133,9 @@ impl Solution {
     fn with_routes<'a>(&'a self, picture: Picture<'a>) -> Picture<'a> {
         let (route, context) = (&self.answer.route, &self.context);
         let alternatives = self.answer.front.as_ref().map(|front| {
-            front.iter().filter_map(|it| Some((it.line()?, it.clearance.unwrap_or(f64::INFINITY))))
+            front
+                .iter()
+                .filter_map(|it| Some((it.corners()?, it.clearance.unwrap_or(f64::INFINITY))))
         });
         let picture = (picture.set(route.cells.as_deref(), Picture::route))
             .set(route.waypoints.as_deref(), Picture::waypoints)
@@ -141,7 +148,8 @@ impl Solution {
                     TripLabel::Query(name) => name.to_string(),
                     TripLabel::Pair(..) => String::new(),
                 };
-                picture.set(route.line(), |picture, cells| picture.and_route(&name, cells))
+                (picture.set(route.corners(), |picture, cells| picture.and_route(&name, cells)))
+                    .set(route.line.as_deref(), Picture::line)
             });
         let has_places = context.starts.places().or(context.goals.places()).is_some();
         // Queries have ends of their own.

@@ -30,7 +30,9 @@ pub(super) fn writer<'a>(
                 TripLabel::Pair(from, to) => vec![from, to],
                 TripLabel::Query(name) => vec![name],
             };
-            let writer = writer.and_route(route.line().unwrap_or_default());
+            let writer = writer
+                .and_route(route.corners().unwrap_or_default())
+                .set(route.line.as_deref(), RouteWriter::line);
             let writer = columns.iter().zip(ids).fold(writer, |writer, (column, id)| {
                 writer.set(id.figure(), |writer, id| writer.figure(column, id))
             });

@@ -1,6 +1,6 @@
 //! A planner's routes as answers.
 
-use grid_core::{Cell, Terrain};
+use grid_core::{Cell, Terrain, Vertex};
 use grid_paths::{Outcome, Route};
 
 use crate::numbers::{duration, rounded};
@@ -8,7 +8,8 @@ use crate::{Answer, CostMeasure, Result, RouteFields, Setup, Solution, Station};
 
 /// The fields of a planner's route, or only its cost if no more is wanted.
 pub(crate) fn fields_of(setup: &Setup, route: Route) -> Result<RouteFields> {
-    let Route { cells, length, cost, clearance, pinch, waypoints, slopes, short_by, .. } = route;
+    let Route { cells, length, cost, clearance, pinch, waypoints, slopes, short_by, line, .. } =
+        route;
     let fields = match setup.options.value_only {
         true => RouteFields::default(),
         false => RouteFields {
@@ -17,10 +18,17 @@ pub(crate) fn fields_of(setup: &Setup, route: Route) -> Result<RouteFields> {
             climb: slopes.map(|it| it.climb),
             descent: slopes.map(|it| it.descent),
             steepest: slopes.map(|it| it.steepest),
-            ..setup.route_fields(cells, length, waypoints)?
+            ..with_line(setup, setup.route_fields(cells, length, waypoints)?, line)
         },
     };
     Ok(RouteFields { cost: Some(cost), short_by, ..fields })
+}
+
+/// Adds the `line` of a route in any direction, which its points then follow.
+fn with_line(setup: &Setup, fields: RouteFields, line: Option<Vec<Vertex>>) -> RouteFields {
+    let placed = line.as_ref().zip(setup.context.georeference());
+    let points = placed.map(|(line, map)| line.iter().map(|&at| map.rounded_centre(at)).collect());
+    RouteFields { points: points.or(fields.points), line, ..fields }
 }
 
 /// The answer that a search's `outcome` makes.
@@ -56,7 +64,7 @@ pub(crate) fn conclude(setup: &Setup, outcome: Outcome<Answer>) -> Solution {
             format!("Safest route: clearance {}", length(route.clearance.unwrap_or(best)))
         }
         (None, run) => match (setup.measure, run) {
-            (CostMeasure::Length, _) => format!("Shortest route: {}", length(cost)),
+            (CostMeasure::Length, _) => format!("Shortest route: {}", length(run.unwrap_or(cost))),
             (CostMeasure::SurfaceLength, _) => {
                 format!("Shortest route: {} over the slopes", length(cost))
             }

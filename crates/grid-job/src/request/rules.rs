@@ -1,7 +1,7 @@
 //! A request, and the options that cannot be honoured together or alone.
 
 use grid_core::internal::setting;
-use grid_core::{Message, Metric, message};
+use grid_core::{Charge, Message, Metric, Moves, message};
 use grid_io::Obstacles;
 
 use super::question::{Question, Raster};
@@ -43,6 +43,14 @@ const CLASHES: &[(&str, &str, &str)] = &[
         "costs cost_table comfort equal_steps dem slope_cost max_grade height_scale",
         "a scenario's lengths are those of shortest routes",
     ),
+];
+
+/// The options that a line in any direction excludes, and why.
+const NEED_STEPS: &[(&str, &str)] = &[
+    ("cut_corners", "a line keeps between the centres of open cells"),
+    ("equal_steps check", "a line has no steps"),
+    ("dem slope_cost max_grade height_scale", "slopes are measured step by step"),
+    ("waypoints", "the answer's `line` already has the straight segments"),
 ];
 
 /// All that a [`Job`](crate::Job) is given.
@@ -91,8 +99,27 @@ impl Request {
                 return Err(Error::invalid(message![clash, ", as {why}; leave one out"]));
             }
         }
+        self.any_direction_fault()
+            .or_else(|| self.fault())
+            .map_or(Ok(()), |fault| Err(Error::invalid(fault)))
+    }
 
-        self.fault().map_or(Ok(()), |fault| Err(Error::invalid(fault)))
+    /// What cannot be honoured by a line that goes in any direction.
+    fn any_direction_fault(&self) -> Option<Message> {
+        self.options.moves.filter(|&moves| moves == Moves::Any)?;
+        let any = setting("moves").to_text("any");
+        if !matches!(self.question, Question::Safest | Question::Route | Question::Cheapest) {
+            let others = " is for `route`, `cheapest` and `safest`; this question goes from cell to cell, so use ";
+            return Some(message![any, others, setting("moves").to(8)]);
+        }
+        let given = |(options, why): &(&'static str, &'static str)| {
+            Some((setting(options.split(' ').find(|it| self.options.is_given(it))?), *why))
+        };
+        let (option, why) = match self.options.charge {
+            Some(Charge::Enter) => (setting("charge").to_text("enter"), "rates vary along a line"),
+            _ => NEED_STEPS.iter().find_map(given)?,
+        };
+        Some(message![any, " cannot be used with ", option, ", as {why}; leave one out"])
     }
 
     /// What is wrong with the options' values, or with what they lack.

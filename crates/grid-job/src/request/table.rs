@@ -148,8 +148,9 @@ options! {
         metric: Option<Metric> = choice::<Metric>("NAME"), MEASURED, in_chunks();
         /// The steps allowed
         ///
-        /// Through the sides; also diagonally; also as a knight. The default is 4 on a plain grid
-        /// and in `walk`, and otherwise 8.
+        /// Through the sides; also diagonally; also as a knight; or in any direction, which gives a
+        /// `line` and approximate costs. The default is 4 on a plain grid and in `walk`, and
+        /// otherwise 8.
         moves: Option<Moves> = choice::<Moves>("N"), STEPPED, in_chunks();
         /// Let a step cut the corner of a wall or a barrier, as GRASS and scikit-image do
         cut_corners: bool = SWITCH, STEPPED, in_chunks();

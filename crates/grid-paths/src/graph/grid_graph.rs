@@ -91,6 +91,7 @@ impl<'a> GridGraph<'a> {
 
 impl<'a, C> GridGraph<'a, C> {
     /// Sets the steps. Those of a flat map give a volume no edges, and the other way round.
+    /// A graph has no lines between its edges, so [`Moves::Any`] gives those of eight.
     #[must_use]
     pub fn moves(mut self, moves: Moves) -> Self {
         self.neighbourhood.moves = moves;

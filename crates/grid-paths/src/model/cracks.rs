@@ -10,7 +10,7 @@
 use grid_core::internal::{Element, Wrap};
 use grid_core::{Cell, GridView, Mask, Terrain, ValuesView, with_view};
 
-const CONTRAST: f64 = 2.0;
+pub(crate) const CONTRAST: f64 = 2.0;
 
 /// An edit changes the cracks beside the cells that are so many rows and columns from it.
 pub(crate) const REACH: usize = 2;

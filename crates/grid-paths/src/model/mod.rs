@@ -9,6 +9,7 @@ pub(crate) mod ends;
 pub(crate) mod geodesics;
 pub(crate) mod grace;
 pub(crate) mod lanes;
+pub(crate) mod line;
 pub(crate) mod line_of_sight;
 pub(crate) mod lipschitz;
 pub(crate) mod neighbourhood;

@@ -1,7 +1,7 @@
 //! The steps that a route may take: which are legal from a cell, and how long they are.
 
-use grid_core::internal::{MovesKind, Wrap, low_bits, ones};
-use grid_core::{Cell, CellSize, Corners, Error, Mask, Moves, Shape, Terrain};
+use grid_core::internal::{MovesKind, Wrap, low_bits, ones, setting};
+use grid_core::{Cell, CellSize, Corners, Error, Mask, Moves, Shape, Terrain, message};
 
 use super::cube::{self, Norm};
 use super::offset::{FOOTPRINTS, OFFSETS, Offset, offset, window_bit};
@@ -88,6 +88,17 @@ impl Neighbourhood {
 
     pub(crate) fn has_equal_steps(&self) -> bool {
         self.lengths == [self.cell_size.width(); 8]
+    }
+
+    /// Fails in any direction, for a `question` that only steps can answer.
+    pub(crate) fn check_steps(&self, question: &str) -> Result<(), Error> {
+        if self.moves != Moves::Any {
+            return Ok(());
+        }
+        let mend = setting("moves").to(8);
+        let problem =
+            message!["cannot be any for {question}, which goes from cell to cell; use ", mend];
+        Err(Error::bad_option("moves", problem))
     }
 
     pub(crate) fn cell_size(&self) -> CellSize {

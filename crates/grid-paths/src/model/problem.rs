@@ -1,6 +1,6 @@
 //! The problems that the engines solve, as plain data.
 
-use grid_core::{Cell, Mask, Monitor, Shape};
+use grid_core::{Cell, Mask, Monitor, Moves, Shape};
 
 use super::capacity::Capacities;
 use super::cost::CostModel;
@@ -88,10 +88,21 @@ impl<'a> Problem<'a> {
         cells.windows(2).fold(0.0, |total, step| total + passable.step_cost(step[0], step[1]))
     }
 
+    /// The same, and the starting cost of its first cell.
+    pub(crate) fn total_cost(&self, cells: &[Cell]) -> f64 {
+        self.sources.cheapest_at(cells[0]).map_or(0.0, |source| source.cost)
+            + self.route_cost(cells)
+    }
+
     /// The cells that a legal step from `cell` leads to. Such a step is legal backwards too.
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
         self.neighbourhood.neighbours(self.blocked, cell)
+    }
+
+    /// Whether routes are lines, and not steps.
+    pub(crate) fn is_any_direction(&self) -> bool {
+        self.neighbourhood.moves == Moves::Any
     }
 
     /// Whether every step costs the same positive multiple of its true length, on square cells.

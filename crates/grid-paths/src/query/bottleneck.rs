@@ -92,7 +92,7 @@ impl<'a> Bottleneck<'a> {
         let obstacles = ObstacleMap::new(walls.try_clone()?);
         let cells =
             least_cost::route_above(&shortest, &obstacles, &capacities, best.rank, &mut scratch)?;
-        let cells = found!(cells.ok_or(NoRoute::WalledOff));
+        let cells = found!(cells.ok_or(NoRoute::WalledOff)).cells;
         let (length, pinch) = (
             self.options.route_length(&cells),
             best.bottleneck_cell(&problem, &cells, &mut scratch)?,

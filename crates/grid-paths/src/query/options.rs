@@ -44,7 +44,7 @@ impl<'a> QueryOptions<'a> {
     ) -> Result<Cow<'a, Mask>, Error> {
         let walls = self.terrain.map(Terrain::walls);
         walls.map_or(Ok(()), |walls| self.shape.check_same(walls.shape()))?;
-        self.neighbourhood.check()?;
+        self.neighbourhood.check_steps("this question").and(self.neighbourhood.check())?;
         ends.check_inside(self.shape)?;
         let nan = values.map_or(Ok(Mask::empty(self.shape)), ValuesView::nan)?;
         Ok(match walls {

@@ -6,7 +6,8 @@ use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Grid};
 
 use super::backtrace::{self, ancestors, ancestry};
-use super::step_stencil;
+use super::{eikonal, step_stencil};
+use crate::model::line::Path;
 use crate::model::problem::Problem;
 
 /// Every cell's least cost from any source: infinite out of reach, and past the budget.
@@ -21,20 +22,26 @@ pub(crate) struct CostSurface {
 /// The `problem` is the one that was searched.
 impl CostSurface {
     /// The route from a source to `goal`, whose cost is finite.
-    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Result<Vec<Cell>, Error> {
+    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Result<Path, Error> {
+        if problem.is_any_direction() {
+            return eikonal::path_to(problem, goal, &|cell| self.costs[cell]);
+        }
         if self.parents.is_none()
             && let Ok(cells) = backtrace::route_to(problem, goal, &self.costs)?
         {
-            return Ok(cells);
+            return Ok(cells.into());
         }
         let mut cells = ancestors(&self.parents(problem)?, self.costs.shape(), goal)?;
         cells.reverse();
-        Ok(cells)
+        Ok(cells.into())
     }
 
     /// For each cell, the label of the source that its route starts at, or −1. Of sources that share a cell
     /// and a cost, the first has it.
     pub(crate) fn allocation(&self, problem: &Problem<'_>) -> Result<Grid<i32>, Error> {
+        if problem.is_any_direction() {
+            return eikonal::allocation(problem, &self.costs);
+        }
         let parents = self.parents(problem)?;
         let mut allocation = Grid::zeros(self.costs.shape())?;
         allocation.as_mut_slice().fill(-1);

@@ -11,6 +11,7 @@
 //! | Engine | Chosen for | Time | Bytes per cell |
 //! |---|---|---|---|
 //! | [`one_dimensional`] | A single row or column, except a route with several ends or with slopes that may forbid a step | O(*n*) | 0, or 8 for a surface |
+//! | [`eikonal`], on [`tiles`] | Routes and surfaces in any direction | About O(*n*), in parallel | 8 |
 //! | [`zero_one_bfs`] | Four moves: `walk` with damages of 0 and 1, `arrows`, and a uniform route | O(*n*), 256 cells at a time | Under 4 |
 //! | [`subgoal_graph`](crate::index::subgoal_graph) | As `jps`, after `prepare_routes`, if corners are not cut, on up to 2²² cells with 2¹⁷ corners | A* over the walls' corners | About 100 per corner |
 //! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
@@ -37,6 +38,7 @@ pub(crate) mod constrained_bfs;
 pub(crate) mod cost_surface;
 mod delta_stepping;
 pub(crate) mod direct;
+pub(crate) mod eikonal;
 pub(crate) mod fallback;
 pub(crate) mod jps;
 pub(crate) mod lexicographic;
@@ -48,5 +50,7 @@ pub(crate) mod reduced_forest;
 pub(crate) mod select;
 pub(crate) mod step_search;
 pub(crate) mod step_stencil;
+mod sweeps;
+pub(crate) mod tiles;
 pub(crate) mod widest_path;
 pub(crate) mod zero_one_bfs;

@@ -4,6 +4,7 @@
 use grid_core::internal::MovesKind;
 use grid_core::{Corners, Shape};
 
+use crate::model::ends::Ends;
 use crate::model::neighbourhood::Neighbourhood;
 use crate::model::problem::{CapacityProblem, Problem, TieBreak};
 
@@ -14,6 +15,7 @@ pub(crate) const SMALL_MAP: usize = 1 << 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Engine {
     OneDimensional,
+    Eikonal,
     ZeroOneBfs,
     SubgoalGraph,
     Jps,
@@ -52,8 +54,9 @@ pub(crate) enum Question<'a> {
 
 impl Engine {
     /// Of the engines that can take a question, the first is the fastest.
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::OneDimensional,
+        Self::Eikonal,
         Self::ZeroOneBfs,
         Self::SubgoalGraph,
         Self::Jps,
@@ -89,6 +92,12 @@ impl Engine {
             (shape.rows() == 1 || shape.cols() == 1) && !is_joined && !shape.is_volume()
         };
         match question {
+            // Along a single row, a line is its steps.
+            Question::Route { problem, .. } | Question::Costs(problem)
+                if problem.is_any_direction() && self != Self::OneDimensional =>
+            {
+                self == Self::Eikonal
+            }
             Question::Route { problem, has_subgoal_graph } => {
                 let (is_single, neighbourhood) =
                     (problem.ends().single().is_some(), problem.neighbourhood);
@@ -196,7 +205,7 @@ pub(crate) fn trial_radius(set_up: SetUp, problem: &Problem<'_>) -> Option<usize
     if testing::preferred().is_some() {
         return None;
     }
-    let (shape, steps) = (problem.shape(), problem.ends().single()?.steps_apart());
+    let (shape, steps) = (problem.shape(), stepped_ends(problem)?.steps_apart());
     match set_up {
         // The labels of a plain search lie too far apart there.
         _ if shape.is_volume() => None,
@@ -216,9 +225,14 @@ pub(crate) fn trial_visits(problem: &Problem<'_>) -> Option<usize> {
     if testing::preferred().is_some() {
         return None;
     }
-    let (visits, ends) = (problem.shape().area() / CELLS_PER_VISIT, problem.ends().single()?);
+    let (visits, ends) = (problem.shape().area() / CELLS_PER_VISIT, stepped_ends(problem)?);
     let is_close = 2 * ends.steps_apart() < visits.isqrt() && problem.shape().area() >= SMALL_MAP;
     (is_close && problem.cost_model.least_rate() == 0.0).then_some(visits)
+}
+
+/// The two ends of a problem that a search by steps can be tried on.
+fn stepped_ends(problem: &Problem<'_>) -> Option<Ends> {
+    problem.ends().single().filter(|_| !problem.is_any_direction())
 }
 
 /// How many repairs of a kept tree may be made before a new search of the whole map is started. They

@@ -12,6 +12,7 @@ use crate::index::obstacle_map::ObstacleMap;
 use crate::model::canonical;
 use crate::model::capacity::{Capacities, Rank};
 use crate::model::ends::Ends;
+use crate::model::line::Path;
 use crate::model::octile::OctileProblem;
 use crate::model::outcome::Reached;
 use crate::model::problem::{CapacityProblem, Problem, StopAt};
@@ -27,8 +28,8 @@ use crate::search::select::{
 use crate::search::step_stencil::TiledCosts;
 use crate::search::zero_one_bfs::Unweighted;
 use crate::search::{
-    astar, backtrace, bidirectional_dijkstra, direct, one_dimensional, raster_scan, step_search,
-    step_stencil, zero_one_bfs,
+    astar, backtrace, bidirectional_dijkstra, direct, eikonal, one_dimensional, raster_scan,
+    step_search, step_stencil, tiles, zero_one_bfs,
 };
 
 /// A look at this many blocks finds an end that is walled in, and spares a search of the whole map.
@@ -41,7 +42,7 @@ pub(crate) fn route(
     problem: &Problem<'_>,
     obstacles: &ObstacleMap,
     scratch: &mut Scratch,
-) -> Result<Option<Vec<Cell>>, Error> {
+) -> Result<Option<Path>, Error> {
     let engine =
         select(Question::Route { problem, has_subgoal_graph: obstacles.subgoal_graph().is_some() });
     if let Some(components) = obstacles.components() {
@@ -83,6 +84,34 @@ fn search(
     problem: &Problem<'_>,
     obstacles: &ObstacleMap,
     scratch: &mut Scratch,
+) -> Result<Option<Path>, Error> {
+    if problem.is_any_direction() {
+        return answered_by(engine, line(engine, problem, scratch));
+    }
+    Ok(steps(engine, problem, obstacles, scratch)?.map(Path::from))
+}
+
+fn line(
+    engine: Engine,
+    problem: &Problem<'_>,
+    scratch: &mut Scratch,
+) -> Result<Option<Path>, Error> {
+    if let (Engine::OneDimensional, Some(ends)) = (engine, problem.ends().single()) {
+        let cells = Line::new(problem.shape(), ends).route(problem.blocked)?;
+        return Ok(cells.map(|cells| Path::straight(problem.total_cost(&cells), cells)));
+    }
+    let costs = scratch.eikonal.partial_costs(problem, StopAt::AnyGoal)?;
+    let goals = problem.goals.cells.iter().map(|&goal| (goal, costs.cost(goal)));
+    let cheapest = goals.min_by(|one, other| one.1.total_cmp(&other.1));
+    let goal = cheapest.filter(|&(_, cost)| cost.is_finite() && cost <= problem.budget);
+    goal.map(|(goal, _)| eikonal::path_to(problem, goal, &|cell| costs.cost(cell))).transpose()
+}
+
+fn steps(
+    engine: Engine,
+    problem: &Problem<'_>,
+    obstacles: &ObstacleMap,
+    scratch: &mut Scratch,
 ) -> Result<Option<Vec<Cell>>, Error> {
     if let Some((visits, ends)) = trial_visits(problem).zip(problem.ends().single())
         && engine != Engine::OneDimensional
@@ -111,7 +140,7 @@ fn search(
         }
         (Engine::Direct, Some(ends)) => match direct::route(problem, ends)? {
             Ok(cells) => Ok(Some(cells)),
-            Err(Fallback) => return search(Engine::DeltaStepping, problem, obstacles, scratch),
+            Err(Fallback) => return steps(Engine::DeltaStepping, problem, obstacles, scratch),
         },
         (Engine::DeltaStepping, _) if problem.shape().is_volume() => {
             scratch.bricks.route(problem)?
@@ -138,7 +167,7 @@ pub(crate) fn route_above(
     capacities: &Capacities<'_>,
     floor: Rank,
     scratch: &mut Scratch,
-) -> Result<Option<Vec<Cell>>, Error> {
+) -> Result<Option<Path>, Error> {
     let Some(kept) = problem.ends().filtered(|cell| capacities.rank(cell) >= floor)? else {
         return Ok(None);
     };
@@ -149,7 +178,7 @@ pub(crate) fn route_above(
     let allowed =
         |step: Step| capacities.step_rank(&problem.neighbourhood, step.from, step.to) >= floor;
     if let Some(cells) = trial(SetUp::FloorMask, &problem, scratch, allowed)? {
-        return Ok(Some(cells));
+        return Ok(Some(cells.into()));
     }
     // This engine reads only bitboards, which are quicker to make from the values than through a mask.
     let engine = select(Question::Route { problem: &problem, has_subgoal_graph: false });
@@ -161,7 +190,7 @@ pub(crate) fn route_above(
         )?);
         let route =
             zero_one_bfs::shortest_route(&mut scratch.zero_one_bfs, open, ends, problem.monitor);
-        return answered_by(engine, route);
+        return answered_by(engine, Ok(route?.map(Path::from)));
     }
     let obstacles = ObstacleMap::new(capacities.below(floor)?);
     route(&Problem { blocked: obstacles.blocked(), ..problem }, &obstacles, scratch)
@@ -235,6 +264,7 @@ pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
     loop {
         let attempt = match engine {
             Engine::OneDimensional => Ok(one_dimensional::surface(problem)?),
+            Engine::Eikonal => Ok(eikonal::surface(problem)?),
             Engine::RasterScan => raster_scan::surface(problem)?,
             Engine::DeltaStepping if problem.shape().is_volume() => {
                 step_search::surface::<Brick>(problem)?
@@ -282,6 +312,10 @@ pub(crate) fn partial_costs<'s>(
     scratch: &'s mut Scratch,
 ) -> Result<PartialCosts<'s>, Error> {
     let attempt = match select(Question::Costs(problem)) {
+        Engine::Eikonal => {
+            let costs = scratch.eikonal.partial_costs(problem, stop_at)?;
+            return answered_by(Engine::Eikonal, Ok(PartialCosts::Eikonal(costs)));
+        }
         Engine::DeltaStepping if problem.shape().is_volume() => {
             scratch.bricks.partial_costs(problem, stop_at)?.map(PartialCosts::Bricks)
         }
@@ -306,6 +340,7 @@ pub(crate) enum PartialCosts<'a> {
     AStar { shape: Shape, search: &'a GraphSearch },
     DeltaStepping(&'a TiledCosts),
     Bricks(&'a BrickCosts),
+    Eikonal(&'a tiles::TiledCosts),
 }
 
 impl PartialCosts<'_> {
@@ -315,15 +350,19 @@ impl PartialCosts<'_> {
             Self::AStar { shape, search } => search.labels.get(shape.index(cell)),
             Self::Bricks(cache) => cache.cost(cell),
             Self::DeltaStepping(cache) => cache.cost(cell),
+            Self::Eikonal(costs) => costs.cost(cell),
         }
     }
 
     /// The route to a `goal` that the search went as far as.
-    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Attempt<Vec<Cell>> {
-        match self {
-            Self::AStar { search, .. } => search.trace(&astar::graph(problem), goal).map(Ok),
-            Self::DeltaStepping(cache) => backtrace::route_to(problem, goal, *cache),
-            Self::Bricks(cache) => backtrace::route_to(problem, goal, *cache),
-        }
+    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Attempt<Path> {
+        Ok(match self {
+            Self::AStar { search, .. } => Ok(search.trace(&astar::graph(problem), goal)?.into()),
+            Self::DeltaStepping(cache) => {
+                backtrace::route_to(problem, goal, *cache)?.map(Path::from)
+            }
+            Self::Bricks(cache) => backtrace::route_to(problem, goal, *cache)?.map(Path::from),
+            Self::Eikonal(costs) => Ok(eikonal::path_to(problem, goal, &|cell| costs.cost(cell))?),
+        })
     }
 }

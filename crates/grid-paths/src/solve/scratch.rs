@@ -3,6 +3,7 @@
 use crate::graph::GraphSearch;
 use crate::index::subgoal_graph::SubgoalSearch;
 use crate::search::brick_stencil::Brick;
+use crate::search::eikonal::Eikonal;
 use crate::search::jps::JumpPointSearch;
 use crate::search::step_search::StepSearch;
 use crate::search::step_stencil::DeltaStepping;
@@ -16,6 +17,7 @@ pub(crate) struct Scratch {
     pub(crate) astar: GraphSearch,
     pub(super) delta_stepping: DeltaStepping,
     pub(super) bricks: StepSearch<Brick>,
+    pub(super) eikonal: Eikonal,
     pub(super) jps: JumpPointSearch,
     pub(super) subgoal_graph: SubgoalSearch,
     pub(super) widest_path: Floods,

@@ -1,5 +1,6 @@
 //! Every question against its definition, computed the slow and obvious way.
 
+mod any_direction;
 mod arrows;
 mod barriers;
 mod bottleneck;

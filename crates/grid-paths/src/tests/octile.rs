@@ -87,8 +87,9 @@ fn check_rule(maps: &[&ObstacleMap], scratch: &mut Scratch, ends: Ends, corners:
             let (engine, mut route) =
                 (if is_indexed { Engine::SubgoalGraph } else { Engine::Jps }, None);
             let search = || {
-                route =
-                    least_cost::route(&Problem { budget, ..generic }, obstacles, scratch).unwrap()
+                route = least_cost::route(&Problem { budget, ..generic }, obstacles, scratch)
+                    .unwrap()
+                    .map(|path| path.cells)
             };
             // On a large map, a probe may find first that there is no route.
             assert!(preferring(engine, search) || expected.is_none());
@@ -214,7 +215,7 @@ fn open_cells_are_crossed_with_one_bend() {
     )
     .unwrap();
     assert_eq!(
-        route.unwrap(),
+        route.unwrap().cells,
         [(0, 0), (1, 1), (2, 2), (2, 3), (2, 4)].map(|(row, col)| Cell::new(row, col))
     );
 }

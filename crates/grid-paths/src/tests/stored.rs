@@ -57,6 +57,10 @@ fn the_answers_of_a_planner_keep_their_forms() {
         planner.sample(0.0, 0.5).unwrap(),
         r#"{"clearance":"inf","gradient":[0.0,0.0]}"#,
     );
+    assert_stored_as::<Route>(
+        planner.moves(crate::Moves::Any).route(ends).unwrap().unwrap(),
+        r#"{CELLS,"cost":1.0,"line":[{"row":0.0,"col":0.0},{"row":0.0,"col":1.0}]}"#,
+    );
     let hill = open.with_border(crate::Border::Hazard).with_heights(heights).unwrap();
     assert_stored_as::<Route>(
         Planner::new(hill).waypoints(true).route_or_nearest(ends).unwrap().unwrap(),

@@ -42,7 +42,7 @@ impl Planner {
     /// What steps would cost on a flat, level map, comfort included.
     pub(super) fn level_cost_model(&self) -> Result<CostModel<'_>, Error> {
         let Some(comfort) = self.effective_comfort() else {
-            return Ok(CostModel::of(&self.terrain, self.options.charge));
+            return Ok(CostModel::of(&self.terrain, self.options.charge()));
         };
         let rates = self.caches.comfort.get_or_update(
             |rates, then| self.repair_comfort(comfort, rates, then),
@@ -50,7 +50,7 @@ impl Planner {
         )?;
         let plain = self.terrain.rate_range();
         let range = RateRange { highest: plain.highest * (1.0 + comfort.weight), ..plain };
-        Ok(CostModel::new(Some(rates.into()), range, self.options.charge))
+        Ok(CostModel::new(Some(rates.into()), range, self.options.charge()))
     }
 
     fn effective_comfort(&self) -> Option<Comfort> {

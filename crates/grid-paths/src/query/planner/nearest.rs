@@ -146,8 +146,10 @@ impl Planner {
             let has_budget = problem.budget.is_finite();
             let most = CELLS_IN_A_ROOM
                 + if has_budget { problem.shape().area() / CELLS_PER_VISIT } else { 0 };
-            if let Some(all) =
-                self.with_scratch(|scratch| least_cost::reached(&problem, scratch, most))?
+            // Lines go farther on a budget than steps do.
+            if !(has_budget && problem.is_any_direction())
+                && let Some(all) =
+                    self.with_scratch(|scratch| least_cost::reached(&problem, scratch, most))?
             {
                 let mut nearest = Nearest::new(ruler, f64::INFINITY);
                 all.iter().try_for_each(|reached| nearest.offer(reached.cell))?;

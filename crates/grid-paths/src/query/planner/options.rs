@@ -15,7 +15,7 @@ const MAX_MULTIPLE: f64 = 1e12;
 pub(super) struct Options {
     pub(super) metric: Option<Metric>,
     pub(super) neighbourhood: Neighbourhood,
-    pub(super) charge: Charge,
+    pub(super) charge: Option<Charge>,
     pub(super) min_clearance: Option<f64>,
     pub(super) radius: Option<f64>,
     /// What the floor adds to a radius. It is set with that.
@@ -82,9 +82,9 @@ impl Options {
         self.check_combinations()
     }
 
-    /// As [`Self::check`], for a `question` that has no pair of ends for grace to lie around.
+    /// As [`Self::check`], for a `question` that goes by steps, and has no pair of ends for grace to lie around.
     pub(super) fn check_without_grace(&self, question: &str) -> Result<(), Error> {
-        self.check()?;
+        self.check().and(self.neighbourhood.check_steps(question))?;
         self.grace.map_or(Ok(()), |_| {
             let problem =
                 format!("lies around the two ends of a route, so it cannot serve {question}");
@@ -96,6 +96,9 @@ impl Options {
     fn check_combinations(&self) -> Result<(), Error> {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
         let is_euclidean = self.metric() == Metric::Euclidean;
+        if moves == Moves::Any {
+            self.check_any_direction()?;
+        }
         self.neighbourhood.check()?;
         if self.radius.is_some() {
             require_setting(is_euclidean, "radius", || setting("metric").to_text("euclidean"))?;
@@ -132,6 +135,33 @@ impl Options {
         require(is_euclidean || !self.is_on_ground, "metric", "must be Euclidean on the ground")
     }
 
+    fn check_any_direction(&self) -> Result<(), Error> {
+        let any = || setting("moves").to_text("any");
+        let (option, problem) = if self.neighbourhood.corners == Corners::Cut {
+            (
+                "cut_corners",
+                message!["cannot be used with ", any(), ", whose line keeps between open cells"],
+            )
+        } else if self.charge() != Charge::Mean {
+            ("charge", message!["must be mean with ", any(), ", as rates vary along its line"])
+        } else if self.waypoints {
+            let line = ", whose routes have their straight segments in `line`";
+            ("waypoints", message!["cannot be used with ", any(), line])
+        } else if self.neighbourhood.is_volume {
+            return self.neighbourhood.check_steps("a route in a volume");
+        } else if self.has_heights {
+            return self.neighbourhood.check_steps("a route over slopes");
+        } else {
+            return Ok(());
+        };
+        Err(Error::bad_option(option, problem))
+    }
+
+    pub(super) fn charge(&self) -> Charge {
+        let is_any = self.neighbourhood.moves == Moves::Any;
+        self.charge.unwrap_or(if is_any { Charge::Mean } else { Charge::Enter })
+    }
+
     pub(super) fn metric(&self) -> Metric {
         self.metric.unwrap_or(if self.radius.is_some() || self.is_on_ground {
             Metric::Euclidean
@@ -151,7 +181,7 @@ impl Options {
     /// Whether there are diagonal steps, and a crack would forbid one.
     pub(super) fn heeds_cracks(&self) -> bool {
         let Neighbourhood { moves, corners, .. } = self.neighbourhood;
-        self.charge == Charge::Mean
+        self.charge() == Charge::Mean
             && corners == Corners::Avoid
             && moves != Moves::Four
             && !moves.are_in_volume()

@@ -26,6 +26,11 @@ impl Planner {
         let Options { neighbourhood, equal_steps, ref monitor, .. } = self.options;
         let neighbourhood =
             if equal_steps { neighbourhood.with_equal_steps() } else { neighbourhood };
+        let is_plain =
+            |ground: &Geodesics| ground.vary_by_row_alone() && !neighbourhood.wrap.is_joined();
+        if !self.cost_model()?.geodesics.is_none_or(is_plain) {
+            neighbourhood.check_steps("a route round the Earth or on this projection's ground")?;
+        }
         let shortest = Problem::shortest(obstacles.blocked(), neighbourhood, ends, monitor);
         Ok(Problem { cost_model: self.cost_model()?, budget: self.options.budget(), ..shortest })
     }
@@ -39,7 +44,7 @@ impl Planner {
                 return Err(Error::bad_option("comfort", problem));
             }
             true => {
-                CostModel::new(None, RateRange { lowest: 0.0, highest: 0.0 }, self.options.charge)
+                CostModel::new(None, RateRange { lowest: 0.0, highest: 0.0 }, self.options.charge())
             }
             false => self.level_cost_model()?,
         };

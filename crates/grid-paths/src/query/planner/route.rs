@@ -1,12 +1,12 @@
 //! A planner's answer.
 
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, Vertex};
 
 use super::clearance::Clearance;
 use super::state::Planner;
 use crate::model::capacity::Rank;
 use crate::model::ends::Ends;
-
+use crate::model::line::Path;
 use crate::model::problem::Problem;
 #[cfg(any(test, feature = "serde"))]
 use crate::model::stored;
@@ -45,6 +45,13 @@ pub struct Route {
     /// From [`Planner::route_or_nearest`], the straight line from its last cell to the goal, which is
     /// 0 if it gets there.
     pub short_by: Option<f64>,
+    /// In [any direction](crate::Moves::Any), the route itself: straight segments from the start's centre to
+    /// the goal's, with no vertex that lies on a straight line between its neighbours.
+    ///
+    /// Then `cells` are those that it passes through, `length` is its own, and `cost` is what the
+    /// [surface](Planner::surface) has at the goal.
+    #[cfg_attr(any(test, feature = "serde"), serde(default))]
+    pub line: Option<Vec<Vertex>>,
 }
 
 /// The ups and downs of a [`Route`]. Heights are in the unit of its length. A step of
@@ -62,10 +69,14 @@ pub struct RouteSlopes {
 }
 
 impl Planner {
-    /// Gives the `cells` that solve `problem` their length, cost and slopes.
-    pub(super) fn measure(&self, problem: &Problem<'_>, cells: Vec<Cell>) -> Route {
+    /// Gives the `path` that solves `problem` its length, cost and slopes.
+    pub(super) fn measure(&self, problem: &Problem<'_>, path: impl Into<Path>) -> Route {
+        let Path { cells, line } = path.into();
         let (cost_model, neighbourhood) = (&problem.cost_model, &self.options.neighbourhood);
-        let length = cost_model.route_length(neighbourhood, &cells);
+        let length = match &line {
+            Some(line) => problem.line_length(&line.vertices),
+            None => cost_model.route_length(neighbourhood, &cells),
+        };
         let slopes = cost_model.slopes.map(|slopes| {
             let mut sums = RouteSlopes { climb: 0.0, descent: 0.0, steepest: 0.0 };
             for step in cells.windows(2) {
@@ -80,8 +91,7 @@ impl Planner {
             }
             sums
         });
-        let starting_cost = problem.sources.cheapest_at(cells[0]).map_or(0.0, |source| source.cost);
-        let cost = starting_cost + problem.route_cost(&cells);
+        let cost = line.as_ref().map_or_else(|| problem.total_cost(&cells), |line| line.cost);
         Route {
             cells,
             length,
@@ -91,6 +101,7 @@ impl Planner {
             waypoints: None,
             slopes,
             short_by: None,
+            line: line.map(|line| line.vertices),
         }
     }
 

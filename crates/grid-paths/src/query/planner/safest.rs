@@ -166,7 +166,7 @@ impl Planner {
         let shortest = Problem::shortest(walls.blocked(), neighbourhood, ends, problem.monitor);
         let cells =
             least_cost::route_above(&shortest, walls, problem.capacities, best.rank, scratch)?;
-        let cells = found!(cells.ok_or(NoRoute::WalledOff));
+        let cells = found!(cells.ok_or(NoRoute::WalledOff)).cells;
         let ends = Ends::new(cells[0], cells[cells.len() - 1]);
         let limited_by = limit(clearance, ends, best_clearance);
         let pinch = best.bottleneck_cell(&problem, &cells, scratch)?;

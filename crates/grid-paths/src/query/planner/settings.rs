@@ -19,6 +19,21 @@ impl Planner {
     }
 
     /// Sets the steps. The default is four, or in a volume six.
+    ///
+    /// With [`Moves::Any`], each route has a [`line`](crate::Route::line), and costs are approximate. It does not
+    /// go with cut corners, [`Charge::Enter`], equal steps, heights or waypoints. [`Self::within`],
+    /// [`Self::tradeoff`] and [`Self::flow_to`] refuse it.
+    ///
+    /// ```
+    /// use grid_paths::{Ends, Moves, Planner, Shape, Terrain, Vertex};
+    ///
+    /// let shape = Shape::new(31, 41)?;
+    /// let planner = Planner::new(Terrain::open(shape)).moves(Moves::Any);
+    /// let route = planner.route(Ends::corners(shape))??;
+    /// assert_eq!(route.line, Some(vec![Vertex::new(0.0, 0.0), Vertex::new(30.0, 40.0)]));
+    /// assert!((route.cost - 50.0).abs() < 0.01);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn moves(self, moves: Moves) -> Self {
         self.with(|options| options.neighbourhood.moves = moves)
@@ -30,10 +45,10 @@ impl Planner {
         self.with(|options| options.neighbourhood.corners = corners)
     }
 
-    /// Sets whose rate a step pays. The default is that of the cell entered.
+    /// Sets whose rate a step pays. The default is that of the cell entered, or in any direction the mean.
     #[must_use]
     pub fn charge(self, charge: Charge) -> Self {
-        self.with(|options| options.charge = charge)
+        self.with(|options| options.charge = Some(charge))
     }
 
     /// Makes a diagonal step cost what a side does, as in most roguelikes. A route's `length` is still

@@ -43,7 +43,8 @@ impl Planner {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tradeoff(&self, ends: Ends) -> Result<Outcome<Vec<Route>>, Error> {
-        self.check_no_step_is_forbidden()?;
+        self.check_no_step_is_forbidden()
+            .and(self.options.neighbourhood.check_steps("a trade-off"))?;
         found!(self.check_ends(ends.as_sets())?);
         let clearance = self.clearance(Some(ends.as_sets()))?;
         let front = found!(self.with_scratch(|scratch| self.front(scratch, &clearance, ends))?);

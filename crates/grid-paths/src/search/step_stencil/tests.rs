@@ -188,7 +188,9 @@ impl Case {
                     || (found - expected).abs() <= 1e-9 * expected)
         );
         self.check_route(
-            least_cost::route(&problem, &self.obstacles, &mut Scratch::default()).unwrap(),
+            least_cost::route(&problem, &self.obstacles, &mut Scratch::default())
+                .unwrap()
+                .map(|path| path.cells),
             least,
         );
         let answers = [
@@ -212,7 +214,7 @@ impl Case {
             [CostSurface { costs: costs.clone(), parents }, CostSurface { costs, parents: None }]
         {
             for &goal in self.goals.iter().filter(|&&goal| expected[goal].is_finite()) {
-                let cells = surface.route_to(&problem, goal).unwrap();
+                let cells = surface.route_to(&problem, goal).unwrap().cells;
                 assert_eq!((self.cost_of(&cells), cells.last()), (expected[goal], Some(&goal)));
             }
             let owners = surface.allocation(&problem).unwrap();

@@ -1,0 +1,166 @@
+//! The tiles that wait for a visit, and which of them are due.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bytemuck::Zeroable;
+use grid_core::Error;
+use grid_core::internal::{Buffer, Element, push};
+
+use super::stencil::Lowered;
+use super::tiling::Tiling;
+use crate::collections::out_of_memory;
+
+/// The horizon lies as far ahead of the lowest key as that has risen in so many rounds. So it follows the
+/// quickest part of the front, whatever the scale of the costs.
+const LOOK_AHEAD: usize = 16;
+
+/// Cells of one tile whose costs have fallen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Call {
+    pub(super) tile: usize,
+    /// The least of their keys.
+    pub(super) key: f64,
+    pub(super) lowered: Lowered,
+}
+
+#[derive(Clone, Copy, Default, Zeroable)]
+struct Entry {
+    key: f64,
+    /// Empty unless the tile waits.
+    lowered: Lowered,
+    /// The round in which it began to.
+    since: u32,
+    /// The neighbour that last came before it, which probably still does.
+    after: u32,
+    is_near: bool,
+}
+
+pub(super) struct Agenda {
+    entries: Buffer<Entry>,
+    /// The waiting tiles that the horizon has reached. Each round looks at all of them.
+    near: Vec<u32>,
+    /// The others by their keys, among entries that are out of date.
+    far: BinaryHeap<Reverse<(u64, u32)>>,
+    horizon: f64,
+    /// The lowest keys of the last rounds.
+    history: [f64; LOOK_AHEAD],
+    rounds: usize,
+}
+
+impl Agenda {
+    pub(super) fn new(tiling: &Tiling) -> Result<Self, Error> {
+        Ok(Self {
+            entries: Buffer::sparse(tiling.len())?,
+            near: Vec::new(),
+            far: BinaryHeap::new(),
+            horizon: f64::NEG_INFINITY,
+            history: [0.0; _],
+            rounds: 0,
+        })
+    }
+
+    pub(super) fn clear(&mut self) {
+        let waiting = self.near.drain(..).chain(self.far.drain().map(|Reverse((_, tile))| tile));
+        waiting.for_each(|tile| self.entries[tile as usize] = Entry::default());
+        (self.horizon, self.rounds) = (f64::NEG_INFINITY, 0);
+    }
+
+    /// The order of a round's calls changes nothing.
+    #[inline]
+    pub(super) fn add(&mut self, Call { tile, key, lowered }: Call) -> Result<(), Error> {
+        let (entry, tile) = (&mut self.entries[tile], tile as u32);
+        if entry.lowered.is_empty() {
+            (entry.key, entry.since, entry.after) = (f64::INFINITY, self.rounds as u32, tile);
+        }
+        entry.lowered |= lowered;
+        if key >= entry.key {
+            return Ok(());
+        }
+        entry.key = key;
+        if entry.is_near {
+            Ok(())
+        } else if key <= self.horizon {
+            entry.is_near = true;
+            push(&mut self.near, tile)
+        } else {
+            self.far.try_reserve(1).map_err(out_of_memory::<(u64, u32)>(self.far.len()))?;
+            self.far.push(Reverse((key.to_key(), tile)));
+            Ok(())
+        }
+    }
+
+    /// The least key that waits: infinite if none does.
+    pub(super) fn lowest(&mut self) -> f64 {
+        let far = self.nearest_far().map_or(f64::INFINITY, |tile| self.entries[tile].key);
+        let keys = self.near.iter().map(|&tile| self.entries[tile as usize].key);
+        keys.fold(far, |least, key| if key < least { key } else { least })
+    }
+
+    /// Begins a round, and gives `take` each tile that is due. The one with the `lowest` key is among them.
+    pub(super) fn take_due(
+        &mut self,
+        tiling: &Tiling,
+        lowest: f64,
+        mut take: impl FnMut(usize, Lowered) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.move_horizon(lowest)?;
+        let mut kept = self.near.len();
+        for position in (0..kept).rev() {
+            if self.is_due(tiling, self.near[position] as usize) {
+                kept -= 1;
+                self.near.swap(position, kept);
+            }
+        }
+        self.near.drain(kept..).try_for_each(|tile| {
+            take(tile as usize, std::mem::take(&mut self.entries[tile as usize]).lowered)
+        })
+    }
+
+    fn move_horizon(&mut self, lowest: f64) -> Result<(), Error> {
+        if self.rounds == 0 {
+            self.history.fill(lowest);
+        }
+        let before = std::mem::replace(&mut self.history[self.rounds % LOOK_AHEAD], lowest);
+        (self.horizon, self.rounds) = (lowest + (lowest - before).max(0.0), self.rounds + 1);
+        while let Some(tile) = self.nearest_far()
+            && self.entries[tile].key <= self.horizon
+        {
+            push(&mut self.near, tile as u32)?;
+            self.entries[tile].is_near = true;
+        }
+        Ok(())
+    }
+
+    fn nearest_far(&mut self) -> Option<usize> {
+        loop {
+            let Reverse((key, tile)) = *self.far.peek()?;
+            let entry = &self.entries[tile as usize];
+            if !entry.is_near && !entry.lowered.is_empty() && entry.key.to_key() == key {
+                return Some(tile as usize);
+            }
+            self.far.pop();
+        }
+    }
+
+    #[inline]
+    fn is_due(&mut self, tiling: &Tiling, tile: usize) -> bool {
+        let Entry { key, after, .. } = self.entries[tile];
+        if key > self.horizon || self.comes_before(after as usize, tile) {
+            return false;
+        }
+        let earlier = tiling.find_around(tile, |other| self.comes_before(other, tile));
+        earlier.inspect(|&other| self.entries[tile].after = other as u32).is_none()
+    }
+
+    /// Of equal keys, the older comes first, so that a plateau is crossed evenly. Then the order is
+    /// scrambled, or each tile would wait for the one before it.
+    #[inline(always)]
+    fn comes_before(&self, one: usize, other: usize) -> bool {
+        let rank = |tile: usize| {
+            let Entry { key, since, .. } = self.entries[tile];
+            (key, since, (tile as u32).wrapping_mul(0x9E37_79B9))
+        };
+        !self.entries[one].lowered.is_empty() && rank(one) < rank(other)
+    }
+}

@@ -1,0 +1,35 @@
+//! A parallel, label-correcting search for least costs, after Δ-stepping (Meyer and Sanders, 2003) and the
+//! heap-cell method (Chacon and Vladimirsky, 2012). This is its scheduler, which knows nothing of steps.
+//!
+//! The map is cut into *tiles*. To *visit* one is to copy its *window*, which is the tile and a rim around
+//! it, have a [`Stencil`] lower the costs there until none falls, and copy them back. A tile *waits* for a
+//! visit once another has lowered one of its cells, and its *key* is the least of theirs. So every order of
+//! visits ends at the least costs, and a cell whose true key is no higher than every waiting key has its own.
+//!
+//! What is ours: a round visits the waiting tiles that come before all their neighbours, up to a horizon.
+//! So a tile is seldom visited too early, and no two windows of a round overlap. They are visited in parallel,
+//! and their order and their threads change nothing.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`stencil`] | What the scheduler asks of a kind of search |
+//! | [`driver`] | When a search may stop |
+//! | [`rounds`], [`crew`] | The rounds of a search, and the threads that share them |
+//! | [`agenda`] | The tiles that wait, and which are due |
+//! | [`visit`] | From the costs to a window, and back |
+//! | [`tiling`], [`costs`] | Where a cell's cost is kept, in 8 bytes |
+
+mod agenda;
+mod costs;
+mod crew;
+mod driver;
+mod rounds;
+mod stencil;
+mod tiling;
+mod visit;
+
+pub(crate) use self::costs::TiledCosts;
+pub(super) use self::driver::{partial_costs, surface};
+pub(super) use self::rounds::Memory;
+pub(super) use self::stencil::{Lowered, Relaxed, Stencil, Window};
+pub(super) use self::tiling::{Frame, Span};
