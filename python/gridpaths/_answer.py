@@ -144,10 +144,12 @@ class Answer(Route):
     front = _Field(lambda it: list(map(Route, it)), "The routes, from the cheapest to the safest.")
     from_id = _Field(_id, "The place that the route starts in.")
     to_id = _Field(_id, "The place that it ends in.")
+    start_moved = _Field(_number, "How far `snap` moved the start.")
+    goal_moved = _Field(_number, "How far it moved the goal.")
     from_ids = _Field(_ids, "The ids of the starts of `pairs`.")
     to_ids = _Field(_ids, "The ids of its goals.")
     costs = _Field(_numbers, "The least cost from each start, by row, to each goal.")
-    links = _Field(_links, "The cheapest network that joins the places.")
+    links = _Field(_links, "The network that joins the places.")
     warnings = _Field(lambda it: list(map(str, it)), "The warnings that were given.")
 
     def __init__(

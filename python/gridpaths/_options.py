@@ -21,6 +21,7 @@ class _1(TypedDict, total=False):
 
 class _2(TypedDict, total=False):
     start_costs: Numbers
+    snap: float
     start_places: MapLike
     start_values: ValueList
     id_field: str
@@ -33,7 +34,7 @@ class _3(TypedDict, total=False):
 class _4(TypedDict, total=False):
     goal_places: MapLike
     goal_values: ValueList
-    pairs: Literal["all", "tree"]
+    pairs: Literal["all", "tree", "adjacent"]
 
 
 class _5(TypedDict, total=False):

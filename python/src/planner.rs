@@ -4,7 +4,7 @@
 
 use grid_core::internal::{Element, push, reserve};
 use grid_core::{Cell, Grid, with_view};
-use grid_job::{KeptJob, Raster};
+use grid_job::{KeptJob, Moved, Raster};
 use grid_paths::{Ends, Outcome, Route};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -107,8 +107,8 @@ impl Planner {
 
     /// The answer that one of `routes` makes.
     fn solution_of(&self, routes: &Routes, position: usize) -> Result<Solution> {
-        let outcome = routes.outcomes[position].clone();
-        Ok(Solution::new(self.0.solution_of(routes.pairs[position], outcome)?))
+        let (outcome, moved) = routes.outcomes[position].clone();
+        Ok(Solution::new(self.0.solution_of(routes.pairs[position], outcome, moved)?))
     }
 
     fn field(&mut self, py: Python<'_>) -> Result<Owned> {
@@ -163,9 +163,11 @@ impl Planner {
                     Owned::cells(all.iter().map(|it| it.cell))?,
                     Owned::table(all.iter().map(|it| [it.cost]))?,
                 ),
-                Err(reason) => Range::Blocked(Solution::new(
-                    job.solution_of(Ends::new(cell, cell), Err(reason))?,
-                )),
+                Err(reason) => Range::Blocked(Solution::new(job.solution_of(
+                    Ends::new(cell, cell),
+                    Err(reason),
+                    Moved::default(),
+                )?)),
             })
         })
     }
@@ -204,7 +206,7 @@ enum Range {
 #[pyclass(frozen, module = "gridpaths._native")]
 pub(crate) struct Routes {
     pairs: Vec<Ends>,
-    outcomes: Vec<Outcome<Route>>,
+    outcomes: Vec<(Outcome<Route>, Moved)>,
 }
 
 #[pymethods]
@@ -212,7 +214,7 @@ impl Routes {
     /// For each pair, 1 if it has a route and otherwise 0.
     fn found<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         PyBytes::new_with(py, self.outcomes.len(), |bytes| {
-            bytes.iter_mut().zip(&self.outcomes).for_each(|(byte, it)| *byte = it.is_ok().into());
+            bytes.iter_mut().zip(&self.outcomes).for_each(|(byte, it)| *byte = it.0.is_ok().into());
             Ok(())
         })
     }

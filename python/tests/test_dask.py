@@ -405,6 +405,7 @@ def test_a_raster_past_32_bits_has_its_ends_checked_and_its_picture_drawn():
         (gp.field, {"squared": True}, "`squared`"),
         (gp.route, {"moves": 16}, "moves=16"),
         (gp.route, {"radius": 1}, "`radius`"),
+        (gp.route, {"snap": 1}, "`snap`"),
         (gp.route, {"start": (-1, 0)}, "-1"),
         (gp.walk, {"health": 3, "shortest": True}, "`shortest`"),
         (gp.tradeoff, {}, "`tradeoff`"),
@@ -508,6 +509,16 @@ def test_layers_of_every_kind_are_laid_as_in_memory(tmp_path):
         gp.surface(rates, dem=dem, **options),
         rtol=1e-8,
     )
+
+
+def test_a_place_that_holds_no_centre_has_one_cell_whatever_the_chunks():
+    rates, ids = placed(np.ones((12, 12))), np.zeros((60, 60), "u1")
+    # One line runs between the centres, and the other meets one only at its end.
+    ids[10, 3:50], ids[40, 3:50], ids[40:43, 47] = 1, 2, 2
+    options = {"start_places": placed(ids, size=6)}
+    want = gp.surface(rates, **options)
+    assert (want == 0).sum() == 2
+    np.testing.assert_allclose(gp.surface(rates.chunk(4), **options), want)
 
 
 @pytest.mark.parametrize("lazy", [False, True])

@@ -38,7 +38,8 @@ def test_the_ground_can_be_turned_off(rates, off):
     for given in (rates, rates.chunk(50)):
         with pytest.warns(gp.GridWarning, match="degrees"):
             answer = gp.cheapest(given, **ENDS, **off)
-        assert not answer.ground and answer.length > 25e6
+        assert not answer.ground
+        assert answer.length > 25e6
 
 
 @pytest.mark.filterwarnings("ignore::gridpaths.GridWarning")
@@ -59,3 +60,11 @@ def test_an_edit_is_felt_across_the_edge_of_the_world():
     assert planner.field()[44, -1] == pytest.approx(222_605, 1e-4)
     planner.set_hazards(wall, False)
     assert planner.route(**ENDS).length == before
+
+
+def test_a_planner_snaps_its_ends_on_the_map_as_it_is_now():
+    planner = gp.Planner(np.zeros((3, 9)), snap=2)
+    planner.set_walls([(row, col) for row in range(3) for col in range(2)], True)
+    for answer in (planner.route((1, 0), (1, 8)), planner.routes([(1, 0, 1, 8)])[0]):
+        assert (answer.start_moved, answer.goal_moved, answer.length) == (2, 0, 6)
+    assert pickle.loads(pickle.dumps(planner)).route((1, 0), (1, 9)).goal_moved == 1

@@ -11,7 +11,7 @@ use crate::observer::Warnings;
 use crate::questions::arrows::ArrowMap;
 use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
 use crate::{
-    Answer, CostMeasure, Observer, Plan, Question, Request, Result, Setup, Solution, Timings,
+    Answer, CostMeasure, Observer, Plan, Question, Request, Result, Setup, Side, Solution, Timings,
 };
 
 /// A checked [`Request`] with its map loaded. It can be solved again, and keeps what it works out.
@@ -82,6 +82,7 @@ impl Job {
             slope_cost,
             rasters,
             is_surface_alone,
+            distances_moved: Default::default(),
             observer: observer.clone(),
         };
         let prepared = timed(&mut timings.solve, || match question {
@@ -97,6 +98,11 @@ impl Job {
         // An edit or another question may give a use to an option that changes nothing now.
         if let (Prepared::Plan(plan), false) = (&prepared, scope == Scope::Kept) {
             plan.idle_options(&setup).for_each(|warning| warnings.add(warning));
+            if setup.options.snap.is_some() {
+                let options = Arc::clone(&setup.options);
+                setup.place_ends(Side::Start, &options.start, &plan.planner, &mut warnings)?;
+                setup.place_ends(Side::Goal, &options.goal, &plan.planner, &mut warnings)?;
+            }
         }
         setup.terms.warnings = warnings.all;
         Ok(Self { setup, prepared, queries, timings })

@@ -11,8 +11,8 @@ use crate::plan::WORTH_AN_INDEX;
 use crate::questions::planned::{answer_of, conclude_on};
 use crate::questions::{route, safest};
 use crate::{
-    CostMeasure, Error, Job, Observer, Options, Plan, Question, Raster, Request, Result, Setup,
-    Side, Solution,
+    CostMeasure, Error, Job, Moved, Observer, Options, Plan, Question, Raster, Request, Result,
+    Setup, Side, Solution,
 };
 
 const HAS_PLAN: &str = "only a job of `route` is kept";
@@ -65,27 +65,35 @@ impl KeptJob {
     ) -> Result<Solution> {
         let mut setup = self.setup(question);
         (setup.rasters, setup.is_surface_alone) = (Vec::from_iter(raster), raster.is_some());
-        setup.context.set_ends(Side::Start, &ends.start)?;
-        setup.context.set_ends(Side::Goal, &ends.goal)?;
-        match question {
-            Question::Safest if ends.start.len().max(ends.goal.len()) > 1 => {
-                Err(Error::invalid(message![setting("safest"), " takes one start and one goal"]))
+        if question == Question::Safest {
+            setup.context.set_ends(Side::Start, &ends.start)?;
+            setup.context.set_ends(Side::Goal, &ends.goal)?;
+            if ends.start.len().max(ends.goal.len()) > 1 {
+                let problem = message![setting("safest"), " takes one start and one goal"];
+                return Err(Error::invalid(problem));
             }
-            Question::Safest => safest::solve(&setup, self.plan()),
-            _ => setup.with_warnings(|warnings| route::solve(&setup, self.plan(), warnings)),
+            return safest::solve(&setup, self.plan());
         }
+        self.job.setup.with_warnings(|warnings| {
+            setup.place_ends(Side::Start, &ends.start, &self.plan().planner, warnings)?;
+            setup.place_ends(Side::Goal, &ends.goal, &self.plan().planner, warnings)?;
+            route::solve(&setup, self.plan(), warnings)
+        })
     }
 
     /// Finds the route of each of `pairs`, in parallel.
-    pub fn routes(&self, pairs: &[Ends]) -> Result<Vec<Outcome<Route>>> {
+    pub fn routes(&self, pairs: &[Ends]) -> Result<Vec<(Outcome<Route>, Moved)>> {
         const BATCH: usize = 1 << 12;
         let (planner, mut outcomes) = (&self.plan().planner, Vec::new());
         if pairs.len() >= WORTH_AN_INDEX {
             planner.prepare_routes()?;
         }
-        let find = |&ends: &Ends| match self.job.setup.options.or_nearest {
-            true => planner.route_or_nearest(ends),
-            false => planner.route(ends),
+        let find = |&ends: &Ends| {
+            let (ends, moved) = self.job.setup.snapped(planner, ends)?;
+            Ok::<_, Error>(match self.job.setup.options.or_nearest {
+                true => (planner.route_or_nearest(ends)?, moved),
+                false => (planner.route(ends)?, moved),
+            })
         };
         // The first pair runs alone, so that the threads do not each fill the planner's caches.
         let (first, rest) = pairs.split_at(pairs.len().min(1));
@@ -102,10 +110,16 @@ impl KeptJob {
     }
 
     /// The solution that a search of the planner's between `ends` makes.
-    pub fn solution_of(&self, ends: Ends, outcome: Outcome<Route>) -> Result<Solution> {
+    pub fn solution_of(
+        &self,
+        ends: Ends,
+        outcome: Outcome<Route>,
+        moved: Moved,
+    ) -> Result<Solution> {
         let mut setup = self.setup(Question::Route);
         (setup.context.starts, setup.context.goals) =
             (vec![ends.start].into(), vec![ends.goal].into());
-        Ok(conclude_on(&setup, self.job.terrain(), answer_of(&setup, outcome)?))
+        let outcome = answer_of(&setup, outcome)?.map(|answer| moved.add_to(answer));
+        Ok(conclude_on(&setup, self.job.terrain(), outcome))
     }
 }

@@ -42,6 +42,7 @@ mod questions;
 mod request;
 mod set;
 mod setup;
+mod snap;
 mod snapshot;
 mod solution;
 mod spelling;
@@ -65,6 +66,7 @@ pub use request::{
     Source, Syntax, Table, Value,
 };
 pub use setup::Setup;
+pub use snap::Moved;
 pub use snapshot::Snapshot;
 pub use solution::{Solution, Station, Trip, TripLabel};
 pub use spelling::Spelling;

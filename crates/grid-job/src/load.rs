@@ -104,7 +104,8 @@ pub(crate) fn load(
             *context.ends_mut(side) = EndList::Places(Arc::new(places));
         }
     }
-    if !matches!(scope, Scope::Chunk { .. }) {
+    // Snapping places the ends itself, once there is a planner.
+    if !matches!(scope, Scope::Chunk { .. }) && options.snap.is_none() {
         context.set_ends(Side::Start, &options.start)?;
         context.set_ends(Side::Goal, &options.goal)?;
     }
@@ -188,6 +189,7 @@ fn describe(builder: MapBuilder, options: &mut Options, monitor: &Monitor) -> Re
     let table = options.cost_table.take().map(read_table);
     Ok(builder
         .raw_heights(options.height_scale.is_some())
+        .snap_points(options.snap.is_some())
         .set(options.id_field.clone(), MapBuilder::id_field)
         .set(options.costs.take(), MapBuilder::costs)
         .set(options.dem.take(), MapBuilder::dem)

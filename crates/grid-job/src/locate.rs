@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_core::internal::{reserve, setting};
-use grid_core::{Cell, Message, Setting, message};
+use grid_core::{Cell, Message, Position, Setting, message};
 use grid_io::{Extent, Georeference, Point};
 
 use crate::{End, EndList, Error, MapContext, Result};
@@ -37,6 +37,17 @@ impl Side {
 impl MapContext {
     /// Makes `ends` the starts or the goals, unless there are none.
     pub(crate) fn set_ends(&mut self, side: Side, ends: &[End]) -> Result<()> {
+        self.set_ends_by(side, ends, |_| Ok(None))
+    }
+
+    /// The same, but `snap` may give a cell in place of each. It is told where the end lies on the
+    /// map's cells continued, if anywhere.
+    pub(crate) fn set_ends_by(
+        &mut self,
+        side: Side,
+        ends: &[End],
+        mut snap: impl FnMut(Option<Position>) -> Result<Option<Cell>>,
+    ) -> Result<()> {
         if ends.is_empty() {
             return Ok(());
         }
@@ -44,6 +55,9 @@ impl MapContext {
         reserve(&mut cells, ends.len())?;
         for &end in ends {
             let cell = self.locate(side, end);
+            let position =
+                cell.as_ref().map_or_else(|_| self.position_of(end), |&it| Some(it.into()));
+            let cell = snap(position)?.map_or(cell, Ok);
             cells.push(
                 cell.map_err(|why| Error::in_file(&self.name, message![side.setting(end), why]))?,
             );
@@ -56,6 +70,16 @@ impl MapContext {
 
     pub(crate) fn ends_mut(&mut self, side: Side) -> &mut EndList {
         if side == Side::Start { &mut self.starts } else { &mut self.goals }
+    }
+
+    fn position_of(&self, end: End) -> Option<Position> {
+        match end {
+            End::Cell(cell) => {
+                Some(Position::new(cell.row.try_into().ok()?, cell.col.try_into().ok()?))
+            }
+            End::Point(point) => self.coordinates.as_ref()?.position_at(point),
+            End::LonLat(point) => self.coordinates.as_ref()?.position_at_lonlat(point).ok(),
+        }
     }
 
     /// The error is the rest of a sentence about the end.

@@ -32,9 +32,11 @@ impl Warnings<'_> {
 
     /// Passes on `notes`, which no answer keeps.
     pub(crate) fn tell(&self, notes: &[grid_io::Warning]) {
-        for note in notes {
-            self.observer.note.inspect(|tell| tell(&self.observer.spelling.of(&of_file(note))));
-        }
+        notes.iter().for_each(|note| self.note(of_file(note)));
+    }
+
+    pub(crate) fn note(&self, note: Message) {
+        self.observer.note.inspect(|tell| tell(&self.observer.spelling.of(&note)));
     }
 
     pub(crate) fn add_all(&mut self, warnings: &[grid_io::Warning]) {

@@ -138,8 +138,9 @@ impl Job {
     fn reply(&self, position: usize, query: &Query) -> Result<Reply> {
         let plan = self.plan().expect("only a planner's questions take queries");
         let find = if self.setup.question == Question::Safest { safest::find } else { route::find };
-        let (answer, no_route) = match find(&self.setup, plan, Ends::new(query.from, query.to))? {
-            Ok(answer) => (answer, None),
+        let (ends, moved) = self.setup.snapped(&plan.planner, Ends::new(query.from, query.to))?;
+        let (answer, no_route) = match find(&self.setup, plan, ends)? {
+            Ok(answer) => (moved.add_to(answer), None),
             Err(reason) => (self.setup.terms.clone().no_route(&reason), Some(reason)),
         };
         let name = self.queries.as_ref().and_then(|file| file.name(position)).map(String::from);

@@ -32,6 +32,8 @@ pub struct Setup {
     pub(crate) slope_cost: Option<SlopeCost>,
     pub(crate) rasters: Vec<Raster>,
     pub(crate) is_surface_alone: bool,
+    /// With `snap`, how far each start was moved, and each goal.
+    pub(crate) distances_moved: [Arc<[f64]>; 2],
     pub(crate) observer: Observer,
 }
 

@@ -17,7 +17,7 @@
 //! | Farthest from every hazard | [`Planner::safest`] | [`Planner::best_clearance`] |
 //! | Cheapest, or shortest | [`Planner::route`] | [`Planner::least_cost`] |
 //! | Everything between those two | [`Planner::tradeoff`] | |
-//! | Cheapest between [`Places`] | [`Planner::links`], [`Planner::spanning_tree`] | [`Planner::cost_matrix`], [`Planner::surface`] |
+//! | Cheapest between [`Places`] | [`Planner::links`], [`Planner::spanning_tree`], [`Planner::adjacent_links`] | [`Planner::cost_matrix`], [`Planner::surface`] |
 //! | Least damage | [`Walk::route`] | [`Walk::least_damage`] |
 //! | Fewest arrows turned | [`Arrows::route`] | [`Arrows::fewest_changes`] |
 //! | Highest lowest value | [`Bottleneck::route`] | [`Bottleneck::value`] |

@@ -1,8 +1,11 @@
 //! `--pairs`: a table of costs, or the links of a network.
 
+use std::collections::HashMap;
+
 use grid_io::PlaceId;
 use grid_job::numbers::{aligned, counted};
 use grid_job::{Answer, Job, Link, Options};
+use grid_paths::petgraph::unionfind::UnionFind;
 
 use super::Text;
 use super::drawing::table;
@@ -20,7 +23,7 @@ pub(super) fn describe(text: Text, answer: &Answer, job: &Job) -> Text {
     let label = job.setup.measure.label(&job.setup.context);
     let (text, columns, is_split) = match (&answer.links, &answer.costs) {
         (Some(links), _) => {
-            let parts = starts.len() - links.len();
+            let parts = count_parts(starts, links);
             let text =
                 text.fact("parts", (parts > 1).then(|| format!("{parts}, which no route joins")));
             if links.is_empty() {
@@ -42,6 +45,14 @@ pub(super) fn describe(text: Text, answer: &Answer, job: &Job) -> Text {
     (text.hint(columns.is_none().then(|| hint.into())))
         .hint(limits(&job.setup.options).filter(|_| is_split))
         .body(columns.map(|columns| table(&columns)))
+}
+
+/// How many groups of `places` the `links` leave apart.
+fn count_parts(places: &[PlaceId], links: &[Link]) -> usize {
+    let positions = HashMap::<_, _>::from_iter(places.iter().zip(0..));
+    let ends = links.iter().filter_map(|link| link.from_id.as_ref().zip(link.to_id.as_ref()));
+    let mut joined = UnionFind::<usize>::new(places.len());
+    places.len() - ends.filter(|(from, to)| joined.union(positions[from], positions[to])).count()
 }
 
 /// The options that may be what keeps places apart.

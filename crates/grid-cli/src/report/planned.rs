@@ -42,7 +42,10 @@ pub(super) fn cheapest(text: Text, job: &Job, plan: &Plan, answer: &Answer) -> T
         .climb
         .zip(route.descent)
         .map(|(up, down)| format!("{} up, {} down", context.length(up), context.length(down)));
+    let moved = |by: Option<f64>| by.filter(|&by| by > 0.0).map(|by| context.length(by));
     (with_route(text, job, plan, route))
+        .fact("start moved", moved(answer.start_moved))
+        .fact("goal moved", moved(answer.goal_moved))
         .fact("short by", route.short_by.filter(|&gap| gap > 0.0).map(|gap| context.length(gap)))
         .fact("climb", slopes)
         .fact("steepest", route.steepest.map(|grade| format!("{}%", rounded(grade))))
@@ -77,6 +80,8 @@ pub(crate) fn reply(job: &Job, Reply { query, answer, no_route, .. }: &Reply) ->
         Some(reason) => vec![Some(format!("no route: {}", job.setup.cause(reason)))],
         None => vec![
             length("best clearance", answer.best_clearance.filter(|_| route.cells.is_none())),
+            length("start moved", answer.start_moved.filter(|&by| by > 0.0)),
+            length("goal moved", answer.goal_moved.filter(|&by| by > 0.0)),
             length("short by", route.short_by.filter(|&gap| gap > 0.0)),
             length("clearance", route.clearance),
             route.cost.filter(|_| has_costs).map(|cost| format!("cost {}", rounded(cost))),

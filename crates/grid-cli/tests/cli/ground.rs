@@ -78,3 +78,37 @@ fn bounds_make_a_part_the_map() {
         (&json!([-1, -2, 1, 0]), "5,6\n8,0\n")
     );
 }
+
+#[test]
+fn a_snapped_end_moves_to_the_nearest_open_cell_or_else_stays() {
+    let shell = Shell::new();
+    write_raster(&shell, [0.0, 0.0, 10.0], &["1 1 0 0 0", "1 1 0 0 0"]);
+    let ask = |ends: &str, status| shell.ask(&format!("grid route map.asc {ends}"), status);
+    let answer = ask("--from 0,0 --to-xy 65,5 --snap 20", 0);
+    let moved = [&answer["start_moved"], &answer["goal_moved"]];
+    assert_eq!((moved, &answer["cells"][0]), ([&json!(20); 2], &json!([0, 2])));
+    assert_eq!(ask("--from 0,0 --snap 19", 1)["reason"], "start_blocked");
+    assert_eq!(ask("--from 0,2 --snap 20 --min-clearance 15", 0)["start_moved"], 10);
+
+    shell.run(
+        "echo name,x,y > p.csv; echo a,15,15 >> p.csv; echo b,55,5 >> p.csv; echo c,900,0 >> p.csv",
+    );
+    let answer = ask("--from-file p.csv --pairs all --snap 10 --moves 4", 0);
+    assert_eq!(answer["costs"][0], json!([0, 30, null]));
+    assert!(answer["warnings"].to_string().contains("too far from an open cell"));
+
+    shell.run("echo 0,1,0,4 > q.csv");
+    assert_eq!(ask("--queries q.csv --snap 10", 0)["start_moved"], 10);
+}
+
+#[test]
+fn adjacent_places_are_linked_though_the_links_close_a_ring() {
+    let shell = Shell::new();
+    write_raster(&shell, [0.0, 0.0, 1.0], &["1 0 0 2", "0 0 0 0", "0 0 0 0", "3 0 0 4"]);
+    let line = "grid route map.asc --from-values 1..4 --moves 4 --pairs adjacent";
+    let link = |from, to| json!({"from_id": from, "to_id": to, "cost": 3});
+    assert_eq!(
+        shell.ask(line, 0)["links"],
+        json!([link(1, 2), link(1, 3), link(2, 4), link(3, 4)])
+    );
+}

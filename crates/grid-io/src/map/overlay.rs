@@ -132,9 +132,10 @@ impl Overlay {
     }
 
     /// The cell of the map that the centre of the layer's cell at `position` is in.
-    pub(crate) fn cell_under(&self, position: Position) -> Option<Cell> {
+    pub(crate) fn cell_under(&self, position: Position) -> Option<(Point, Cell)> {
         let Alignment::Placed(layer, conversion) = &self.alignment else { return None };
-        self.map.cell(self.map.position_at(conversion.to_map(layer.centre(position))?)?)
+        let centre = layer.centre(position);
+        Some((centre, self.map.cell(self.map.position_at(conversion.to_map(centre)?)?)?))
     }
 
     /// A part that holds `region`, and not much more.

@@ -8,14 +8,14 @@ use grid_core::internal::{Element, push, reserve};
 use grid_core::{Cell, Mask, Position};
 
 use super::id::PlaceId;
-use super::set::{PlaceSet, Run, Spot};
+use super::set::{PlaceSet, Run, Spot, StandIn};
 use crate::error::quoted;
 use crate::map::frame::Remarks;
 use crate::map::outline::report;
 use crate::map::overlay::Overlay;
 use crate::raster::runs::runs_in;
 use crate::read::lex::LOST;
-use crate::{Error, Layer, Map};
+use crate::{Error, Layer, Map, Point};
 
 /// A warning names so many places at most.
 const LISTED: usize = 10;
@@ -113,6 +113,11 @@ impl<'a> Collector<'a> {
             (Spot::Nothing, Some(point)) => Spot::Point(point, cost.unwrap_or(0.0)),
             _ => Spot::More,
         };
+    }
+
+    /// Notes that the place at `position` holds no centre, so that its raster's `first` cell stands for it.
+    pub(super) fn set_stand_in(&mut self, position: usize, first: StandIn) {
+        self.spots[position] = Spot::Under(first);
     }
 
     /// Adds some `cols` of a `row` of the map to the place at `position`.
@@ -222,8 +227,9 @@ fn left_out(ids: &[&PlaceId], have: &str) -> Option<String> {
     })
 }
 
-/// A place's id, and its cells in one chunk that a route may use, with their costs.
-type Part = (PlaceId, Vec<(Cell, f64)>);
+/// A place's id, its cells in one chunk that a route may use with their costs, and its
+/// [stand-in](PlaceSet::stand_in) there.
+type Part = (PlaceId, Vec<(Cell, f64)>, Option<StandIn>);
 
 #[doc(hidden)]
 impl PlaceSet {
@@ -236,7 +242,7 @@ impl PlaceSet {
         parts: Vec<Vec<Part>>,
     ) -> Result<Self, Error> {
         fn ids_of(part: &[Part]) -> impl Iterator<Item = &PlaceId> {
-            part.iter().map(|(id, _)| id)
+            part.iter().map(|(id, ..)| id)
         }
         let mut ids = Vec::from_iter(ids_of(&parts[0]).cloned());
         // Every chunk has all of a file's ids, but only its own of a raster's.
@@ -250,7 +256,17 @@ impl PlaceSet {
         for id in ids {
             positions.insert(id.clone(), places.add_place(id)?);
         }
-        for (id, cells) in parts.into_iter().flatten() {
+        // A chunk knows only its own centres. Those of any chunk come first, and then the first stand-in.
+        let in_whole = |stand_in: Option<StandIn>| {
+            let ((in_part, [x, y]), whole) = (stand_in?, raster.and_then(Layer::georeference));
+            Some(whole.and_then(|whole| whole.position_at(Point::new(x, y))).unwrap_or(in_part))
+        };
+        let mut least = vec![Some(Position::new(i64::MAX, 0)); positions.len()];
+        for (id, _, stand_in) in parts.iter().flatten() {
+            least[positions[id]] = least[positions[id]].min(in_whole(*stand_in));
+        }
+        let counts = |(id, _, stand_in): &Part| in_whole(*stand_in) == least[positions[id]];
+        for (id, cells, _) in parts.into_iter().flatten().filter(counts) {
             for (Cell { row, col, .. }, cost) in cells {
                 places.has_costs |= cost != 0.0;
                 places.add(positions[&id], row, col..col + 1, Some(cost))?;

@@ -47,12 +47,19 @@ pub(super) struct Run {
     pub cost: f64,
 }
 
+/// A cell of a raster of places, as far as that was read, and the x and y of its centre.
+pub(super) type StandIn = (Position, [f64; 2]);
+
 /// Whether a place is a single point.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Spot {
     Nothing,
     /// With its cost.
     Point(Position, f64),
+    /// A point that was moved to this cell, with its cost.
+    Moved(Cell, f64),
+    /// It holds no centre, and is the cell under this first cell of its raster.
+    Under(StandIn),
     More,
 }
 
@@ -76,14 +83,15 @@ impl PlaceSet {
 
     /// Each of those [cells](Self::cells), and what it has already cost as a start.
     pub fn starts(&self, position: usize) -> impl Iterator<Item = (Cell, f64)> + Clone {
-        let runs = match self.offsets.get(position..) {
-            Some(&[start, end, ..]) => &self.runs[start..end],
-            _ => &[],
+        let (moved, runs) = match (self.spots.get(position), self.offsets.get(position..)) {
+            (Some(&Spot::Moved(cell, cost)), _) => (Some((cell, cost)), &[][..]),
+            (_, Some(&[start, end, ..])) => (None, &self.runs[start..end]),
+            _ => (None, &[][..]),
         };
-        runs.iter().flat_map(|run| {
+        moved.into_iter().chain(runs.iter().flat_map(|run| {
             let open = run.cells().filter(|&index| !self.blocked.bit(index));
             open.map(|index| (self.blocked.shape().cell_at(index), run.cost))
-        })
+        }))
     }
 
     /// Where the place at `position` is and what it has cost, if it is one point. That may be
@@ -94,6 +102,19 @@ impl PlaceSet {
         } else {
             None
         }
+    }
+
+    /// Makes `cell` the only one of the place at `position`, if that is a [point](Self::point).
+    pub fn move_point(&mut self, position: usize, cell: Cell) {
+        if let Some((_, cost)) = self.point(position) {
+            self.spots[position] = Spot::Moved(cell, cost);
+        }
+    }
+
+    /// If the place at `position` is from a raster and holds no centre of the map's, the raster's cell
+    /// that stands for it.
+    #[doc(hidden)]
+    pub fn stand_in(&self, position: usize) -> Option<StandIn> { if let Spot::Under(first) = *self.spots.get(position)? { Some(first) } else { None }
     }
 
     /// Whether the file has a column or a field `cost`.

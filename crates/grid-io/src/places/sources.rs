@@ -9,7 +9,7 @@ use grid_core::{Cell, Mask, Position, Stage, ValuesView, with_view};
 use super::collector::Collector;
 use super::id::{Naming, PlaceId};
 use super::points;
-use super::set::PlaceSet;
+use super::set::{PlaceSet, StandIn};
 use crate::error::quoted;
 use crate::geo::affine::Offset;
 use crate::geo::region::Region;
@@ -153,7 +153,7 @@ fn from_raster(layer: Layer, map: &Map) -> Result<PlaceSet, Error> {
             Laid { content: (), covered: found.add_warped(&raster, &warp)?, is_resampled: true }
         }
     };
-    laid.report(name, frame, "unmarked", !found.0.is_empty(), &mut remarks)?;
+    laid.report(name, frame, "unmarked", !found.runs.is_empty(), &mut remarks)?;
     let places = found.into_places(values.view(), map)?;
     if places.is_empty() {
         return Err(Error::invalid("it marks no cell of the map")
@@ -164,7 +164,11 @@ fn from_raster(layer: Layer, map: &Map) -> Result<PlaceSet, Error> {
 
 /// Runs of a map's cells that have one value.
 #[derive(Default)]
-struct Found(Vec<Valued>);
+struct Found {
+    runs: Vec<Valued>,
+    /// For each value that holds no centre, the first cell of its raster that is over the map.
+    stand_ins: BTreeMap<u64, StandIn>,
+}
 
 struct Valued {
     key: u64,
@@ -174,11 +178,11 @@ struct Valued {
 
 impl Found {
     fn add(&mut self, key: u64, Cell { row, col, .. }: Cell) -> Result<(), Error> {
-        match self.0.last_mut() {
+        match self.runs.last_mut() {
             Some(last) if (last.key, last.row, last.cols.end) == (key, row, col) => {
                 last.cols.end += 1
             }
-            _ => push(&mut self.0, Valued { key, row, cols: col..col + 1 })?,
+            _ => push(&mut self.runs, Valued { key, row, cols: col..col + 1 })?,
         }
         Ok(())
     }
@@ -212,20 +216,27 @@ impl Found {
                     }
                 }
             }
-            let centred = HashSet::<u64>::from_iter(self.0.iter().map(|run| run.key));
+            let centred = HashSet::<u64>::from_iter(self.runs.iter().map(|run| run.key));
             for cell in marked.cells() {
                 let key = key_at(values, cell);
-                if !centred.contains(&key) && !firsts.contains_key(&key) {
-                    let position =
-                        Position::new(origin.row + cell.row as i64, origin.col + cell.col as i64);
-                    firsts.extend(raster.cell_under(position).map(|under| (key, under)));
+                let position =
+                    Position::new(origin.row + cell.row as i64, origin.col + cell.col as i64);
+
+                if !centred.contains(&key)
+                    && firsts.get(&key).is_none_or(|&((first, _), _)| position < first)
+                {
+                    let found = raster.cell_under(position);
+firsts.extend(found.map(|(at, under)| (key, ((position, [at.x, at.y]), under))));
                 }
             }
         }
-        for run in &self.0 {
+        for run in &self.runs {
             firsts.remove(&run.key);
         }
-        firsts.into_iter().try_for_each(|(key, cell)| self.add(key, cell))?;
+        for (key, (first, under)) in firsts {
+            self.stand_ins.insert(key, first);
+            self.add(key, under)?;
+        }
         Ok(covered)
     }
 
@@ -235,11 +246,14 @@ impl Found {
         like: ValuesView<'_>,
         map: &'a Map,
     ) -> Result<Collector<'a>, Error> {
-        self.0.sort_unstable_by_key(|run| (run.key, run.row, run.cols.start));
+        self.runs.sort_unstable_by_key(|run| (run.key, run.row, run.cols.start));
         let mut places = Collector::new(map);
-        for runs in self.0.chunk_by(|run, next| run.key == next.key) {
+        for runs in self.runs.chunk_by(|run, next| run.key == next.key) {
             let place =
                 places.add_place(with_view!(like, view => PlaceId::of_key(view, runs[0].key)))?;
+            if let Some(&first) = self.stand_ins.get(&runs[0].key) {
+                places.set_stand_in(place, first);
+            }
             runs.iter().try_for_each(|run| places.add(place, run.row, run.cols.clone(), None))?;
         }
         Ok(places)

@@ -41,13 +41,17 @@ record! {
         from_id: Option<PlaceId>,
         /// The place that it ends in.
         to_id: Option<PlaceId>,
+        /// How far the start was snapped.
+        start_moved: Option<f64>,
+        /// How far the goal was.
+        goal_moved: Option<f64>,
         /// Every start, by position.
         from_ids: Option<Vec<PlaceId>>,
         /// Every goal.
         to_ids: Option<Vec<PlaceId>>,
         /// A row for each start, with its least cost to each goal.
         costs: Option<Vec<Vec<f64>>>,
-        /// The cheapest network, with its cheapest link first.
+        /// A network, with its cheapest link first.
         links: Option<Vec<Link>>,
 
         /// The highest clearance that any route has.

@@ -116,6 +116,7 @@ impl Chunk<'_> {
             let parts = |list: &EndList| {
                 let part = |position| PlacePart {
                     id: list.id(position).to_string(),
+                    stand_in: list.places().and_then(|places| places.stand_in(position)),
                     cells: list
                         .starts(position, &[])
                         .map(|it| (it.cell, it.cost, facts(it.cell)))

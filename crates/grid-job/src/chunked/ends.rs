@@ -89,7 +89,11 @@ pub(super) fn joined_places(
             (cell, cost)
         };
         let place = |part: PlacePart| {
-            (PlaceId::from(&*part.id), part.cells.into_iter().map(&mut whole).collect())
+            (
+                PlaceId::from(&*part.id),
+                part.cells.into_iter().map(&mut whole).collect(),
+                part.stand_in,
+            )
         };
         all.push(parts.into_iter().map(place).collect());
     }

@@ -116,6 +116,8 @@ pub(super) struct Survey {
 pub(super) struct PlacePart {
     pub(super) id: String,
     pub(super) cells: Vec<(Cell, f64, EndFacts)>,
+    /// The cell of its raster that stands for it, if it holds no centre in this chunk.
+    pub(super) stand_in: Option<(Position, [f64; 2])>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -39,7 +39,7 @@ pub(super) fn solve(
 ) -> Result<Solution> {
     let starts = &setup.context.starts;
     let goals = if setup.options.has_goal() { &setup.context.goals } else { starts };
-    if starts.len().saturating_mul(goals.len()) > MOST_PAIRS {
+    if pairs == Pairs::All && starts.len().saturating_mul(goals.len()) > MOST_PAIRS {
         let (starts, goals) = (starts.len(), goals.len());
         return Err(Error::invalid(message![
             setting("pairs"),
@@ -69,7 +69,7 @@ pub(super) fn solve(
     }
     let mut solution = match pairs {
         Pairs::All => matrix(setup, plan, &starts, &goals),
-        Pairs::Tree => tree(setup, plan, &starts),
+        Pairs::Tree | Pairs::Adjacent => network(setup, plan, pairs, &starts),
     }?;
     if !setup.options.has_goal() {
         solution.context.goals = Vec::new().into();
@@ -116,15 +116,23 @@ fn matrix(setup: &Setup, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<
     Ok(setup.solution(answer, headline).with_routes_of_pairs(routes))
 }
 
-fn tree(setup: &Setup, plan: &Plan, Side { list, places }: &Side<'_>) -> Result<Solution> {
-    let found = plan.planner.spanning_tree(places)?;
+fn network(
+    setup: &Setup,
+    plan: &Plan,
+    pairs: Pairs,
+    Side { list, places }: &Side<'_>,
+) -> Result<Solution> {
+    let (name, found) = match pairs {
+        Pairs::Adjacent => ("Network of neighbours", plan.planner.adjacent_links(places)?),
+        _ => ("Cheapest network", plan.planner.spanning_tree(places)?),
+    };
     let links = Vec::from_iter(found.iter().map(|link| Link {
         from_id: Some(list.id(link.from)),
         to_id: Some(list.id(link.to)),
         cost: link.route.cost,
     }));
     let headline = format!(
-        "Cheapest network: {} among {}, {}",
+        "{name}: {} among {}, {}",
         counted(links.len(), "link"),
         counted(list.len(), "place"),
         setup.measure.amount(links.iter().map(|link| link.cost).sum(), &setup.context)

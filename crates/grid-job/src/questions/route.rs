@@ -98,10 +98,11 @@ pub(crate) fn direction(setup: &Setup) -> Direction {
     if setup.options.inbound { Direction::Inbound } else { Direction::Outbound }
 }
 
-/// Adds the ids of the start and the goal at these positions, if they are places.
+/// Adds the ids of the start and the goal at these positions, if they are places, and how far they
+/// were snapped.
 pub(crate) fn with_ids(setup: &Setup, answer: Answer, from: usize, to: usize) -> Answer {
     let (from_id, to_id) = (setup.context.starts.place_id(from), setup.context.goals.place_id(to));
-    Answer { from_id, to_id, ..answer }
+    setup.moved(from, to).add_to(Answer { from_id, to_id, ..answer })
 }
 
 /// The solution of a surface that has no goal, without its rasters.

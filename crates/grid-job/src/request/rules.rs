@@ -156,8 +156,13 @@ impl Request {
         } else if options.pairs.is_some() && !options.has_start() {
             let ways = message![setting("start_places"), ", ", setting("start_values")];
             message![pairs, " needs places; give them with ", ways, " or ", setting("start")]
-        } else if options.pairs == Some(Pairs::Tree) && options.has_goal() {
-            message![pairs.to_text("tree"), " joins the starts to each other; leave the goals out"]
+        } else if let Some(network) =
+            options.pairs.filter(|&it| it != Pairs::All && options.has_goal())
+        {
+            message![
+                pairs.to_text(network.word()),
+                " joins the starts to each other; leave the goals out"
+            ]
         } else if options.pairs == Some(Pairs::All) && self.rasters.contains(&Raster::Corridor) {
             message!["a corridor is for one route or a network, and not for ", pairs.to_text("all")]
         } else if ![0, options.start.len()].contains(&options.start_costs.len()) {

@@ -50,6 +50,10 @@ options! {
         start_costs: Vec<f64> = NUMBERS, LEAST_COST, only(Fronts::Python), in_chunks();
         /// If the goal is blocked or out of reach, go as near to it as a route can
         or_nearest: bool = SWITCH, LEAST_COST;
+        /// Move an end that is blocked or off the map to an open cell within D
+        ///
+        /// It moves places of one point too, and ends that are too near a hazard.
+        snap: Option<f64> = amount("D"), LEAST_COST;
     }
     "Places" {
         /// Start from places in a raster, table or vector file
@@ -68,10 +72,11 @@ options! {
         /// By default it is `id`, or else the only one that ends in `_id`. Rows or features with one
         /// id are one place. With no id, each is a place that is called by its `name`.
         id_field: Option<String> = FIELD, LEAST_COST, in_chunks();
-        /// Join all pairs of places, or a tree of them
+        /// Join places: all pairs, a tree, or neighbours
         ///
         /// `all` gives the cost from each start to each goal, or with no goal to each other start.
-        /// `tree` gives the cheapest network that joins the starts.
+        /// `tree` gives the cheapest network that joins the starts. `adjacent` links the starts whose
+        /// zones in an allocation touch, as Linkage Mapper does.
         pairs: Option<Pairs> = choice::<Pairs>("KIND"), LEAST_COST;
     }
     "Slopes" {

@@ -24,6 +24,8 @@ pub enum Pairs {
     All,
     /// Those of a minimum spanning forest of the starts.
     Tree,
+    /// The starts whose zones in an allocation are a step apart.
+    Adjacent,
 }
 
 /// A layer to burn into the rates.
@@ -48,4 +50,4 @@ pub enum SlopeRule {
     Table(Table<Vec<[f64; 2]>>),
 }
 
-words! { Pairs { "all" => All, "tree" => Tree } }
+words! { Pairs { "all" => All, "tree" => Tree, "adjacent" => Adjacent } }

@@ -96,6 +96,11 @@ impl<'a> CostModel<'a> {
         }
     }
 
+    /// Whether each step is known to cost what its opposite does.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        self.slopes.is_none() && (self.rates.is_none() || self.shares == Shares::MEAN)
+    }
+
     /// No step costs less than this times its length in the neighbourhood.
     pub(crate) fn least_rate(&self) -> f64 {
         let rate = self

@@ -89,20 +89,9 @@ impl<'a> Sources<'a> {
     /// The sources whose cells pass `test`, with the labels that they had.
     pub(crate) fn filtered(self, test: impl Fn(Cell) -> bool) -> Result<KeptSources<'a>, Error> {
         if self.cells.iter().all(|&cell| test(cell)) {
-            let Self { cells, costs, labels } = self;
-            return Ok(KeptSources {
-                cells: cells.into(),
-                costs: costs.into(),
-                labels: labels.into(),
-            });
+            return Ok(self.into());
         }
-        let mut kept = KeptSources::default();
-        for Source { cell, cost, label } in self.iter().filter(|source| test(source.cell)) {
-            push(kept.cells.to_mut(), cell)?;
-            push(kept.costs.to_mut(), cost)?;
-            push(kept.labels.to_mut(), label)?;
-        }
-        Ok(kept)
+        KeptSources::of(self.iter().filter(|source| test(source.cell)))
     }
 }
 
@@ -114,7 +103,23 @@ pub(crate) struct KeptSources<'a> {
     labels: Cow<'a, [u32]>,
 }
 
+impl<'a> From<Sources<'a>> for KeptSources<'a> {
+    fn from(Sources { cells, costs, labels }: Sources<'a>) -> Self {
+        Self { cells: cells.into(), costs: costs.into(), labels: labels.into() }
+    }
+}
+
 impl KeptSources<'_> {
+    pub(crate) fn of(sources: impl Iterator<Item = Source>) -> Result<Self, Error> {
+        let mut kept = Self::default();
+        for Source { cell, cost, label } in sources {
+            push(kept.cells.to_mut(), cell)?;
+            push(kept.costs.to_mut(), cost)?;
+            push(kept.labels.to_mut(), label)?;
+        }
+        Ok(kept)
+    }
+
     pub(crate) fn view(&self) -> Sources<'_> {
         Sources { cells: &self.cells, costs: &self.costs, labels: &self.labels }
     }

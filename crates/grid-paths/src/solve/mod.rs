@@ -6,3 +6,4 @@ pub(crate) mod least_total;
 pub(crate) mod path_tree;
 pub(crate) mod scratch;
 pub(crate) mod widest;
+pub(crate) mod zones;

@@ -1,7 +1,10 @@
 //! Places, starting costs and many pairs.
 
+use std::collections::BTreeSet;
+
 use grid_core::internal::testing::{Dice, config, on_cases, on_every_backend};
-use grid_core::{Cell, Error, Moves, Shape, Terrain};
+use grid_core::{Cell, Charge, Error, Grid, Moves, Shape, Terrain};
+
 use petgraph::algo::min_spanning_tree;
 use petgraph::data::Element;
 use petgraph::graph::UnGraph;
@@ -123,7 +126,10 @@ proptest! {
         matrix.shape().cells().for_each(|pair| assert_near(matrix[pair], cost(pair.row, pair.col)));
         let (links, tree) = (planner.links(&places, &places).unwrap(), planner.spanning_tree(&places).unwrap());
         prop_assert_eq!(links.len(), matrix.as_slice().iter().filter(|cost| cost.is_finite()).count());
-        links.iter().chain(&tree).for_each(|link| assert_near(link.route.cost, cost(link.from, link.to)));
+        let adjacent = planner.adjacent_links(&places).unwrap();
+        links.iter().chain(&tree).chain(&adjacent).for_each(|link| assert_near(link.route.cost, cost(link.from, link.to)));
+        tree.iter().chain(&adjacent).for_each(|link| assert_near(link.route.cost, link.route.cost.min(cost(link.to, link.from))));
+        assert_is_least_forest(&tree, &matrix);
         let detours = planner.corridors(&places, &tree).unwrap();
         for Link { route, .. } in &tree {
             prop_assert!(route.cells.iter().all(|&cell| detours[cell] <= 1e-9 * route.cost));
@@ -164,14 +170,22 @@ proptest! {
             assert_near(total(cells, |from, to| scene.step_cost(from, to)), cost(link.from, link.to));
         }
 
-        let graph = UnGraph::<(), f64>::from_edges(joined.iter().map(|&pair| (pair.row as u32, pair.col as u32, matrix[pair])));
-        let weights = min_spanning_tree(&graph).filter_map(|element| match element {
-            Element::Edge { weight, .. } => Some(weight),
-            Element::Node { .. } => None,
-        });
-        let weights = Vec::from_iter(weights);
-        prop_assert_eq!(tree.len(), weights.len());
-        tree.iter().zip(weights).for_each(|(link, weight)| assert_near(link.route.cost, weight));
+        assert_is_least_forest(&tree, &matrix);
+
+        if let Ok(surface) = planner.surface(&places, Direction::Outbound).unwrap() {
+            let zones = surface.allocation().unwrap();
+            let (shape, mut expected) = (scene.rules.shape, BTreeSet::new());
+            for cell in shape.cells().filter(|&cell| zones[cell] >= 0) {
+                let next = scene.rules.steps_from(cell, &|cell| scene.is_open(cell)).into_iter().filter(|&to| scene.step_cost(cell, to).is_finite());
+                let sharing = (0..places.len()).filter(|&place| places.cells(place).contains(&cell));
+                let others = next.filter_map(|next| usize::try_from(zones[next]).ok()).chain(sharing);
+                expected.extend(others.map(|other| (zones[cell] as usize, other)).map(|(a, b)| (a.min(b), a.max(b))));
+            }
+            expected.retain(|&(one, other)| one != other && cost(one, other).min(cost(other, one)).is_finite());
+            let mut found = Vec::from_iter(planner.adjacent_links(&places).unwrap().iter().map(|it| (it.from.min(it.to), it.from.max(it.to))));
+            found.sort_unstable();
+            prop_assert_eq!(found, Vec::from_iter(expected));
+        }
 
         let back = Vec::from_iter(lists.iter().map(|place| surface_of(&scene, place, Direction::Inbound)));
         let scale = 1.0 + tree.iter().map(|link| link.route.cost).sum::<f64>();
@@ -179,6 +193,33 @@ proptest! {
             let through = tree.iter().map(|link| each[link.from][index] + back[link.to][index] - link.route.cost);
             assert_near(detour + scale, through.fold(f64::INFINITY, f64::min) + scale);
         }
+    }
+}
+
+/// Holds `tree` to Kruskal's algorithm on every pair of the `matrix`.
+fn assert_is_least_forest(tree: &[Link], matrix: &Grid<f64>) {
+    let joined = matrix.shape().cells().filter(|&pair| matrix[pair].is_finite());
+    let graph = UnGraph::<(), f64>::from_edges(
+        joined.map(|pair| (pair.row as u32, pair.col as u32, matrix[pair])),
+    );
+    let weights = Vec::from_iter(min_spanning_tree(&graph).filter_map(|element| match element {
+        Element::Edge { weight, .. } => Some(weight),
+        Element::Node { .. } => None,
+    }));
+    assert_eq!(tree.len(), weights.len());
+    tree.iter().zip(weights).for_each(|(link, weight)| assert_near(link.route.cost, weight));
+}
+
+#[test]
+fn a_tree_of_many_places_is_that_of_their_matrix_on_every_backend() {
+    let (mut dice, shape) = (Dice(7), Shape::new(150, 200).unwrap());
+    let rates = Grid::from_fn(shape, |_| 1.0 + 99.0 * dice.unit().powi(4)).unwrap();
+    let places = Places::from_cells(&Vec::from_iter((0..40).map(|_| dice.cell(shape)))).unwrap();
+    for charge in [Charge::Enter, Charge::Mean] {
+        let terrain = Terrain::open(shape).with_rates(rates.clone()).unwrap();
+        let planner = Planner::new(terrain).moves(Moves::Eight).charge(charge);
+        let tree = on_every_backend(|| planner.spanning_tree(&places)).unwrap();
+        assert_is_least_forest(&tree, &planner.cost_matrix(&places, &places).unwrap());
     }
 }
 

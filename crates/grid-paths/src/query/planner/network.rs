@@ -1,23 +1,25 @@
 //! Many pairs of places: the cost of each, the cheapest network that joins them, and its corridors.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use grid_core::internal::{for_each, push, require, reserve};
+use grid_core::internal::{for_each, push, require};
 use grid_core::{Error, Grid, Shape};
 use petgraph::unionfind::UnionFind;
 
 use super::route::Route;
 use super::state::Planner;
 use crate::index::obstacle_map::ObstacleMap;
-use crate::model::ends::EndSets;
+use crate::model::ends::{EndSets, KeptEnds};
 use crate::model::places::Places;
 use crate::model::problem::{Problem, StopAt};
-use crate::model::sources::Source;
+use crate::model::sources::{KeptSources, Source};
 use crate::search::fallback::Fallback;
 use crate::solve::least_cost;
 use crate::solve::least_cost::PartialCosts;
 use crate::solve::scratch::Scratch;
+use crate::solve::zones::Zones;
 
 /// Searches run side by side only while their cells add up to fewer than this, which is about 2 GiB.
 const CELLS_AT_ONCE: usize = 1 << 28;
@@ -53,7 +55,8 @@ impl Planner {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cost_matrix(&self, starts: &Places, goals: &Places) -> Result<Grid<f64>, Error> {
-        let rows = self.for_each_start(starts, goals, |_, _, reached| Ok(reached))?;
+        let all = |_| Ok(goals.sources().into());
+        let rows = self.for_each_start(starts, goals, all, |_, _, reached| Ok(reached))?;
         let mut matrix = Grid::from_fn(Shape::new(starts.len(), goals.len())?, |_| f64::INFINITY)?;
         for (costs, reached) in matrix.as_mut_slice().chunks_mut(goals.len()).zip(rows) {
             reached.iter().for_each(|goal| costs[goal.label as usize] = goal.cost);
@@ -63,7 +66,17 @@ impl Planner {
 
     /// The routes of [`Self::cost_matrix`], row by row, less the pairs that have none.
     pub fn links(&self, starts: &Places, goals: &Places) -> Result<Vec<Link>, Error> {
-        let rows = self.for_each_start(starts, goals, |problem, costs, reached| {
+        self.links_to(starts, goals, |_| Ok(goals.sources().into()))
+    }
+
+    /// The routes from each of the `starts` to those of the `goals` that are `wanted` for it.
+    fn links_to<'a>(
+        &self,
+        starts: &Places,
+        goals: &Places,
+        wanted: impl Fn(usize) -> Result<KeptSources<'a>, Error> + Sync,
+    ) -> Result<Vec<Link>, Error> {
+        let rows = self.for_each_start(starts, goals, wanted, |problem, costs, reached| {
             let mut links = Vec::new();
             for goal in reached {
                 let (from, to) = (problem.sources.labels[0] as usize, goal.label as usize);
@@ -83,21 +96,50 @@ impl Planner {
 
     /// The cheapest network that joins all `places` that can be joined: a minimum spanning forest, by
     /// Kruskal's algorithm. Each link runs in its cheaper direction, and the cheapest comes first.
-    /// It takes [`Self::cost_matrix`], and a route for each link.
+    /// It takes one surface, or two where the way back may cost more or less than the way there.
     pub fn spanning_tree(&self, places: &Places) -> Result<Vec<Link>, Error> {
-        let (costs, mut pairs) = (self.cost_matrix(places, places)?, Vec::new());
-        reserve(&mut pairs, costs.shape().area())?;
-        pairs.extend(costs.shape().cells().filter(|&pair| costs[pair].is_finite()));
-        pairs.sort_unstable_by(|&one, &other| {
-            costs[one].total_cmp(&costs[other]).then(one.cmp(&other))
-        });
+        let obstacles = self.obstacles_for_pairs(places, places)?;
+        let Some(open) = open_places(places, obstacles)? else { return Ok(Vec::new()) };
+        let problem = self.problem(obstacles, open.as_sets())?;
+        let (left, is_symmetric) = (Zones::of(&problem)?, problem.cost_model.is_symmetric());
+        let reached = (!is_symmetric).then(|| Zones::of(&problem.reversed())).transpose()?;
+        let entered = reached.as_ref().unwrap_or(&left);
         let (mut joined, mut links) = (UnionFind::new(places.len()), Vec::new());
-        for pair in pairs.into_iter().filter(|pair| joined.union(pair.row, pair.col)) {
-            let (from, to) = (pair.row, pair.col);
-            let route = self
-                .route_between(EndSets { starts: places.place(from), goals: places.place(to) })?;
-            links.extend(route.map(|route| Link { from, to, route }));
+        for crossing in left.crossings(entered, &problem)? {
+            let (from, to) = (crossing.from, crossing.to);
+            if crossing.cost <= problem.budget
+                && (from < to || !is_symmetric)
+                && joined.union(from, to)
+            {
+                let ends = EndSets { starts: places.place(from), goals: places.place(to) };
+                let route = self.measure(&problem.between(ends), left.route(entered, &crossing)?);
+                push(&mut links, Link { from, to, route: self.with_clearance(route, ends)? })?;
+            }
         }
+        Ok(cheapest_first(links))
+    }
+
+    /// A link for each two `places` whose zones in an [allocation](crate::Surface::allocation) are
+    /// a step apart, or that share a cell. Each runs in its cheaper direction, and the cheapest comes
+    /// first. It takes a surface, and a search from each place as far as its neighbours.
+    pub fn adjacent_links(&self, places: &Places) -> Result<Vec<Link>, Error> {
+        let obstacles = self.obstacles_for_pairs(places, places)?;
+        let Some(open) = open_places(places, obstacles)? else { return Ok(Vec::new()) };
+        let problem = self.problem(obstacles, open.as_sets())?;
+        let crossings = Zones::of(&problem).and_then(|zones| zones.crossings(&zones, &problem))?;
+        let mut pairs =
+            Vec::from_iter(crossings.iter().flat_map(|it| [(it.from, it.to), (it.to, it.from)]));
+        pairs.retain(|(from, to)| from < to || !problem.cost_model.is_symmetric());
+        pairs.sort_unstable();
+        pairs.dedup();
+        let neighbours = |place: usize| {
+            let own = pairs[pairs.partition_point(|&(from, _)| from < place)..].iter();
+            let own = own.take_while(|&&(from, _)| from == place);
+            KeptSources::of(own.flat_map(|&(_, to)| places.place(to).iter()))
+        };
+        let (mut links, mut seen) =
+            (cheapest_first(self.links_to(places, places, neighbours)?), HashSet::new());
+        links.retain(|link| seen.insert((link.from.min(link.to), link.from.max(link.to))));
         Ok(links)
     }
 
@@ -137,19 +179,21 @@ impl Planner {
         self.clear_obstacles()
     }
 
-    /// Searches from each start as far as every goal. `read` gets the search's costs, and the
-    /// cheapest cell of each goal that is in reach.
-    fn for_each_start<Row: Default + Send + Sync>(
+    /// Searches from each start as far as every goal that is `wanted` for it. `read` gets the search's
+    /// costs, and the cheapest cell of each of those that is in reach.
+    fn for_each_start<'a, Row: Default + Send + Sync>(
         &self,
         starts: &Places,
         goals: &Places,
+        wanted: impl Fn(usize) -> Result<KeptSources<'a>, Error> + Sync,
         read: impl Fn(&Problem<'_>, &PartialCosts<'_>, Vec<Source>) -> Result<Row, Error> + Sync,
     ) -> Result<Vec<Row>, Error> {
         let obstacles = self.obstacles_for_pairs(starts, goals)?;
         let everywhere =
             self.problem(obstacles, EndSets { starts: starts.sources(), goals: goals.sources() })?;
         let search = |scratch: &mut Scratch, position: usize| {
-            let ends = EndSets { starts: starts.place(position), goals: goals.sources() };
+            let goals = wanted(position)?;
+            let ends = EndSets { starts: starts.place(position), goals: goals.view() };
             let Some(kept) = ends.filtered(|cell| !obstacles.blocked().contains(cell))? else {
                 return Ok(Row::default());
             };
@@ -179,4 +223,21 @@ impl Planner {
         })?;
         Ok(rows.into_iter().filter_map(OnceLock::into_inner).collect())
     }
+}
+
+/// The cells of `places` that a route may use, as both the starts and the goals, if there are any.
+fn open_places<'a>(
+    places: &'a Places,
+    obstacles: &ObstacleMap,
+) -> Result<Option<KeptEnds<'a>>, Error> {
+    let ends = EndSets { starts: places.sources(), goals: places.sources() };
+    ends.filtered(|cell| !obstacles.blocked().contains(cell))
+}
+
+fn cheapest_first(mut links: Vec<Link>) -> Vec<Link> {
+    links.sort_unstable_by(|one, other| {
+        let pair = |link: &Link| (link.from, link.to);
+        one.route.cost.total_cmp(&other.route.cost).then(pair(one).cmp(&pair(other)))
+    });
+    links
 }
