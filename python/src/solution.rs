@@ -109,14 +109,14 @@ impl Solution {
     }
 
     /// Writes GeoJSON in the map's coordinates, and gives their CRS as well-known text.
-    fn save_in_own_crs(&mut self, py: Python<'_>, path: PathBuf) -> Result<Option<String>> {
-        let own = self.0.context.georeference().cloned();
-        let wkt = own.as_ref().and_then(|it| it.crs()?.wkt()).map(String::from);
+    fn save_in_own_crs(&self, py: Python<'_>, path: PathBuf) -> Result<Option<String>> {
+        let own = self.0.context.georeference();
         let plain =
             own.map(|it| Georeference::gis(it.shape(), it.transform(), None)).transpose()?;
-        let kept = std::mem::replace(&mut self.0.context.coordinates, plain);
-        let written = self.write(py, path, None);
-        self.0.context.coordinates = kept;
-        written.map(|_| wkt)
+        pool::run(py, None, || {
+            let file = Outputs::new().claim(path, &self.0.question.formats())?;
+            Ok(self.0.save_routes(&file.monitor(pool::monitor()), plain.as_ref())?)
+        })?;
+        Ok(own.and_then(|it| it.crs()?.wkt()).map(String::from))
     }
 }

@@ -68,3 +68,12 @@ def test_a_planner_snaps_its_ends_on_the_map_as_it_is_now():
     for answer in (planner.route((1, 0), (1, 8)), planner.routes([(1, 0, 1, 8)])[0]):
         assert (answer.start_moved, answer.goal_moved, answer.length) == (2, 0, 6)
     assert pickle.loads(pickle.dumps(planner)).route((1, 0), (1, 9)).goal_moved == 1
+
+
+@pytest.mark.parametrize("waypoints", [False, True])
+def test_a_line_is_cut_at_the_edge_of_the_world(waypoints):
+    answer = gp.route(world(np.zeros((90, 180), "u1")), **ENDS, waypoints=waypoints)
+    for given in (answer, pickle.loads(pickle.dumps(answer))):
+        west, east = given.to_geopandas().geometry[0].geoms
+        assert (west.coords[-1][0], east.coords[0][0]) == (180, -180)
+        assert west.length + east.length < 120

@@ -7,7 +7,7 @@ use grid_core::{Cell, Shape};
 use grid_io::{Format, Georeference, Map, Point, Unit};
 use grid_paths::Ends;
 
-use crate::numbers::{rounded, to_within};
+use crate::numbers::{in_round_figures, rounded, to_within};
 use crate::{End, EndList};
 
 /// A map's name, unit, coordinates and ends.
@@ -55,6 +55,16 @@ impl MapContext {
     /// The coordinates, unless they only count pixels.
     pub fn georeference(&self) -> Option<&Georeference> {
         self.coordinates.as_ref().filter(|coordinates| !coordinates.is_pixels())
+    }
+
+    /// Whether it is a map of part of the Earth.
+    pub(crate) fn is_gis(&self) -> bool {
+        self.georeference().is_some_and(|it| it.crs().is_some() || self.format.is_gis())
+    }
+
+    /// `text` as a picture has it.
+    pub(crate) fn for_picture(&self, text: &str) -> String {
+        if self.is_gis() { in_round_figures(text) } else { text.into() }
     }
 
     /// A length with its unit.

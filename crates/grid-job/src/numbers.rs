@@ -75,6 +75,31 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// `text` for a title. Numbers from 1,000 up are whole and have commas, and long lengths are in km.
+pub(crate) fn in_round_figures(text: &str) -> String {
+    let (mut words, mut result) = (text.split(' ').peekable(), Vec::new());
+    while let Some(word) = words.next() {
+        let digits = word.trim_end_matches(',');
+        let Some(number) = digits.parse::<f64>().ok().filter(|it| (1e3..1e15).contains(it)) else {
+            result.push(word.into());
+            continue;
+        };
+        result.push(match words.next_if(|unit| number >= 1e4 && matches!(*unit, "m" | "m,")) {
+            Some(unit) if number < 1e5 => format!("{} k{unit}", to_within(number / 1e3, 0.1)),
+            Some(unit) => format!("{} k{unit}", with_commas((number / 1e3).round() as u64)),
+            None => with_commas(number.round() as u64) + &word[digits.len()..],
+        });
+    }
+    result.join(" ")
+}
+
+fn with_commas(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", with_commas(thousands), number % 1000),
+    }
+}
+
 /// A count with its noun.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -92,6 +117,15 @@ mod tests {
             ["0.5701", "17.72", "2629.92", "33554435", "0.15", "1.235e-7"]
         );
         assert_eq!(to_within(-0.0001, 0.005), "0");
+    }
+
+    #[test]
+    fn a_title_has_round_figures() {
+        assert_eq!(in_round_figures("Shortest route: 32588912.34 m"), "Shortest route: 32,589 km");
+        assert_eq!(
+            in_round_figures("length 12345.6 m, climb 1040.4 m, cost 2000000.7, 3.25 m"),
+            "length 12.3 km, climb 1,040 m, cost 2,000,001, 3.25 m"
+        );
     }
 
     #[test]

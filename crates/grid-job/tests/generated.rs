@@ -48,7 +48,8 @@ const FUNCTIONS: &[Function] = &[
     ("Corridor", Cheapest, |it| !is_of_one_route(it) && it.keyword != "inbound"),
     ("Planner", Route, |it| {
         is_of_one_route(it)
-            || it.keyword == "snap" || !(["Ends", "Places"].contains(&it.heading) || it.keyword == "inbound")
+            || it.keyword == "snap"
+            || !(["Ends", "Places"].contains(&it.heading) || it.keyword == "inbound")
     }),
     ("End", Safest, |it| it.heading == "Ends"),
     ("Start", Safest, |it| it.heading == "Ends" && !is_of_a_goal(it)),

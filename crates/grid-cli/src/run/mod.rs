@@ -21,7 +21,8 @@ pub(crate) fn run(flags: Flags) -> Result<Verdict> {
     let (mut files, mut request) = (Files::claim(&flags)?, flags.request);
     let is_json = request.options.json;
     // The routes of many pairs are seen only in files.
-    request.options.value_only |= request.options.pairs.is_some() && !files.shows_routes();
+    let shows_routes = files.shows_routes() || !request.rasters.is_empty();
+    request.options.value_only |= request.options.pairs.is_some() && !shows_routes;
     start_threads(request.options.threads)?;
     let is_pasted = matches!(request.map, Source::StandardInput) && io::stdin().is_terminal();
     if is_pasted {

@@ -10,4 +10,6 @@ pub(crate) mod locator;
 pub(crate) mod placement;
 pub(crate) mod point;
 pub(crate) mod region;
+#[cfg(any(feature = "gis", feature = "picture"))]
+pub(crate) mod seam;
 pub(crate) mod unit;

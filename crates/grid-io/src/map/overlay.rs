@@ -131,7 +131,7 @@ impl Overlay {
         })
     }
 
-    /// The cell of the map that the centre of the layer's cell at `position` is in.
+    /// The centre of the layer's cell at `position`, and the cell of the map that it is in.
     pub(crate) fn cell_under(&self, position: Position) -> Option<(Point, Cell)> {
         let Alignment::Placed(layer, conversion) = &self.alignment else { return None };
         let centre = layer.centre(position);

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use grid_core::internal::Wrap;
 use grid_core::{Cell, CellSize, Mask, Vertex};
 
+
 use super::canvas::Spot;
+use crate::Point;
+use crate::geo::seam::Seam;
 
 const MOST_WIDTH: f64 = 1400.0;
 const MOST_HEIGHT: f64 = 1000.0;
@@ -62,6 +66,7 @@ pub(super) struct Frame {
     pub(super) down: Span,
     pub(super) across: Span,
     pub(super) corner: Spot,
+    pub(super) wrap: Wrap,
 }
 
 impl Frame {
@@ -74,7 +79,7 @@ impl Frame {
             .min(MOST_HEIGHT / (rows.len() as f64 * height))
             .min(MOST_CELL);
         let (down, across) = (Span::new(rows, zoom * height), Span::new(cols, zoom * width));
-        Self { down, across, corner: Spot::new(0.0, 0.0) }
+        Self { down, across, corner: Spot::new(0.0, 0.0), wrap: Wrap::default() }
     }
 
     pub(super) fn width(&self) -> f32 {
@@ -93,6 +98,28 @@ impl Frame {
     pub(super) fn centre(&self, cell: impl Into<Vertex>) -> Spot {
         let Vertex { row, col, .. } = cell.into();
         self.corner.moved(self.across.offset(col + 0.5), self.down.offset(row + 0.5))
+    }
+
+    /// The line through `spots`, cut wherever it crosses the edges that are joined.
+    pub(super) fn parts(&self, spots: &[Spot]) -> Vec<Vec<Spot>> {
+        let point = |spot: Spot| Point::new(spot.x.into(), spot.y.into());
+        let seam = Seam::of(self.wrap, |row, col| {
+            point(self.corner.moved(self.across.offset(col), self.down.offset(row)))
+        });
+        let (mut parts, mut part) = (Vec::new(), Vec::<Spot>::new());
+        for &spot in spots {
+            let cut =
+                seam.zip(part.last()).and_then(|(seam, &last)| seam.cut(point(last), point(spot)));
+            if let Some([exit, entry]) =
+                cut.map(|ends| ends.map(|it| Spot::new(it.x as f32, it.y as f32)))
+            {
+                part.push(exit);
+                parts.push(std::mem::replace(&mut part, vec![entry]));
+            }
+            part.push(spot);
+        }
+        parts.push(part);
+        parts
     }
 
     /// The index of the frame's pixel at `spot`, if it is inside.

@@ -11,6 +11,7 @@ use super::legend::{self, Legend};
 use super::map::{Meaning, Picture};
 use super::marks;
 use super::scale::Scale;
+use super::scale_bar::ScaleBar;
 use crate::Georeference;
 
 const MARGIN: f32 = 28.0;
@@ -40,6 +41,7 @@ impl Picture<'_> {
         self.marked_cells().try_for_each(|cell| shape.index_of(cell).map(drop))?;
 
         let mut frame = Frame::new(self.walls, self.marked_cells(), self.cell_size);
+        frame.wrap = self.ground.as_ref().map(|ground| ground.wrap(shape)).unwrap_or_default();
         let axes = Axes::new(self.georeference);
         let headings = [(&self.title, 26.0, INK), (&self.caption, 17.0, FAINT_INK)];
         let headings = Vec::from_iter(headings.into_iter().filter(|(text, ..)| !text.is_empty()));
@@ -61,6 +63,7 @@ impl Picture<'_> {
         marks::draw(self, &frame, route_scale.as_ref(), &background.contour_labels, &mut canvas)?;
 
         let mut legend = Legend::new(&mut canvas, foot, width - MARGIN);
+        ScaleBar::of(self, &frame).inspect(|bar| legend.scale_bar(bar));
         legend.keys(self, &background);
         if let Some(scale) = &route_scale {
             legend.bar(scale, &self.alternatives_label);

@@ -9,6 +9,7 @@ use super::labels::shortened;
 use super::map::Picture;
 use super::marks::{Mark, lettered};
 use super::scale::Scale;
+use super::scale_bar::ScaleBar;
 
 const SIZE: f32 = 16.0;
 const ROW: f32 = 38.0;
@@ -87,6 +88,13 @@ impl<'a> Legend<'a> {
             self.key(&symbol, label);
         }
         self.break_row();
+    }
+
+    pub(super) fn scale_bar(&mut self, ScaleBar { pixels, label }: &ScaleBar) {
+        let spot = self.place(pixels + 20.0 + self.canvas.text_width(label, SIZE));
+        self.canvas.rectangle(spot.moved(0.0, -4.0), pixels / 2.0, 8.0, INK);
+        self.canvas.outline(spot.moved(0.0, -4.0), pixels.round(), 8.0, INK);
+        self.canvas.text(label, spot.moved(pixels + 8.0, 0.0), Anchor::Left, SIZE, INK);
     }
 
     pub(super) fn bar(&mut self, scale: &Scale, label: &str) {

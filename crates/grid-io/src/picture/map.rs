@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use grid_core::{Cell, CellSize, Mask, Terrain, Vertex};
+use grid_core::{Cell, CellSize, Ground, Mask, Terrain, Vertex};
 
 use super::colour::Palette;
 use super::ticks::spelled;
 use crate::write::line::Course;
-use crate::{Destination, Error, Georeference, OutputFormat};
+use crate::{Destination, Error, Georeference, OutputFormat, Unit};
 
 /// A map as a PNG picture, with axes and a legend.
 ///
@@ -38,6 +38,9 @@ pub struct Picture<'a> {
     pub(super) hazards: Option<&'a Mask>,
     pub(super) cell_size: CellSize,
     pub(super) georeference: Option<&'a Georeference>,
+    pub(super) ground: Option<Ground>,
+    /// That of the scale bar, if there is one.
+    pub(super) unit: Option<Unit>,
     pub(super) shade: Option<Shade<'a>>,
     pub(super) heights: Option<Shade<'a>>,
     pub(super) palette: Palette,
@@ -105,6 +108,8 @@ impl<'a> Picture<'a> {
             hazards: Some(terrain.hazards()),
             cell_size: terrain.cell_size(),
             georeference: None,
+            ground: terrain.ground().cloned(),
+            unit: None,
             shade: None,
             heights: None,
             palette: Palette::Sequential,
@@ -143,6 +148,17 @@ impl<'a> Picture<'a> {
     /// Numbers the edges with the map's x and y, unless it is turned.
     pub fn georeference(self, georeference: impl Into<Option<&'a Georeference>>) -> Self {
         Self { georeference: georeference.into(), ..self }
+    }
+
+    /// Adds a scale bar. The terrain's lengths are in this `unit`.
+    pub fn scale_bar(self, unit: Unit) -> Self {
+        Self { unit: Some(unit), ..self }
+    }
+
+    /// Takes `ground` in place of the terrain's own, for the scale bar and for routes round the Earth.
+    #[doc(hidden)]
+    pub fn ground(self, ground: Ground) -> Self {
+        Self { ground: Some(ground), ..self }
     }
 
     /// Colours each open cell by its `value`, on a scale called `label`. NaN is left blank.

@@ -88,7 +88,7 @@ pub(super) fn draw(
     if picture.waypoints.is_empty() {
         cased(canvas, frame, &[(trace(frame, picture.route), ROUTE)], width);
     } else {
-        canvas.line(&trace(frame, picture.route), 1.2, INK);
+        draw_line(canvas, frame, &trace(frame, picture.route), 1.2, INK);
         cased(canvas, frame, &[(trace(frame, picture.waypoints.into()), ROUTE)], width);
     }
 
@@ -140,6 +140,10 @@ fn places_of<'a>(picture: &'a Picture<'_>) -> impl Iterator<Item = Place<'a>> {
     })
 }
 
+fn draw_line(canvas: &mut Canvas, frame: &Frame, spots: &[Spot], width: f32, colour: Rgb) {
+    frame.parts(spots).iter().for_each(|part| canvas.line(part, width, colour));
+}
+
 /// Draws lines with a pale edge, so that they show on any colour.
 fn cased(canvas: &mut Canvas, frame: &Frame, lines: &[(Vec<Spot>, Rgb)], width: f32) {
     let length = |spots: &[Spot]| -> f32 {
@@ -152,9 +156,11 @@ fn cased(canvas: &mut Canvas, frame: &Frame, lines: &[(Vec<Spot>, Rgb)], width: 
     let longest = lines.iter().map(|(spots, _)| length(spots)).fold(1.0, f32::max);
     let room = 0.2 * frame.width().max(400.0) * frame.height().max(400.0) / longest;
     if room >= width {
-        lines.iter().for_each(|(spots, _)| canvas.line(spots, width + 3.0, PAPER));
+        lines.iter().for_each(|(spots, _)| draw_line(canvas, frame, spots, width + 3.0, PAPER));
     }
-    lines.iter().for_each(|(spots, colour)| canvas.line(spots, room.clamp(1.0, width), *colour));
+    lines.iter().for_each(|(spots, colour)| {
+        draw_line(canvas, frame, spots, room.clamp(1.0, width), *colour)
+    });
 }
 
 /// The points of a `route`, less those that are too close together to tell apart.

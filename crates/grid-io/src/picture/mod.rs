@@ -16,6 +16,7 @@ mod plot;
 mod profile;
 mod relief;
 mod scale;
+mod scale_bar;
 mod svg;
 #[cfg(test)]
 mod tests;

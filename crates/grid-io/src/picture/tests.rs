@@ -1,10 +1,11 @@
-use grid_core::{Cell, CellSize, Error, Mask, Shape, Terrain};
+use grid_core::{Cell, CellSize, Ellipsoid, Error, Ground, Mask, Shape, Terrain};
 
 use super::canvas::Spot;
 use super::colour::{HAZARD, PAPER, ROUTE, Rgb, START, category};
 use super::frame::Frame;
+use super::scale_bar::ScaleBar;
 use super::{Picture, Plot, Profile};
-use crate::Destination;
+use crate::{Destination, Unit};
 
 fn walled(rows: usize, cols: usize, wall: impl FnMut(Cell) -> bool) -> Terrain {
     let shape = Shape::new(rows, cols).unwrap();
@@ -185,4 +186,29 @@ fn a_profile_keeps_its_peak_in_a_small_file_and_shows_how_steep_it_is() {
         let svg = profile.to_string();
         assert!(svg.contains("&lt;m&gt;") && !svg.contains("NaN"));
     }
+}
+
+#[test]
+fn a_route_round_the_earth_leaves_by_one_edge_and_comes_back_by_the_other() {
+    let ground = Ground::degrees(Ellipsoid::WGS84, 90.0, CellSize::square(10.0).unwrap()).unwrap();
+    let terrain = walled(18, 36, |_| false).with_ground(ground).unwrap();
+    let route = [34, 35, 0, 1].map(|col| Cell::new(6, col));
+    let picture = Picture::new(&terrain).route(&route);
+    let runs = |line: Vec<Rgb>| {
+        line.chunk_by(|a, b| a == b)
+            .filter(|run| run[0] == ROUTE)
+            .map(<[Rgb]>::len)
+            .collect::<Vec<_>>()
+    };
+    // A cell has 38 pixels, and the map's top is 52 from the picture's.
+    let runs = runs(scan(&picture, 52.0 + 6.5 * 38.0));
+    assert!(runs.len() == 2 && runs.iter().all(|run| (50..65).contains(run)), "{runs:?}");
+}
+
+#[test]
+fn a_scale_bar_is_as_long_as_it_says() {
+    let terrain = walled(100, 200, |_| false).with_cell_size(CellSize::square(30.0).unwrap());
+    let frame = Frame::new(terrain.walls(), [].into_iter(), terrain.cell_size());
+    let bar = ScaleBar::of(&Picture::new(&terrain).scale_bar(Unit::Metres), &frame).unwrap();
+    assert_eq!((&*bar.label, (bar.pixels / frame.width() * 6000.0).round()), ("500 m", 500.0));
 }

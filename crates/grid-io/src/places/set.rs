@@ -114,7 +114,8 @@ impl PlaceSet {
     /// If the place at `position` is from a raster and holds no centre of the map's, the raster's cell
     /// that stands for it.
     #[doc(hidden)]
-    pub fn stand_in(&self, position: usize) -> Option<StandIn> { if let Spot::Under(first) = *self.spots.get(position)? { Some(first) } else { None }
+    pub fn stand_in(&self, position: usize) -> Option<StandIn> {
+        if let Spot::Under(first) = *self.spots.get(position)? { Some(first) } else { None }
     }
 
     /// Whether the file has a column or a field `cost`.

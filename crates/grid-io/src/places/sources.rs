@@ -226,7 +226,8 @@ impl Found {
                     && firsts.get(&key).is_none_or(|&((first, _), _)| position < first)
                 {
                     let found = raster.cell_under(position);
-firsts.extend(found.map(|(at, under)| (key, ((position, [at.x, at.y]), under))));
+                    firsts
+                        .extend(found.map(|(at, under)| (key, ((position, [at.x, at.y]), under))));
                 }
             }
         }

@@ -2,15 +2,18 @@
 
 use std::io::{self, Write};
 
-use grid_core::internal::CELLS_PER_REPORT;
+use grid_core::internal::{CELLS_PER_REPORT, Wrap};
 use grid_core::{Vertex, message};
+
 use serde_json::Value;
 
 use super::destination::Destination;
 use super::line::{Course, Fact, Line};
 use crate::error::any_crs;
+use crate::geo::affine::Offset;
 use crate::geo::crs::LonLat;
 use crate::geo::point::rounded;
+use crate::geo::seam::Seam;
 use crate::{Crs, Error, Georeference, Point, Warning};
 
 /// Eight decimals of a degree are a millimetre.
@@ -18,38 +21,45 @@ const PER_DEGREE: f64 = 1e8;
 
 /// How far, in cells, a line that is drawn may stray from the route's.
 const MOST_ERROR: f64 = 0.1;
+const ANTIMERIDIAN: Seam = Seam { middle: Point::new(0.0, 0.0), turn: Point::new(360.0, 0.0) };
 
 /// How cells become positions.
 struct Positions<'a> {
     georeference: Option<&'a Georeference>,
     /// `None` for the map's own coordinates.
     lon_lat: Option<LonLat>,
-    /// For each route, whether it crosses the 180th meridian.
+    /// A line that was not cut there would be drawn round the world.
+    seam: Option<Seam>,
+    /// For each route, whether it crosses the seam.
     crossings: Vec<bool>,
 }
 
 pub(super) fn write(
     lines: &[Line<'_>],
     georeference: Option<&Georeference>,
+    wrap: Wrap,
     destination: &Destination,
 ) -> Result<Vec<Warning>, Error> {
     let crs = georeference.and_then(Georeference::crs);
     let is_placed = georeference.is_some_and(|georeference| !georeference.is_pixels());
-    let mut positions =
-        Positions { georeference, lon_lat: crs.and_then(LonLat::new), crossings: Vec::new() };
+    let (lon_lat, seam) = (crs.and_then(LonLat::new), Some(ANTIMERIDIAN));
+    let mut positions = Positions { georeference, lon_lat, seam, crossings: Vec::new() };
+    let survey = |positions: &mut Positions<'_>| {
+        let fits = positions.survey(lines, destination);
+        fits.map_err(|error| Error::from(error).in_file(destination.path()))
+    };
     let obstacle = match (crs, &positions.lon_lat) {
-        (Some(_), Some(_)) => {
-            let fits = positions.survey(lines, destination);
-            let fits = fits.map_err(|error| Error::from(error).in_file(destination.path()))?;
-            (!fits)
-                .then(|| "the route lies outside the area of the map's CRS (check the CRS)".into())
-        }
+        (Some(_), Some(_)) => (!survey(&mut positions)?)
+            .then(|| "the route lies outside the area of the map's CRS (check the CRS)".into()),
         (Some(crs), None) => Some(message!["{crs} cannot be converted to within 2 m"]),
         _ if is_placed => Some(message!["the map has no CRS (", any_crs(), " gives it one)"]),
         _ => Some("the map is not georeferenced".into()),
     };
     if obstacle.is_some() {
-        positions = Positions { georeference, lon_lat: None, crossings: vec![false; lines.len()] };
+        let seam = georeference
+            .and_then(|it| Seam::of(wrap, |row, col| it.placement.point(Offset::new(row, col))));
+        positions = Positions { georeference, lon_lat: None, seam, crossings: Vec::new() };
+        survey(&mut positions)?;
     }
     let epsg = crs.and_then(Crs::epsg).filter(|_| obstacle.is_some());
     destination.write_with(|out| write_collection(lines, &positions, epsg, out))?;
@@ -117,22 +127,12 @@ impl Positions<'_> {
                     destination.check_cancelled()?;
                 }
                 let Some(point) = point else { return Ok(false) };
-                crosses |= last.replace(point).and_then(|last| crossing(last, point)).is_some();
+                crosses |= last.replace(point).and_then(|last| self.seam?.cut(last, point)).is_some();
             }
             self.crossings.push(crosses);
         }
         Ok(lines.iter().filter_map(|line| line.pinch).all(|pinch| self.of(pinch).is_some()))
     }
-}
-
-/// Where a step leaves the map at ±180°, if it does. Uncut, it would be drawn round the world.
-fn crossing(from: Point, to: Point) -> Option<Point> {
-    ((from.x - to.x).abs() > 180.0).then(|| {
-        let edge = 180f64.copysign(from.x);
-        let across = to.x + 2.0 * edge - from.x;
-        let share = if across == 0.0 { 0.0 } else { (edge - from.x) / across };
-        Point::new(edge, from.y + share * (to.y - from.y))
-    })
 }
 
 fn write_collection(
@@ -155,7 +155,7 @@ fn write_collection(
             write!(out, ",{}:{}", Value::from(name.as_str()), json(&figure.0))?;
         }
         write!(out, r#"}},"geometry":"#)?;
-        write_line(positions.along(line.course).flatten(), crosses, out)?;
+        write_line(positions.along(line.course).flatten(), positions.seam.filter(|_| crosses), out)?;
         write!(out, "}}")?;
         if let Some(Point { x, y }) = line.pinch.and_then(|pinch| positions.of(pinch)) {
             writeln!(out, ",")?;
@@ -176,22 +176,24 @@ fn json(fact: &Fact) -> Value {
     }
 }
 
-/// Writes the geometry of a route, in several parts if it `crosses` the 180th meridian.
+/// Writes the geometry of a route, in several parts if it has a `seam` to cross.
 fn write_line(
     points: impl Iterator<Item = Point>,
-    crosses: bool,
+    seam: Option<Seam>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut points = points.peekable();
     let Some(mut last) = points.next() else { return write!(out, "null") };
     let (kind, open, close) =
-        if crosses { ("MultiLineString", "[[", "]]") } else { ("LineString", "[", "]") };
+        if seam.is_some() { ("MultiLineString", "[[", "]]") } else { ("LineString", "[", "]") };
     write!(out, r#"{{"type":"{kind}","coordinates":{open}[{},{}]"#, last.x, last.y)?;
     // A line must have two positions, even if the start is the goal.
     let again = points.peek().is_none().then_some(last);
     for point in points.chain(again) {
-        if let Some(Point { x, y }) = crossing(last, point).filter(|_| crosses) {
-            write!(out, ",[{x},{y}]],[[{},{y}]", -x)?;
+        if let Some([exit, entry]) = seam.and_then(|seam| seam.cut(last, point)) {
+            let [x, y, next_x, next_y] =
+                [exit.x, exit.y, entry.x, entry.y].map(|it| rounded(it, PER_DEGREE));
+            write!(out, ",[{x},{y}]],[[{next_x},{next_y}]")?;
         }
         write!(out, ",[{},{}]", point.x, point.y)?;
         last = point;

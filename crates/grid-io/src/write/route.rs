@@ -1,6 +1,8 @@
 //! Routes, to CSV or GeoJSON.
 
+use grid_core::internal::Wrap;
 use grid_core::{Cell, Vertex};
+
 
 use super::destination::Destination;
 use super::format::OutputFormat;
@@ -34,6 +36,7 @@ pub struct RouteWriter<'a> {
     /// The figures that are a CSV file's columns, if it has a row for each route.
     columns: Option<&'a [&'a str]>,
     georeference: Option<&'a Georeference>,
+    wrap: Wrap,
 }
 
 impl<'a> RouteWriter<'a> {
@@ -46,7 +49,8 @@ impl<'a> RouteWriter<'a> {
 
     /// Writes the route through `cells`, start first. They need not be neighbours.
     pub fn new(cells: &'a [Cell]) -> Self {
-        Self { lines: Vec::new(), columns: None, georeference: None }.and_route(cells)
+        Self { lines: Vec::new(), columns: None, georeference: None, wrap: Wrap::default() }
+            .and_route(cells)
     }
 
     /// Starts a table of routes, which [`and_route`](Self::and_route) adds to. Its CSV file has one
@@ -70,7 +74,12 @@ impl<'a> RouteWriter<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn table(columns: &'a [&'a str]) -> Self {
-        Self { lines: Vec::new(), columns: Some(columns), georeference: None }
+        Self {
+            lines: Vec::new(),
+            columns: Some(columns),
+            georeference: None,
+            wrap: Wrap::default(),
+        }
     }
 
     /// Adds another route, to which the figures and the pinch that follow belong. A CSV file of
@@ -111,6 +120,12 @@ impl<'a> RouteWriter<'a> {
         self
     }
 
+    /// Says which edges of the map are joined, so that a line in its own coordinates is cut there.
+    #[doc(hidden)]
+    pub fn wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }
+    }
+
     /// Writes the file, whole or not at all. The warnings say what the format could not hold.
     pub fn write(&self, destination: &Destination) -> Result<Vec<Warning>, Error> {
         let georeference = self.georeference.filter(|georeference| !georeference.is_pixels());
@@ -124,7 +139,7 @@ impl<'a> RouteWriter<'a> {
             }
             #[cfg(feature = "gis")]
             OutputFormat::GeoJson => {
-                super::geojson::write(&self.lines, self.georeference, destination)
+                super::geojson::write(&self.lines, self.georeference, self.wrap, destination)
             }
             _ => Err(destination.is_none_of(Self::FORMATS)),
         }

@@ -7,8 +7,8 @@ mod trips;
 
 pub use arrows::{arrow_at, arrow_of, arrow_towards};
 use grid_core::internal::setting;
-use grid_core::{Message, ValuesView, message};
-use grid_io::{Destination, OutputFormat, RasterWriter};
+use grid_core::{Ground, Message, ValuesView, message};
+use grid_io::{Destination, Georeference, OutputFormat, RasterWriter};
 
 use crate::job::Prepared;
 use crate::set::Set;
@@ -30,8 +30,6 @@ impl Solution {
     /// Writes the answer, in one of its question's [formats](crate::Question::formats), and gives
     /// the warnings. Without its `job`, a picture shows the route alone.
     pub fn save(&self, file: &Destination, job: Option<&Job>) -> Result<Vec<Message>> {
-        let lacks_route =
-            || Error::in_file(file.path(), "it needs a route, and the answer has none");
         match (job.map(|job| (job, &job.prepared)), file.format()) {
             (Some((job, Prepared::Field(_))), _) => {
                 return self.save_raster(Raster::Distances, file, job);
@@ -47,17 +45,31 @@ impl Solution {
                 (_, Some(profile)) => profile.write(file)?,
                 _ => return Err(Error::in_file(file.path(), needs_slopes())),
             },
-            (_, format) => {
-                let routes = match &self.trips {
-                    Some(trips) => trips::writer(trips, &self.answer, format),
-                    None => self.answer.route_writer().ok_or_else(lacks_route)?,
-                };
-                return Ok(messages(
-                    &routes.georeference(self.context.georeference()).write(file)?,
-                ));
-            }
+            _ => return self.save_routes(file, self.context.georeference()),
         }
         Ok(Vec::new())
+    }
+
+    /// Writes the routes as a table or as GeoJSON, with the coordinates that `georeference` gives.
+    pub fn save_routes(
+        &self,
+        file: &Destination,
+        georeference: Option<&Georeference>,
+    ) -> Result<Vec<Message>> {
+        let lacks_route =
+            || Error::in_file(file.path(), "it needs a route, and the answer has none");
+        let routes = match &self.trips {
+            Some(trips) => trips::writer(trips, &self.answer, file.format()),
+            None => self.answer.route_writer().ok_or_else(lacks_route)?,
+        };
+        let routes =
+            routes.set(self.ground(), |it, ground| it.wrap(ground.wrap(self.context.shape)));
+        Ok(messages(&routes.georeference(georeference).write(file)?))
+    }
+
+    /// The map's cells on the ellipsoid, if the answer was measured there.
+    fn ground(&self) -> Option<Ground> {
+        self.answer.ground.and(self.context.georeference())?.ground().ok()
     }
 
     /// Writes one of the rasters, as its numbers or as a picture, and gives the warnings.

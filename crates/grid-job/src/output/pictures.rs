@@ -3,15 +3,15 @@
 //! A picture borrows what it shows, so each is lent to a closure.
 
 use grid_core::{Cell, Mask, Terrain, ValuesView};
-use grid_io::{Georeference, Picture};
+use grid_io::{Georeference, Picture, Unit};
 
 use super::arrows::arrow_at;
 use crate::job::Prepared;
 use crate::questions::{bottleneck, field};
 use crate::set::Set;
 use crate::{
-    CostMeasure, EndList, Job, Nullable, Plan, Question, Raster, Result, Setup, Solution, Trip,
-    TripLabel,
+    CostMeasure, EndList, Job, MapContext, Nullable, Plan, Question, Raster, Result, Setup,
+    Solution, Trip, TripLabel,
 };
 
 impl Solution {
@@ -78,12 +78,14 @@ impl Solution {
         let over_relief = |picture| Picture::set(picture, heights(job), |it, at| it.relief("", at));
         show(match raster {
             Raster::Distances => {
-                let label = format!(
-                    "{} ({})",
-                    field::quantity(&job.setup).to_lowercase(),
-                    field::unit(&job.setup)
-                );
-                let picture = picture.infinite("no hazard in reach").shade(&label, value);
+                let quantity = field::quantity(&job.setup).to_lowercase();
+                let (label, per_unit) = match job.setup.options.squared {
+                    true => (format!("{quantity} ({})", field::unit(&job.setup)), 1.0),
+                    false => length_scale(context, &quantity),
+                };
+                let picture = picture
+                    .infinite("no hazard in reach")
+                    .shade(&label, move |cell| value(cell) / per_unit);
                 match job.setup.options.signed {
                     true => picture.signed(true).hazards(false).walls("", &nothing),
                     false => picture,
@@ -114,11 +116,15 @@ impl Solution {
                 picture.infinite("out of reach").categories("start", index, name)
             }
             Raster::Corridor => {
-                let (title, label) = match self.answer.links {
-                    Some(_) => ("The corridors of the cheapest network", format!("extra {cost}")),
-                    None => ("The cost of the best route through each cell", cost),
+                let (picture, label) = match self.answer.links {
+                    Some(_) => (self.with_routes(picture), format!("extra {cost}")),
+                    None => (
+                        self.with_ends(picture)
+                            .title("The cost of the best route through each cell"),
+                        cost,
+                    ),
                 };
-                let picture = over_relief(self.with_ends(picture)).title(title);
+                let picture = over_relief(picture);
                 picture.infinite("out of reach").corridor(&label, scaled)
             }
         })
@@ -126,8 +132,11 @@ impl Solution {
 
     /// The walls and hazards, under the headline and the map's name.
     fn blank_picture<'a>(&'a self, terrain: &'a Terrain) -> Picture<'a> {
-        let picture = Picture::new(terrain).georeference(self.context.georeference());
-        picture.title(&self.headline).caption(&self.context.short_name())
+        let context = &self.context;
+        let picture = (Picture::new(terrain).georeference(context.georeference()))
+            .set(self.ground(), Picture::ground)
+            .set(context.is_gis().then_some(context.unit), Picture::scale_bar);
+        picture.title(&context.for_picture(&self.headline)).caption(&context.short_name())
     }
 
     fn with_routes<'a>(&'a self, picture: Picture<'a>) -> Picture<'a> {
@@ -186,7 +195,8 @@ impl Solution {
     fn with_clearance_pinch<'a>(&self, picture: Picture<'a>) -> Picture<'a> {
         let clearance = self.answer.route.clearance.or(self.answer.best_clearance);
         picture.set(self.answer.route.pinch.zip(clearance), |picture, (cell, clearance)| {
-            picture.pinch(&format!("pinch, {}", self.context.length(clearance)), cell)
+            let label = format!("pinch, {}", self.context.length(clearance));
+            picture.pinch(&self.context.for_picture(&label), cell)
         })
     }
 
@@ -207,12 +217,26 @@ impl Solution {
 
 /// What a scale of `costs` is called, and how much cost its unit is. Times take a unit that suits them.
 fn cost_scale(setup: &Setup, costs: ValuesView<'_>) -> (String, f64) {
-    let seconds = costs.downcast::<f64>().filter(|_| setup.measure == CostMeasure::Seconds);
-    let finite = seconds.iter().flat_map(|grid| grid.rows()).flatten().filter(|it| it.is_finite());
-    match finite.copied().fold(0.0, f64::max) {
-        18_000.0.. => ("time (h)".into(), 3600.0),
-        300.0.. => ("time (min)".into(), 60.0),
+    let rows = costs.downcast::<f64>().into_iter().flat_map(|grid| grid.rows());
+    let most = rows.flatten().copied().filter(|it| it.is_finite()).fold(0.0, f64::max);
+    match (setup.measure, most) {
+        (CostMeasure::Seconds, 18_000.0..) => ("time (h)".into(), 3600.0),
+        (CostMeasure::Seconds, 300.0..) => ("time (min)".into(), 60.0),
+        (CostMeasure::Length | CostMeasure::SurfaceLength, _) => {
+            length_scale(&setup.context, "length")
+        }
         _ => (setup.measure.label(&setup.context), 1.0),
+    }
+}
+
+/// The same of lengths, which are in kilometres on a map that is many of those across.
+fn length_scale(context: &MapContext, quantity: &str) -> (String, f64) {
+    let width = context
+        .georeference()
+        .map_or(0.0, |it| it.cell_size().width() * context.shape.cols() as f64);
+    match context.unit {
+        Unit::Metres if width > 1e5 => (format!("{quantity} (km)"), 1e3),
+        _ => (context.label(quantity), 1.0),
     }
 }
 
@@ -239,10 +263,9 @@ fn plan_shade<'a>(picture: Picture<'a>, job: &'a Job, plan: &'a Plan) -> Result<
         && plan.has_hazards()
     {
         let field = plan.planner.field()?;
-        let clearance = |cell| field.get(cell).unwrap_or(f64::NAN);
-        return Ok(picture
-            .infinite("no hazard in reach")
-            .shade(&job.setup.context.label("clearance"), clearance));
+        let (label, per_unit) = length_scale(&job.setup.context, "clearance");
+        let clearance = move |cell| field.get(cell).unwrap_or(f64::NAN) / per_unit;
+        return Ok(picture.infinite("no hazard in reach").shade(&label, clearance));
     }
     Ok(picture.set(rates, |picture, rates| picture.shade("rate", value_of(rates.view()))))
 }

@@ -12,7 +12,7 @@ impl Solution {
         let has_costs = front.iter().any(|route| route.cost != route.length);
         let cost = if has_costs { "cost".into() } else { context.label("length") };
         let plot = Plot::new(&context.label("clearance"), &cost);
-        let plot = plot.title(&self.headline).caption(&context.short_name());
+        let plot = plot.title(&context.for_picture(&self.headline)).caption(&context.short_name());
         Some(front.iter().fold(plot, |plot, route| {
             plot.point(route.clearance.unwrap_or(f64::INFINITY), route.cost.unwrap_or_default())
         }))
@@ -22,19 +22,19 @@ impl Solution {
     pub(super) fn profile_plot(&self) -> Option<Profile> {
         let (stations, context) = (self.profile.as_ref()?, &self.context);
         let profile = Profile::new(&context.label("distance"), &context.label("height"));
-        let profile = profile.title(&self.headline).caption(&self.caption());
+        let profile = profile.title(&context.for_picture(&self.headline)).caption(&self.caption());
         Some(stations.iter().fold(profile, |profile, it| profile.point(it.distance, it.height)))
     }
 
     /// The map's name, and the route's main figures.
     pub(super) fn caption(&self) -> String {
         let (route, context) = (&self.answer.route, &self.context);
-        let parts = [
-            Some(context.short_name()),
+        let figures = [
             route.length.map(|length| format!("length {}", context.length(length))),
             route.climb.map(|climb| format!("climb {}", context.length(climb))),
             route.steepest.map(|grade| format!("steepest {}%", rounded(grade))),
         ];
-        Vec::from_iter(parts.into_iter().flatten()).join(", ")
+        let figures = figures.into_iter().flatten().map(|figure| context.for_picture(&figure));
+        Vec::from_iter([context.short_name()].into_iter().chain(figures)).join(", ")
     }
 }
