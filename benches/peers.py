@@ -53,6 +53,21 @@ def scipy_field(hazards, metric):
     )
 
 
+def scipy_sinusoidal_field(hazards):
+    radius, side = 6_371_007.181, 1e6 / max(hazards.shape)
+    rows, cols = np.indices(hazards.shape) + 0.5
+    lat = (6e6 - side * rows) / radius
+    lon = (4e6 + side * cols) / radius / np.cos(lat)
+    points = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], -1)
+    tree = need("scipy.spatial").KDTree
+
+    def solve():
+        chords, _ = tree(points[hazards != 0]).query(points, workers=-1)
+        return 2 * radius * np.arcsin(chords / 2)
+
+    return solve
+
+
 def opencv_safest(hazards):
     """The highest floor at which a flood from the top left reaches the bottom right."""
     cv2, transform = need("cv2"), opencv_field(hazards, "manhattan")

@@ -21,7 +21,6 @@ class _1(TypedDict, total=False):
 
 class _2(TypedDict, total=False):
     start_costs: Numbers
-    snap: float
     start_places: MapLike
     start_values: ValueList
     id_field: str
@@ -32,12 +31,7 @@ class _3(TypedDict, total=False):
 
 
 class _4(TypedDict, total=False):
-    goal_places: MapLike
-    goal_values: ValueList
-    pairs: Literal["all", "tree", "adjacent"]
-
-
-class _5(TypedDict, total=False):
+    snap: float
     dem: MapLike
     dem_nodata: float
     slope_cost: Literal["length", "tobler", "grass"] | FilePath | Sequence[tuple[float, float]]
@@ -45,6 +39,12 @@ class _5(TypedDict, total=False):
     height_scale: float
     equal_steps: bool
     max_cost: float
+
+
+class _5(TypedDict, total=False):
+    goal_places: MapLike
+    goal_values: ValueList
+    pairs: Literal["all", "tree", "adjacent"]
 
 
 class _6(TypedDict, total=False):
@@ -146,8 +146,8 @@ class ArrowsOptions(_0, _1, _8, _16, _19, _20): ...
 class BottleneckOptions(_0, _1, _9, _15, _16, _19, _20): ...
 class FieldOptions(_6, _14, _16, _18, _19): ...
 class NearestOptions(_14, _16, _18, _19): ...
-class SurfaceOptions(_0, _2, _5, _11, _14, _15, _16, _17, _18, _19): ...
+class SurfaceOptions(_0, _2, _4, _11, _14, _15, _16, _17, _18, _19): ...
 class CorridorOptions(_0, _1, _2, _4, _5, _11, _14, _15, _16, _18, _19): ...
-class PlannerOptions(_3, _5, _11, _13, _14, _15, _16, _18, _19, _20): ...
+class PlannerOptions(_3, _4, _11, _13, _14, _15, _16, _18, _19, _20): ...
 class EndOptions(_0, _1): ...
 class StartOptions(_0): ...

@@ -80,8 +80,23 @@ pub(super) fn options(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
     Ok(())
 }
 
-/// A continent in degrees, against a flat map of oblong cells.
+/// A projected tile against a k-d tree, and a continent in degrees against a flat map of oblong cells.
 pub(super) fn ground(suite: Suite, workloads: &[Workload<u8>]) -> Result<()> {
+    race_each(
+        suite,
+        "field on the ground, sinusoidal",
+        workloads,
+        |race, Problem { grid, .. }| {
+            let transform =
+                Transform::new(Metric::Euclidean).ground(super::gis::sinusoidal(grid.shape())?);
+            race.ours("", move || Ok(transform.distances(&Mask::nonzero(grid)?)?)).python(
+                "SciPy",
+                Check::Within(1e-3),
+                "scipy_sinusoidal_field",
+                grid,
+            )
+        },
+    )?;
     race_each(suite, "field on the ground", workloads, |race, Problem { grid, .. }| {
         let degrees = CellSize::square(40.0 / grid.shape().rows().max(grid.shape().cols()) as f64)?;
         let euclidean = Transform::new(Metric::Euclidean);

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use anyhow::Result;
-use grid_core::{Cell, CellSize, Ellipsoid, Grid, Ground, Moves, Terrain, Values};
+use grid_core::{Cell, CellSize, Ellipsoid, Grid, Ground, Moves, Shape, Terrain, Values};
 use grid_io::{Burn, Crs, Features, Georeference, Layer, Map, MapBuilder, Purpose};
 use grid_paths::{Direction, Places, Planner, SlopeCost};
 
@@ -17,7 +17,7 @@ const PLACES: usize = 30;
 /// Gives the costs over some values from a start.
 type Surface = fn(Grid<f32>, Cell) -> Result<Grid<f64>>;
 
-const SURFACES: [(&str, Surface); 4] = [
+const SURFACES: [(&str, Surface); 5] = [
     ("surface, Tobler's slopes", |heights, start| {
         // Grades of up to about 40%.
         let terrain = Terrain::open(heights.shape()).with_cell_size(CellSize::square(0.5)?);
@@ -26,6 +26,10 @@ const SURFACES: [(&str, Surface); 4] = [
     }),
     ("surface on the ground", |rates, start| {
         let ground = Ground::degrees(Ellipsoid::WGS84, 60.0, CellSize::square(0.01)?)?;
+        costs(&weighted(Terrain::open(rates.shape()).with_ground(ground)?, rates)?, start)
+    }),
+    ("surface on the ground, sinusoidal", |rates, start| {
+        let ground = sinusoidal(rates.shape())?;
         costs(&weighted(Terrain::open(rates.shape()).with_ground(ground)?, rates)?, start)
     }),
     ("surface, 16 moves", |rates, start| costs(&flat(rates)?.moves(Moves::Sixteen), start)),
@@ -51,6 +55,16 @@ fn placed(values: impl Into<Values>, (epsg, transform): Placement) -> Result<Lay
     let layer = Layer::from(values.into());
     let place = Georeference::gis(layer.shape(), transform, Crs::from_epsg(epsg))?;
     Ok(layer.with_georeference(place)?.shared()?)
+}
+
+/// A tile of MODIS's grid, 1,000 km across, whose cells are sheared on the ground. `peers.py` has it too.
+pub(super) fn sinusoidal(shape: Shape) -> Result<Ground> {
+    const WKT: &str = r#"PROJCS["Sinusoidal",GEOGCS["Sphere",DATUM["Sphere",
+        SPHEROID["Sphere",6371007.181,0]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],
+        PROJECTION["Sinusoidal"],UNIT["metre",1]]"#;
+    let side = 1e6 / shape.rows().max(shape.cols()) as f64;
+    let transform = [4e6, side, 0.0, 6e6, 0.0, -side];
+    Ok(Georeference::gis(shape, transform, Crs::from_wkt(WKT))?.ground()?)
 }
 
 /// A polygon of 12 sides and 160 m across, as WKB.
@@ -132,6 +146,18 @@ pub(super) fn run(suite: Suite) -> Result<()> {
 
     let side = suite.side_up_to(1024);
     let hills = [values::hills(square(side)).sized(side)];
+    race_each(suite, "tree of a place in 500 cells", &hills, |race, Problem { grid, .. }| {
+        let (mut rng, area) = (fastrand::Rng::with_seed(suite.options.seed), grid.shape().area());
+        let cells = Vec::from_iter(
+            (0..area.div_ceil(500)).map(|_| grid.shape().cell_at(rng.usize(..area))),
+        );
+        let (places, planner) = (Places::from_cells(&cells)?, || flat(copy(grid)?));
+        Ok(race
+            .ours("", move || Ok(Unchecked(planner()?.spanning_tree(&places)?)))
+            .yardstick("allocation", move || {
+                Ok(Unchecked(planner()?.surface(&cells, Direction::Outbound)??.allocation()?))
+            }))
+    })?;
     race_each(suite, "cost matrix, 30 places", &hills, |race, Problem { grid, .. }| {
         let mut rng = fastrand::Rng::with_seed(suite.options.seed);
         let cells = [(); PLACES].map(|()| grid.shape().cell_at(rng.usize(..grid.shape().area())));

@@ -17,10 +17,14 @@ pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) 
     let blocked = |text: Text, side: Side, cell, given: Option<&End>, nearest: Option<Cell>| {
         let (end, option) = (side.keyword(), if side == Side::Start { "--from" } else { "--to" });
         let what = if terrain.walls().contains(cell) { "a wall" } else { "a hazard" };
+        let can_snap = matches!(job.setup.question, Question::Route | Question::Cheapest)
+            && matches!(given, Some(End::Point(_) | End::LonLat(_)))
+            && options.snap.is_none();
+        let snap = if can_snap { ", or --snap D to move any end by up to D" } else { "" };
         let hint = match nearest {
             Some(open) => {
                 format!(
-                    "for the nearest open cell, give {}",
+                    "for the nearest open cell, give {}{snap}",
                     Spelling::Flags.of(&side.setting(context.end_like(open, given)).into())
                 )
             }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use grid_core::internal::Wrap;
 use grid_core::{Cell, CellSize, Mask, Vertex};
 
-
 use super::canvas::Spot;
 use crate::Point;
 use crate::geo::seam::Seam;

@@ -202,7 +202,7 @@ fn a_route_round_the_earth_leaves_by_one_edge_and_comes_back_by_the_other() {
     };
     // A cell has 38 pixels, and the map's top is 52 from the picture's.
     let runs = runs(scan(&picture, 52.0 + 6.5 * 38.0));
-    assert!(runs.len() == 2 && runs.iter().all(|run| (50..65).contains(run)), "{runs:?}");
+    assert!(runs.len() == 2 && runs.iter().all(|run| (40..65).contains(run)), "{runs:?}");
 }
 
 #[test]

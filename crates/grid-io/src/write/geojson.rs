@@ -109,8 +109,8 @@ impl Positions<'_> {
         let (start, half, end) = (start?, half?, end?);
         let error = libm::hypot(start.x.midpoint(end.x) - half.x, start.y.midpoint(end.y) - half.y);
         let per_cell = libm::hypot(end.x - start.x, end.y - start.y) / cells;
-        let is_bent =
-            error > MOST_ERROR * per_cell + 2.0 / PER_DEGREE || crossing(start, end).is_some();
+        let is_bent = error > MOST_ERROR * per_cell + 2.0 / PER_DEGREE
+            || ANTIMERIDIAN.cut(start, end).is_some();
         (is_bent && cells > 1.0).then_some(middle)
     }
 
@@ -127,7 +127,8 @@ impl Positions<'_> {
                     destination.check_cancelled()?;
                 }
                 let Some(point) = point else { return Ok(false) };
-                crosses |= last.replace(point).and_then(|last| self.seam?.cut(last, point)).is_some();
+                crosses |=
+                    last.replace(point).and_then(|last| self.seam?.cut(last, point)).is_some();
             }
             self.crossings.push(crosses);
         }
@@ -155,7 +156,11 @@ fn write_collection(
             write!(out, ",{}:{}", Value::from(name.as_str()), json(&figure.0))?;
         }
         write!(out, r#"}},"geometry":"#)?;
-        write_line(positions.along(line.course).flatten(), positions.seam.filter(|_| crosses), out)?;
+        write_line(
+            positions.along(line.course).flatten(),
+            positions.seam.filter(|_| crosses),
+            out,
+        )?;
         write!(out, "}}")?;
         if let Some(Point { x, y }) = line.pinch.and_then(|pinch| positions.of(pinch)) {
             writeln!(out, ",")?;

@@ -3,7 +3,6 @@
 use grid_core::internal::Wrap;
 use grid_core::{Cell, Vertex};
 
-
 use super::destination::Destination;
 use super::format::OutputFormat;
 use super::line::{Figure, Line};

@@ -8,19 +8,18 @@
 
 use std::collections::HashMap;
 
-use grid_core::internal::{Buffer, reserve};
+use grid_core::internal::reserve;
 use grid_core::{Cell, Error, Grid, Stage};
 
 use super::least_cost;
 use crate::collections::out_of_memory;
 use crate::model::problem::Problem;
-use crate::search::backtrace::{ancestors, erase_loops};
+use crate::search::backtrace::erase_loops;
 use crate::search::cost_surface::CostSurface;
 
 /// Each cell's cheapest route from a source, and that source's label.
 pub(crate) struct Zones {
-    costs: Grid<f64>,
-    parents: Buffer<u32>,
+    surface: CostSurface,
     /// −1 where the cost is infinite.
     labels: Grid<i32>,
 }
@@ -37,11 +36,13 @@ pub(crate) struct Crossing {
 
 impl Zones {
     pub(crate) fn of(problem: &Problem<'_>) -> Result<Self, Error> {
-        let (costs, parents) = least_cost::surface(problem)?.into_parts(problem)?;
-        let surface = CostSurface { costs, parents: Some(parents) };
-        let labels = surface.allocation(problem)?;
-        let (costs, parents) = surface.into_parts(problem)?;
-        Ok(Self { costs, parents, labels })
+        let mut surface = least_cost::surface(problem)?;
+        // The parents serve the allocation, and then each route.
+        if !problem.is_any_direction() {
+            let (costs, parents) = surface.into_parts(problem)?;
+            surface = CostSurface { costs, parents: Some(parents) };
+        }
+        Ok(Self { labels: surface.allocation(problem)?, surface })
     }
 
     /// The cheapest crossing from each of these zones into each of `entered` that is a step away,
@@ -69,8 +70,9 @@ impl Zones {
             for (col, &from) in labels.iter().enumerate().filter(|&(_, &from)| from >= 0) {
                 let cell = Cell::new(row, col);
                 for next in problem.neighbours(cell).filter(|&next| entered.labels[next] != from) {
-                    let cost =
-                        self.costs[cell] + problem.step_cost(cell, next) + entered.costs[next];
+                    let cost = self.surface.costs[cell]
+                        + problem.step_cost(cell, next)
+                        + entered.surface.costs[next];
                     if cost.is_finite() {
                         let (from, to) = (from as usize, entered.labels[next] as usize);
                         offer(Crossing { from, to, cost, step: [cell, next] })?;
@@ -88,11 +90,15 @@ impl Zones {
     }
 
     /// The cells of one of the [crossings](Self::crossings) into `entered`, from source to source.
-    pub(crate) fn route(&self, entered: &Self, crossing: &Crossing) -> Result<Vec<Cell>, Error> {
-        let (shape, [last, next]) = (self.costs.shape(), crossing.step);
-        let mut cells = ancestors(&self.parents, shape, last)?;
-        cells.reverse();
-        cells.append(&mut ancestors(&entered.parents, shape, next)?);
+    pub(crate) fn route(
+        &self,
+        entered: &Self,
+        problem: &Problem<'_>,
+        crossing: &Crossing,
+    ) -> Result<Vec<Cell>, Error> {
+        let [last, next] = crossing.step;
+        let mut cells = self.surface.route_to(problem, last)?.cells;
+        cells.extend(entered.surface.route_to(&problem.reversed(), next)?.cells.iter().rev());
         erase_loops(&cells)
     }
 }

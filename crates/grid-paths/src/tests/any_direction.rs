@@ -328,7 +328,8 @@ fn pairs_limits_and_edits_have_the_costs_of_the_surface() {
             |cell| rates[cell],
         );
     }
-    assert!(planner.spanning_tree(&places).unwrap().iter().all(|link| link.route.line.is_some()));
+    let tree = planner.spanning_tree(&places).unwrap();
+    assert!(tree.len() == 3 && tree.iter().all(|link| link.route.line.is_some()));
 
     let route = planner.route(ends).unwrap().unwrap();
     let limited = planner.clone().max_cost(0.7 * route.cost);

@@ -101,10 +101,16 @@ impl Planner {
         let obstacles = self.obstacles_for_pairs(places, places)?;
         let Some(open) = open_places(places, obstacles)? else { return Ok(Vec::new()) };
         let problem = self.problem(obstacles, open.as_sets())?;
+        let (mut joined, mut links) = (UnionFind::new(places.len()), Vec::new());
+        // A line is not two lines and a step between them, so each needs a search of its own.
+        if problem.is_any_direction() {
+            links = self.adjacent_links(places)?;
+            links.retain(|link| joined.union(link.from, link.to));
+            return Ok(links);
+        }
         let (left, is_symmetric) = (Zones::of(&problem)?, problem.cost_model.is_symmetric());
         let reached = (!is_symmetric).then(|| Zones::of(&problem.reversed())).transpose()?;
         let entered = reached.as_ref().unwrap_or(&left);
-        let (mut joined, mut links) = (UnionFind::new(places.len()), Vec::new());
         for crossing in left.crossings(entered, &problem)? {
             let (from, to) = (crossing.from, crossing.to);
             if crossing.cost <= problem.budget
@@ -112,7 +118,8 @@ impl Planner {
                 && joined.union(from, to)
             {
                 let ends = EndSets { starts: places.place(from), goals: places.place(to) };
-                let route = self.measure(&problem.between(ends), left.route(entered, &crossing)?);
+                let route =
+                    self.measure(&problem.between(ends), left.route(entered, &problem, &crossing)?);
                 push(&mut links, Link { from, to, route: self.with_clearance(route, ends)? })?;
             }
         }
