@@ -145,9 +145,9 @@ impl Centres {
             let words = mask.words_mut()?;
             for first in rows.map(|row| row * self.shape.cols()) {
                 let (start, end) = (first + cols.start, first + cols.end);
-                for word in start / 64..end.div_ceil(64) {
+                for (word, bits) in (start / 64..).zip(&mut words[start / 64..end.div_ceil(64)]) {
                     let before = |index: usize| low_bits(index.saturating_sub(64 * word));
-                    words[word] |= before(end) & !before(start);
+                    *bits |= before(end) & !before(start);
                 }
             }
         }

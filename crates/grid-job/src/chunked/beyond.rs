@@ -18,8 +18,8 @@ pub(super) fn find(
     outside: &[Position],
 ) -> Result<Vec<Beyond>> {
     let mut all = vec![Beyond::default(); outermost.len()];
-    for kind in 0..outermost[0].len() {
-        for side in 0..4 {
+    for (kind, sides) in outermost[0].iter().enumerate() {
+        for (side, _) in sides.iter().enumerate() {
             let of_chunk = |index| &outermost[tiling.number(index)][kind][side][..];
             carry(transform, tiling, side, of_chunk, |index, mut found| {
                 let beyond = &mut all[tiling.number(index)];

@@ -405,7 +405,7 @@ fn what_needs_steps_is_an_error_that_names_it() {
         (hills.route(ends).err(), "slopes"),
         (volume.route(Ends::corners(volume.terrain().shape())).err(), "volume"),
         (any().within(ends.start, 1.0).err(), "within a budget"),
-        (any().flow_to(&[ends.goal]).err(), "flow field"),
+        (any().flow_to([ends.goal]).err(), "flow field"),
         (any().tradeoff(ends).err(), "trade-off"),
         (Walk::new(&values).moves(Moves::Any).route(ends).err(), "cannot be any"),
         (Bottleneck::new(&values).moves(Moves::Any).value(ends).err(), "cannot be any"),

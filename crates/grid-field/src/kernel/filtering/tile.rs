@@ -193,7 +193,7 @@ fn try_all<const LOCATES: bool>(
 ) {
     let cols = square.col..square.col + LEAF;
     for row in square.row..square.row + LEAF {
-        let [xs, ys, zs] = [0, 1, 2].map(|axis| &points[axis][row][cols.clone()]);
+        let [xs, ys, zs] = [&points[0], &points[1], &points[2]].map(|it| &it[row][cols.clone()]);
         let (mut levels, mut indices) = ([f64::INFINITY; LEAF], [u64::MAX; LEAF]);
         for &Site { point, index } in sites {
             for at in 0..LEAF {
