@@ -61,7 +61,7 @@ fn placed(values: impl Into<Values>, (epsg, transform): Placement) -> Result<Lay
 pub(super) fn sinusoidal(shape: Shape) -> Result<Ground> {
     const WKT: &str = r#"PROJCS["Sinusoidal",GEOGCS["Sphere",DATUM["Sphere",
         SPHEROID["Sphere",6371007.181,0]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]],
-        PROJECTION["Sinusoidal"],UNIT["metre",1]]"#;
+        PROJECTION["Sinusoidal"],PARAMETER["central_meridian",0],UNIT["metre",1]]"#;
     let side = 1e6 / shape.rows().max(shape.cols()) as f64;
     let transform = [4e6, side, 0.0, 6e6, 0.0, -side];
     Ok(Georeference::gis(shape, transform, Crs::from_wkt(WKT))?.ground()?)
