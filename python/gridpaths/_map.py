@@ -101,10 +101,9 @@ class Map:
         return _native.wkt_of(self._options["crs"]) if "crs" in self._options else self._layer.wkt
 
     def _as_raster(self) -> Raster:
-        values, transform = np.ma.masked_array(self.values, self.nodata), self.transform
-        return Raster(
-            self._layer.name, values, GeoTransform(*transform) if transform else None, self.crs
-        )
+        values, layer = np.ma.masked_array(self.values, self.nodata), self._layer
+        transform = GeoTransform(*layer.transform) if layer.transform else None
+        return Raster(layer.name, values, transform, self.crs, unit=layer.unit)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)

@@ -9,28 +9,28 @@ LAYERS = ["start_places", "goal_places", "dem", "hazards", "walls", "costs"]
 """The keywords that take maps."""
 
 
-class _0(TypedDict, total=False):
+class _start_xy(TypedDict, total=False):
     start_xy: Points
     start_lonlat: Points
 
 
-class _1(TypedDict, total=False):
+class _goal_xy(TypedDict, total=False):
     goal_xy: Points
     goal_lonlat: Points
 
 
-class _2(TypedDict, total=False):
+class _start_costs(TypedDict, total=False):
     start_costs: Numbers
     start_places: MapLike
     start_values: ValueList
     id_field: str
 
 
-class _3(TypedDict, total=False):
+class _or_nearest(TypedDict, total=False):
     or_nearest: bool
 
 
-class _4(TypedDict, total=False):
+class _snap(TypedDict, total=False):
     snap: float
     dem: MapLike
     dem_nodata: float
@@ -41,35 +41,35 @@ class _4(TypedDict, total=False):
     max_cost: float
 
 
-class _5(TypedDict, total=False):
+class _goal_places(TypedDict, total=False):
     goal_places: MapLike
     goal_values: ValueList
     pairs: Literal["all", "tree", "adjacent"]
 
 
-class _6(TypedDict, total=False):
+class _squared(TypedDict, total=False):
     squared: bool
     signed: bool
 
 
-class _7(TypedDict, total=False):
+class _health(TypedDict, total=False):
     health: int
     shortest: bool
 
 
-class _8(TypedDict, total=False):
+class _codes(TypedDict, total=False):
     codes: Literal["puzzle", "esri", "whitebox", "grass", "ldd"]
 
 
-class _9(TypedDict, total=False):
+class _minimax(TypedDict, total=False):
     minimax: bool
 
 
-class _10(TypedDict, total=False):
+class _spacing(TypedDict, total=False):
     spacing: float
 
 
-class _11(TypedDict, total=False):
+class _min_clearance(TypedDict, total=False):
     min_clearance: float
     radius: float
     grace: float
@@ -82,42 +82,42 @@ class _11(TypedDict, total=False):
     burn: Sequence[Burn]
 
 
-class _12(TypedDict, total=False):
+class _slack(TypedDict, total=False):
     slack: float
 
 
-class _13(TypedDict, total=False):
+class _waypoints(TypedDict, total=False):
     waypoints: bool
 
 
-class _14(TypedDict, total=False):
+class _metric(TypedDict, total=False):
     metric: Literal["manhattan", "chessboard", "euclidean", "walking"]
     obstacles: Literal["hazard", "wall"]
     border: Literal["open", "hazard"]
 
 
-class _15(TypedDict, total=False):
+class _moves(TypedDict, total=False):
     moves: Literal[4, 8, 16, "any"]
     cut_corners: bool
 
 
-class _16(TypedDict, total=False):
+class _ground(TypedDict, total=False):
     ground: bool
     no_ground: bool
     wall_values: ValueList
     walls: MapLike | Sequence[MapLike]
 
 
-class _17(TypedDict, total=False):
+class _inbound(TypedDict, total=False):
     inbound: bool
 
 
-class _18(TypedDict, total=False):
+class _hazard_values(TypedDict, total=False):
     hazard_values: ValueList
     hazards: MapLike | Sequence[MapLike]
 
 
-class _19(TypedDict, total=False):
+class _format(TypedDict, total=False):
     format: Literal["text", "json", "npy", "image", "ros", "movingai", "geotiff", "ascii-grid"]
     bounds: tuple[float, float, float, float]
     cell_size: float | tuple[float, float]
@@ -133,21 +133,21 @@ class _19(TypedDict, total=False):
     threads: int
 
 
-class _20(TypedDict, total=False):
+class _value_only(TypedDict, total=False):
     value_only: bool
 
 
-class ReadOptions(_19): ...
-class SafestOptions(_0, _1, _11, _12, _13, _14, _15, _16, _18, _19, _20): ...
-class RouteOptions(_0, _1, _2, _3, _4, _5, _11, _13, _14, _15, _16, _18, _19, _20): ...
-class TradeoffOptions(_0, _1, _10, _11, _13, _14, _15, _16, _18, _19): ...
-class WalkOptions(_0, _1, _7, _15, _16, _18, _19, _20): ...
-class ArrowsOptions(_0, _1, _8, _16, _19, _20): ...
-class BottleneckOptions(_0, _1, _9, _15, _16, _19, _20): ...
-class FieldOptions(_6, _14, _16, _18, _19): ...
-class NearestOptions(_14, _16, _18, _19): ...
-class SurfaceOptions(_0, _2, _4, _11, _14, _15, _16, _17, _18, _19): ...
-class CorridorOptions(_0, _1, _2, _4, _5, _11, _14, _15, _16, _18, _19): ...
-class PlannerOptions(_3, _4, _11, _13, _14, _15, _16, _18, _19, _20): ...
-class EndOptions(_0, _1): ...
-class StartOptions(_0): ...
+class ReadOptions(_format): ...
+class SafestOptions(_start_xy, _goal_xy, _min_clearance, _slack, _waypoints, _metric, _moves, _ground, _hazard_values, _format, _value_only): ...
+class RouteOptions(_start_xy, _goal_xy, _start_costs, _or_nearest, _snap, _goal_places, _min_clearance, _waypoints, _metric, _moves, _ground, _hazard_values, _format, _value_only): ...
+class TradeoffOptions(_start_xy, _goal_xy, _spacing, _min_clearance, _waypoints, _metric, _moves, _ground, _hazard_values, _format): ...
+class WalkOptions(_start_xy, _goal_xy, _health, _moves, _ground, _hazard_values, _format, _value_only): ...
+class ArrowsOptions(_start_xy, _goal_xy, _codes, _ground, _format, _value_only): ...
+class BottleneckOptions(_start_xy, _goal_xy, _minimax, _moves, _ground, _format, _value_only): ...
+class FieldOptions(_squared, _metric, _ground, _hazard_values, _format): ...
+class NearestOptions(_metric, _ground, _hazard_values, _format): ...
+class SurfaceOptions(_start_xy, _start_costs, _snap, _min_clearance, _metric, _moves, _ground, _inbound, _hazard_values, _format): ...
+class CorridorOptions(_start_xy, _goal_xy, _start_costs, _snap, _goal_places, _min_clearance, _metric, _moves, _ground, _hazard_values, _format): ...
+class PlannerOptions(_or_nearest, _snap, _min_clearance, _waypoints, _metric, _moves, _ground, _hazard_values, _format, _value_only): ...
+class EndOptions(_start_xy, _goal_xy): ...
+class StartOptions(_start_xy): ...

@@ -24,6 +24,7 @@ Source: TypeAlias = Raster | Map | _native.Shapes | TextFile | FilePath
 
 _MARKING_LAYERS = ("walls", "hazards", "burn")
 """The keywords that take any number of layers, of which only the marked cells count."""
+_TABLES = {"cost_table", "slope_cost"}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Request:
         main = _source("the map", map, given.get("crs"))
 
         def source(name: str, layer: Any) -> Source:
-            if layer is map and name not in _MARKING_LAYERS:
+            if name not in _MARKING_LAYERS and _is_same(layer, map):
                 # The Rust code then sees that the map's values have this use.
                 return main
             if (
@@ -87,10 +88,18 @@ class Request:
     def lasting_options(self) -> dict[str, Any]:
         """A copy that no later change to an argument or to a table's file affects."""
         options = copy.deepcopy(dict(self.options))
-        for name in options.keys() & {"cost_table", "slope_cost"}:
-            if isinstance(path := options[name], str | os.PathLike) and Path(path).is_file():
-                options[name] = TextFile(str(path), Path(path).read_bytes())
+        for name in options.keys() & _TABLES:
+            options[name] = _read_now(options[name])
+        if "burn" in options:
+            options["burn"] = [[rate, *map(_read_now, table)] for rate, *table in options["burn"]]
         return options
+
+    def paths(self) -> list[Path]:
+        """Those of the files that it names."""
+        tables = [self.options.get(name) for name in _TABLES]
+        named = [*self.sources(), *tables, *(it[-1] for it in self.options.get("burn", ()))]
+        named += [file for it in named if isinstance(it, Map) for file in it._layer.files]
+        return [Path(it).absolute() for it in named if isinstance(it, str | os.PathLike)]
 
     def open(self) -> _native.Job:
         return _native.Job(self.native())
@@ -101,7 +110,8 @@ class Request:
             use = Use.COMPARED if name in _MARKING_LAYERS else Use.SEARCHED | Use.COUNTED
             layers = [main if it is self.map else self._layer(it, use) for it in sources]
             if name == "burn":
-                layers = [(it, *rest) for it, rest in zip(layers, keywords[name], strict=True)]
+                rests = zip(layers, keywords[name], strict=True)
+                layers = [(it, *map(_as_value, rest)) for it, rest in rests]
             keywords[name] = layers if name in _MARKING_LAYERS else layers[0]
         return NativeRequest(self.question, main, keywords, self.rasters)
 
@@ -148,6 +158,25 @@ def draw(
     return Request.of(question, map, options).open().draw(solution, path)
 
 
+def _read_now(table: Any) -> Any:
+    is_file = isinstance(table, str | os.PathLike) and Path(table).is_file()
+    return TextFile(str(table), Path(table).read_bytes()) if is_file else table
+
+
+def _is_same(layer: Any, map: Any) -> bool:
+    """Whether they are one array, even if it was taken from its Dataset or its file twice."""
+    if layer is map or not (_xarray.is_data_array(layer) and _xarray.is_data_array(map)):
+        return layer is map
+    if layer.chunks or map.chunks:
+        is_shared = layer.chunks and map.chunks and layer.data.name == map.data.name
+        return bool(is_shared and layer.coords.equals(map.coords))
+    file = map.encoding.get("source")
+    is_related = (file and file == layer.encoding.get("source")) or np.may_share_memory(
+        layer.data, map.data
+    )
+    return bool(is_related and layer.identical(map))
+
+
 def _check_no_raster_ends(options: Mapping[str, Any]) -> None:
     for name in ("start", "goal"):
         given = options.get(name)
@@ -178,7 +207,7 @@ def _burns(given: Any) -> tuple[list[Any], list[list[Any]]]:
         raise TypeError(
             "`burn` is a list of (layer, rate), (layer, field) or (layer, field, table)"
         )
-    return [it[0] for it in given], [[_as_value(part) for part in it[1:]] for it in given]
+    return [it[0] for it in given], [list(it[1:]) for it in given]
 
 
 def _source(name: str, given: Any, crs: Any = None) -> Source:

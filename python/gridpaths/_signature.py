@@ -34,7 +34,7 @@ def with_options(function: Callable[P, R]) -> Callable[P, R]:
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         for name in kwargs.keys() - known:
-            raise _unknown(function.__name__, name, known)
+            raise _unknown(function.__qualname__.removesuffix(".__init__"), name, known)
         return function(*args, **kwargs)
 
     # The docstring has the types, in fewer words than their annotations take.

@@ -17,6 +17,7 @@ _NODATA_ATTRIBUTES = ("_FillValue", "missing_value", "fill_value", "nodata", "no
 _UNEVENNESS = 0.01
 """The share of a cell by which a coordinate may miss its place, as a layer's cells may."""
 _METRES = {"m": 1.0, "meter": 1.0, "metre": 1.0, "km": 1e3, "kilometer": 1e3, "kilometre": 1e3}
+_FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048, "us_survey_foot": 1200 / 3937}
 
 
 class _Axis(NamedTuple):
@@ -31,15 +32,17 @@ def is_data_array(given: object) -> bool:
 
 def raster_of(name: str, given: Any, crs: str | None = None) -> Raster:
     """`crs` is well-known text that takes the place of the array's own."""
-    array = without_band(given)
-    values, attributes = as_array(name, array.data), array.attrs
+    array = without_band(_with_named_axes(given))
+    values, attributes = as_array(name, array.data), _of_own_band(array)
+    if is_unsigned := values.dtype.kind == "i" and attributes.get("_Unsigned") == "true":
+        values = values.astype(f"u{values.dtype.itemsize}")
     wkt = _wkt(array) if array.ndim == 2 else None
     transform = _transform(name, array, crs or wkt) if array.ndim == 2 and array.size else None
     raster = Raster(name, values, transform=transform, wkt=transform and wkt)
     if array.dtype.kind == "b":
         # A comparison keeps the attributes of what was compared, and they say nothing of it.
         return raster
-    declared = [attributes.get(key) for key in _NODATA_ATTRIBUTES]
+    declared = [attributes[key] for key in _NODATA_ATTRIBUTES if key in attributes]
     if "rioxarray" in sys.modules:
         # `set_nodata` tells only the accessor.
         declared.append(given.rio._nodata)
@@ -49,6 +52,8 @@ def raster_of(name: str, given: Any, crs: str | None = None) -> Raster:
         for it in np.ravel(value)
         if isinstance(it, np.number | int | float)
     ]
+    if is_unsigned:
+        numbers = [it % 256**values.dtype.itemsize for it in numbers]
     return replace(
         raster,
         nodata=tuple(dict.fromkeys(numbers)),
@@ -58,6 +63,16 @@ def raster_of(name: str, given: Any, crs: str | None = None) -> Raster:
     )
 
 
+def _of_own_band(array: Any) -> dict[str, Any]:
+    """The attributes. One band of several keeps a tuple with a value for each."""
+    attributes, band = dict(array.attrs), array.coords.get("band")
+    at = int(band) - 1 if band is not None and not band.ndim and band.dtype.kind in "iu" else 0
+    for name in attributes.keys() & {"units", "scales", "offsets", "nodatavals"}:
+        if isinstance(each := attributes[name], tuple | list) and each:
+            attributes[name] = each[at if 0 <= at < len(each) else 0]
+    return attributes
+
+
 def ordered_as(map: Any, layer: Any) -> Any:
     """A layer that has the map's dimensions, with them in the map's order."""
     if is_data_array(map) and is_data_array(layer):
@@ -65,6 +80,14 @@ def ordered_as(map: Any, layer: Any) -> Any:
         if set(without_band(layer).dims) == set(dims) and layer.dims[-len(dims) :] != dims:
             return layer.transpose(..., *dims)
     return layer
+
+
+def _with_named_axes(array: Any) -> Any:
+    """`set_spatial_dims` tells only the accessor."""
+    x_dim = array.rio._x_dim if "rioxarray" in sys.modules else None
+    if x_dim not in array.coords or _is_x(array, x_dim):
+        return array
+    return array.assign_coords({x_dim: array.coords[x_dim].assign_attrs(axis="X")})
 
 
 def without_band(array: Any) -> Any:
@@ -112,8 +135,14 @@ def _is_x(array: Any, dim: Any) -> bool:
     )
 
 
+def _is_y(array: Any, dim: Any) -> bool:
+    said = {str(dim).lower(), _said(array, dim, "axis"), _said(array, dim, "standard_name")}
+    return not said.isdisjoint({"y", "lat", "latitude", "northing", "projection_y_coordinate"})
+
+
 def is_transposed(array: Any) -> bool:
-    return _is_x(array, array.dims[0])
+    """Whether x runs down the rows."""
+    return _is_x(array, array.dims[-2]) or _is_y(array, array.dims[-1])
 
 
 def _stored_transform(array: Any) -> GeoTransform | None:
@@ -181,7 +210,11 @@ def _axis(name: str, array: Any, dim: str, wkt: str | None) -> _Axis:
 
 def _factor(unit: str, wkt: str | None) -> float:
     """What brings coordinates in a `unit` such as "km" or "1000 meter" to that of the CRS."""
-    parts = re.fullmatch(r"\s*(\d[\d.e+-]*)?\s*([a-z]+?)s?\s*", unit)
-    if not parts or parts[2] not in _METRES:
+    parts = re.fullmatch(r"\s*(\d[\d.e+-]*)?\s*([a-z_]+?)s?\s*", unit)
+    own = wkt and _native.metres_per_unit(wkt)
+    # With no CRS, feet are the map's unit.
+    if not parts or not (metres := (_METRES | _FEET if own else _METRES).get(parts[2])):
         return 1.0
-    return float(parts[1] or 1) * _METRES[parts[2]] / ((wkt and _native.metres_per_unit(wkt)) or 1)
+    factor = float(parts[1] or 1) * metres / (own or 1)
+    # "ft" stands for either foot.
+    return 1.0 if math.isclose(factor, 1, rel_tol=1e-5) else factor

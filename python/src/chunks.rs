@@ -7,9 +7,12 @@ use crate::buffer::{Rows, positions_of, with_rows};
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::owned::Owned;
-use crate::pool;
 use crate::request::Request;
 use crate::solution::Solution;
+use crate::{pool, spare_memory};
+
+/// About what the client and its tasks hold for a start at once.
+const BYTES_PER_START: usize = 600;
 
 /// A question on the client.
 #[pyclass(frozen, module = "gridpaths._native")]
@@ -87,6 +90,8 @@ impl Client {
     ) -> Result<(Solution, Vec<Vec<u8>>, i64)> {
         let (hazards, mut callback) =
             (positions_of(outside)?, Callback { function: &schedule, raised: None });
+        let starts = self.0.outline().setup.context.starts.single_cells().unwrap_or_default();
+        spare_memory::check_room(starts.len() * BYTES_PER_START)?;
         let searched = outside.py().detach(|| self.0.search(&hazards, &mut callback));
         callback.raised.map_or(Ok(()), Err)?;
         let Searched { solution, fills, highest_label } = searched?;

@@ -1,5 +1,7 @@
 //! A layer of a map: an array, or a file that was read.
 
+use std::path::PathBuf;
+
 use grid_core::{CellSize, Mask, Shape};
 use grid_io::{Georeference, Point};
 use grid_job::Word;
@@ -113,6 +115,21 @@ impl Layer {
     #[getter]
     fn wkt(&self) -> Option<&str> {
         self.0.georeference()?.crs()?.wkt()
+    }
+
+    #[getter]
+    fn is_part(&self) -> bool {
+        self.0.is_part()
+    }
+
+    #[getter]
+    fn unit(&self) -> Option<String> {
+        self.0.height_unit().map(|metres| format!("{metres} m"))
+    }
+
+    #[getter]
+    fn files(&self) -> &[PathBuf] {
+        self.0.files()
     }
 
     /// Only for a layer that was read.

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::error::{Error, Result};
 use crate::owned::Owned;
 use crate::stored::Stored;
-use crate::{pool, request};
+use crate::{pool, request, spare_memory};
 
 #[pyclass(module = "gridpaths._native")]
 pub(crate) struct Solution(Box<grid_job::Solution>);
@@ -18,6 +18,16 @@ impl Solution {
     pub(crate) fn new(mut solution: grid_job::Solution) -> Self {
         solution.answer.timings = None;
         Self(Box::new(solution))
+    }
+
+    /// Fails unless a copy of the answer and its text would fit in memory.
+    fn check_room(&self) -> Result<()> {
+        let (answer, trips) = (&self.0.answer, self.0.trips.iter().flatten());
+        let routes =
+            trips.map(|it| &it.route).chain(answer.front.iter().flatten()).chain([&answer.route]);
+        let numbers =
+            answer.costs.iter().flatten().map(Vec::len).chain(routes.filter_map(|it| it.steps));
+        Ok(spare_memory::check_room(numbers.sum::<usize>() * 200)?)
     }
 
     /// Writes a file by its extension, and gives the warnings. `job` has the map for a picture.
@@ -48,6 +58,7 @@ impl Solution {
     }
 
     fn stored(&self) -> Result<String> {
+        self.check_room()?;
         Ok(serde_json::to_string(&Stored::of(&self.0))?)
     }
 
@@ -73,6 +84,7 @@ impl Solution {
     }
 
     fn json(&self) -> Result<String> {
+        self.check_room()?;
         Ok(serde_json::to_string(&self.0.answer)?)
     }
 
@@ -101,6 +113,11 @@ impl Solution {
         let (wanted, rasters) = (request::word::<Raster>(name)?, &mut self.0.rasters);
         let position = rasters.iter().position(|(raster, _)| *raster == wanted);
         position.map(|at| Owned::new(rasters.swap_remove(at).1)).transpose()
+    }
+
+    /// Adds to the inputs that `save` never replaces.
+    fn protect(&mut self, files: Vec<PathBuf>) {
+        self.0.context.files = self.0.context.files.iter().cloned().chain(files).collect();
     }
 
     /// Writes a file that shows no map.

@@ -33,6 +33,14 @@ pub(crate) fn renew() -> Result<(), grid_core::Error> {
     Ok(())
 }
 
+/// Fails unless so many `bytes` could be had. It goes before work that asks for much, and not fallibly.
+pub(crate) fn check_room(bytes: usize) -> Result<(), grid_core::Error> {
+    let mut room = Vec::<u8>::new();
+    grid_core::internal::reserve(&mut room, bytes)?;
+    std::hint::black_box(&room);
+    Ok(())
+}
+
 /// Frees the spare block, if there is one, and keeps `block` in its place.
 fn exchange(block: *mut u8) {
     let old = SPARE.swap(block, Ordering::AcqRel);

@@ -555,3 +555,36 @@ def test_query_planning_is_refused_in_clear_words():
     env = os.environ | {"DASK_ARRAY__QUERY_PLANNING": "True"}
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert "turn off Dask's setting `array.query-planning`" in done.stderr
+
+
+def test_a_table_counts_rows_and_columns_from_the_whole_rasters_corner(tmp_path):
+    (tmp_path / "ends.csv").write_text("row,col\n0,1\n5,6\n")
+    rates, options = np.ones((8, 8)), {"start_places": tmp_path / "ends.csv"}
+    got, want = (gp.surface(it, **options) for it in (da.from_array(rates, 4), rates))
+    np.testing.assert_array_equal(got, want)
+
+
+def test_a_lazy_result_does_not_read_a_file_that_has_changed(tmp_path):
+    np.save(path := tmp_path / "walls.npy", np.zeros((1, 4), bool))
+    surface = gp.surface(da.ones((1, 4), chunks=2), walls=path)
+    np.save(path, np.ones((1, 4)))
+    with pytest.raises(ValueError, match=r"walls\.npy has changed"):
+        surface.compute()
+
+
+def test_an_answer_never_replaces_a_table_that_it_read(tmp_path):
+    (path := tmp_path / "costs.csv").write_text("1,2\n")
+    with pytest.raises(ValueError, match="input"):
+        gp.cheapest(da.ones((1, 4), chunks=2), cost_table=path).save(path)
+
+
+def test_a_map_that_was_read_keeps_the_unit_of_its_heights(tmp_path):
+    placed(np.array([[0.0, 10]])).assign_attrs(units="ft").rio.to_raster(path := tmp_path / "z.tif")
+    walls, want = np.zeros((1, 2)), gp.route(path, slope_cost="length").climb
+    assert gp.route(gp.read(path), slope_cost="length", walls=da.asarray(walls)).climb == want
+
+
+def test_walls_that_miss_the_map_are_warned_of_and_hazards_outside_it_are_not():
+    rates, far = placed(np.ones((4, 4))).chunk(2), shapely.box(0, 0, 9, 9)
+    assert "no feature is on the map" in gp.cheapest(rates, walls=far).warnings[0]
+    assert gp.cheapest(rates, hazards=far, min_clearance=1).warnings == []

@@ -98,3 +98,11 @@ def test_an_answer_that_was_pickled_never_replaces_its_input(tmp_path, monkeypat
     for name in ("map.csv", "walls.csv"):
         with pytest.raises(ValueError, match="input"):
             answer.save(tmp_path / name)
+
+
+def test_a_map_or_a_planner_that_was_pickled_never_replaces_its_input(tmp_path):
+    (path := tmp_path / "map.csv").write_text("0,0\n")
+    map, planner = pickle.loads(pickle.dumps((gp.read(path), gp.Planner(path))))
+    for answer in (gp.route(map), planner.route()):
+        with pytest.raises(ValueError, match="input"):
+            answer.save(path)

@@ -150,3 +150,33 @@ def test_a_layer_in_another_crs_is_converted():
     given = raster(hazards)
     field = gp.field(given * 0, hazards=given.rio.reproject(32634, resolution=2, nodata=0))
     assert (field[4, 4], field[4, 0] >= 90) == (0, True)
+
+
+def test_one_band_of_several_has_its_own_unit():
+    bands = xr.concat([raster([[0, 100]])] * 2, "band").assign_coords(band=[1, 2])
+    hike = gp.route(bands.assign_attrs(units=("m", "ft")).sel(band=2), slope_cost="length")
+    assert hike.climb == pytest.approx(30.48)
+
+
+def test_bytes_that_say_so_are_unsigned():
+    rates = raster(np.int8([[-56, -56, -1]])).assign_attrs(_Unsigned="true", _FillValue=-1)
+    assert gp.surface(rates).values.tolist() == [[0, 6000, np.inf]]
+
+
+def test_either_axis_may_say_which_it_is():
+    coords = {"a": [0.0, 10.0], "b": [0.0, 1.0]}
+    given = xr.DataArray(np.ones((2, 2)), coords)
+    for map in (given.rename(b="y"), given.copy().rio.set_spatial_dims("a", "b")):
+        assert gp.cheapest(map).points[-1].tolist() == [10, 1]
+
+
+def test_coordinates_in_feet_are_brought_to_the_unit_of_the_crs():
+    given = raster([[1, 0]], 100)
+    given.x.attrs["units"] = "ft"
+    assert gp.field(given, dtype="f8")[0, 1] == pytest.approx(30.48)
+
+
+def test_a_variable_that_is_its_own_costs_has_no_hazards():
+    data = raster([[1, 3]]).to_dataset(name="rate")
+    assert gp.Planner(data.rate, costs=data.rate).route().cost == 60
+    assert gp.route((lazy := data.chunk()).rate, costs=lazy.rate).cost == 60

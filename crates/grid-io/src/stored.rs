@@ -49,6 +49,9 @@ struct StoredLayer {
     guesses: Vec<String>,
     /// After the values come the words of the obstacles, and then of the masked cells.
     mask_words: [usize; 2],
+    /// Those that it was read from, so that no answer is saved over one.
+    #[serde(default)]
+    files: Vec<String>,
 }
 
 /// The top, the left, the bottom and the right.
@@ -82,7 +85,7 @@ struct StoredFeatures {
 }
 
 impl Layer {
-    /// All of the layer, with no path to any file, in a form that every later release reads.
+    /// All of the layer, which then needs no file, in a form that every later release reads.
     ///
     /// A part of a file keeps the cells around it too, as far out as it is long, for their hazards.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
@@ -125,6 +128,9 @@ impl Layer {
             warnings: self.warnings.iter().map(|warning| warning.message().to_string()).collect(),
             guesses: self.guesses.iter().map(Message::to_string).collect(),
             mask_words: masks.map(<[u64]>::len),
+            files: (self.files.iter())
+                .map(|file| std::path::absolute(file).unwrap_or(file.clone()).display().to_string())
+                .collect(),
         })?;
         with_view!(held.values.view(), view => view.rows().try_for_each(|row| append(row, &mut bytes)))?;
         masks.into_iter().try_for_each(|words| append(words, &mut bytes))?;
@@ -180,6 +186,7 @@ impl Layer {
             .map(|it| it.part(held.counted_from(own.top_left())))
             .transpose()?;
         layer.warnings = stored.warnings.into_iter().map(Warning::new).collect();
+        layer.files = stored.files.into_iter().map(Into::into).collect();
         layer.guesses = stored.guesses.into_iter().map(Message::from).collect();
         let layer = layer.named(stored.name.as_ref()).cropped(own.counted_from(held.top_left()))?;
         let [start, goal] =

@@ -97,7 +97,9 @@ impl Job {
         });
         // An edit or another question may give a use to an option that changes nothing now.
         if let (Prepared::Plan(plan), false) = (&prepared, scope == Scope::Kept) {
-            plan.idle_options(&setup).for_each(|warning| warnings.add(warning));
+            let has_hazards =
+                plan.has_hazards() || matches!(scope, Scope::Chunk { sees_hazards: true, .. });
+            plan.idle_options(&setup, has_hazards).for_each(|warning| warnings.add(warning));
             if setup.options.snap.is_some() {
                 let options = Arc::clone(&setup.options);
                 setup.place_ends(Side::Start, &options.start, &plan.planner, &mut warnings)?;

@@ -35,7 +35,7 @@ pub(crate) enum Scope {
     /// What can be said of a raster in chunks without its cells.
     Outline,
     /// One part of such a raster. Only the client places the ends that are cells or points.
-    Chunk { origin: Position, whole: Shape, has_places: bool },
+    Chunk { origin: Position, whole: Shape, has_places: bool, sees_hazards: bool },
 }
 
 /// All that a request's files hold.

@@ -70,7 +70,11 @@ impl Plan {
     }
 
     /// A warning for each option that was given, and that cannot change the answer.
-    pub(crate) fn idle_options(&self, setup: &Setup) -> impl Iterator<Item = Message> {
+    pub(crate) fn idle_options(
+        &self,
+        setup: &Setup,
+        has_hazards: bool,
+    ) -> impl Iterator<Item = Message> {
         let options = &setup.options;
         let is_rated = self.planner.terrain().rates().is_some() || options.comfort.is_some();
         let why_idle = move |keyword| match keyword {
@@ -83,7 +87,7 @@ impl Plan {
                 " or ",
                 setting("cost_table")
             ]),
-            "min_clearance" | "radius" | "comfort" if !self.has_hazards() => Some(no_hazards()),
+            "min_clearance" | "radius" | "comfort" if !has_hazards => Some(no_hazards()),
             _ => None,
         };
         options.given().filter_map(move |keyword| {

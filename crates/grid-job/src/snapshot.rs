@@ -62,7 +62,8 @@ impl KeptJob {
             mask.into_iter().flat_map(Mask::cells).for_each(|cell| marks[cell] |= bit);
         }
         terrain.moving().iter().for_each(|&cell| marks[cell] |= MOVING);
-        let layer = Layer::from(Values::from(marks)).with_name(&context.name);
+        let layer =
+            Layer::from(Values::from(marks)).with_name(&context.name).with_files(&context.files);
         let layer =
             Ok(layer).set(context.coordinates.clone(), |it, place| it?.with_georeference(place))?;
         let copy = |values: Option<&Values>| values.map(|it| it.view().to_values()).transpose();

@@ -88,16 +88,17 @@ fn pythons_keywords_are_the_tables() {
         OPTIONS.iter().filter(is_keyword).filter(|it| it.syntax.python.starts_with("MapLike"));
     let layers = Vec::from_iter(layers.map(|spec| spec.keyword));
     writeln!(text, "LAYERS = {layers:?}\n\"\"\"The keywords that take maps.\"\"\"").unwrap();
-    for (position, (_, specs)) in groups.iter().enumerate() {
-        writeln!(text, "\n\nclass _{position}(TypedDict, total=False):").unwrap();
+    for (_, specs) in &groups {
+        writeln!(text, "\n\nclass _{}(TypedDict, total=False):", specs[0].keyword).unwrap();
         specs
             .iter()
             .for_each(|it| writeln!(text, "    {}: {}", it.keyword, python_type(it)).unwrap());
     }
     text += "\n\n";
     for (name, ..) in FUNCTIONS {
-        let bases = (0..groups.len()).filter(|&position| groups[position].0.contains(name));
-        let bases = Vec::from_iter(bases.map(|position| format!("_{position}"))).join(", ");
+        let bases = groups.iter().filter(|group| group.0.contains(name));
+        let bases =
+            Vec::from_iter(bases.map(|group| format!("_{}", group.1[0].keyword))).join(", ");
         writeln!(text, "class {name}Options({bases}): ...").unwrap();
     }
     assert_is("python/gridpaths/_options.py", &text);

@@ -1,7 +1,7 @@
 """A request, and the blocks of its rasters that each chunk reads."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -32,8 +32,13 @@ class Recipe:
     request: Request
     rasters: Sequence[Raster]
     """Those among its sources, the map first."""
+    stamps: Mapping[Path, object]
+    """What its files were like at the call."""
 
     def worker(self, boxes: Sequence[Box], task: bytes, blocks: Sequence[Any]) -> _native.Worker:
+        for path, stamp in self.stamps.items():
+            if _stamp(path) != stamp:
+                raise ValueError(f"{path} has changed since the call that was given it; call again")
         parts = {
             id(raster): raster.part(box, block)
             for raster, box, block in zip(self.rasters, boxes, blocks, strict=True)
@@ -71,7 +76,8 @@ class ChunkedRequest:
                 else outlines.get(id(source), source)
             )
 
-        self._recipe = Recipe(request.with_sources(for_workers), [*outlines.values()])
+        stamps = {it: _stamp(it) for it in request.sources() if isinstance(it, Path)}
+        self._recipe = Recipe(request.with_sources(for_workers), [*outlines.values()], stamps)
         self.graph: Graph = dict(
             HighLevelGraph.merge(*(it.__dask_graph__() for it in self._arrays))
         )
@@ -166,6 +172,11 @@ def _client(outline: Request, tiling: Tiling) -> _native.Client:
     return _native.Client(outline.native(), tiling.edges)
 
 
+def _stamp(path: Path) -> object:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
 def _is_chunked(source: Source) -> bool:
     return isinstance(source, Raster) and source.is_chunked
 
@@ -199,6 +210,8 @@ def _as_it_is_now(request: Request) -> Request:
 def _main_raster(source: Source) -> Raster:
     if isinstance(source, Raster):
         return source
+    if isinstance(source, Map) and source._layer.is_part:
+        raise ValueError("a map that was read with `bounds` does not work on Dask; slice an array")
     if isinstance(source, Map) and source.format in ("geotiff", "ascii-grid", "npy"):
         return source._as_raster()
     mend = "give an array, such as one from `rioxarray.open_rasterio(path, chunks=2048)`"

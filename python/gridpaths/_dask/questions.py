@@ -36,12 +36,15 @@ def nearest(request: Request) -> Lazy:
 
 
 def answer(request: Request) -> _native.Solution:
-    return _search(ChunkedRequest(request))[0]
+    solution = _search(ChunkedRequest(request))[0]
+    solution.protect(request.paths())
+    return solution
 
 
 def costs(request: Request) -> Lazy:
     chunked, (raster,) = ChunkedRequest(request), request.rasters
     solution, fills, highest_label = _search(chunked)
+    solution.protect(request.paths())
     delivered(solution)
     labels = np.int32 if highest_label < 2**31 else np.int64
     name, dtype = new_name(raster), np.dtype(labels if raster == "allocation" else np.float64)

@@ -52,7 +52,13 @@ pub(super) fn report_layers(
     for (marker, may_miss) in markers {
         match marker {
             Marker::Raster(raster) => report(raster, frame, "unmarked", may_miss, remarks)?,
-            Marker::Vector(vector) => vector.report(true, remarks)?,
+            Marker::Vector(vector) => {
+                let is_near = (may_miss && !vector.features.shapes.parts.is_empty())
+                    || vector.may_cross(frame.region());
+                // With no side on the map, a polygon covers all of it or none.
+                let first = Region { top: 0, left: 0, bottom: 1, right: 1 };
+                vector.report(is_near || !vector.marks(first)?.is_empty(), remarks)?
+            }
         }
     }
     layers

@@ -65,7 +65,13 @@ impl<'a> Coordinates<'a> {
             Self::LonLat(locator) if is_lon_lat(point) => locator.position_at(point),
             Self::LonLat(_) => return Err(self.outside(point, map)),
             Self::Xy(georeference) => georeference.position_at(point),
-            Self::Cells => Some(Position::new(floor(point.y), floor(point.x))),
+            Self::Cells => {
+                let origin = map.frame.chunk.map_or(Position::new(0, 0), |chunk| chunk.top_left);
+                Some(Position::new(
+                    floor(point.y - origin.row as f64),
+                    floor(point.x - origin.col as f64),
+                ))
+            }
         })
     }
 

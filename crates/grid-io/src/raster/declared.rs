@@ -40,11 +40,20 @@ impl Layer {
         Ok(Self { values: values.into(), nodata: Vec::new(), nodata_roundings: Vec::new(), ..self })
     }
 
-    /// Says what the values count if they are heights, such as `ft` or `US survey foot`. A name that is
-    /// no unit of length says nothing.
+    /// Says what the values count if they are heights, such as `ft`, `US survey foot` or `0.01 m`. A
+    /// name that is no unit of length says nothing.
     #[must_use]
     pub fn with_height_unit(self, name: &str) -> Self {
-        Self { height_unit: metres_in(name), ..self }
+        let multiple = || {
+            let (factor, unit) = name.trim().split_once(' ')?;
+            Some(factor.parse::<f64>().ok().filter(|it| it.is_normal())? * metres_in(unit)?)
+        };
+        Self { height_unit: metres_in(name).or_else(multiple), ..self }
+    }
+
+    /// The metres in a unit of its values as heights, if it says.
+    pub fn height_unit(&self) -> Option<f64> {
+        self.height_unit
     }
 }
 

@@ -46,6 +46,19 @@ impl Layer {
         Ok(Self { format, georeference: Some(georeference), ..self })
     }
 
+    /// Says which files it stems from, so that no output replaces one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_files(self, files: &[PathBuf]) -> Self {
+        Self { files: files.into(), ..self }
+    }
+
+    /// Whether its file has more cells.
+    #[doc(hidden)]
+    pub fn is_part(&self) -> bool {
+        self.window.whole != self.shape().into()
+    }
+
     /// The same layer, whose clones share its values, so that many maps are built of one reading.
     #[doc(hidden)]
     pub fn shared(self) -> Result<Self, Error> {

@@ -22,7 +22,8 @@ impl ChunkJob {
         let task: Task = decode(task)?;
         let has_places = matches!(task.work, Work::Survey { .. });
         let whole = Shape::outline(task.whole.row as usize, task.whole.col as usize)?;
-        let scope = Scope::Chunk { origin: task.window.origin(), whole, has_places };
+        let sees_hazards = task.beyond.as_ref().is_some_and(|it| !it.outside.is_empty());
+        let scope = Scope::Chunk { origin: task.window.origin(), whole, has_places, sees_hazards };
         Ok(Self { job: Job::open_in(scope, request, observer)?, task })
     }
 
