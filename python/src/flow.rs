@@ -36,7 +36,7 @@ impl Flow {
             let outcome = self.0.route(job.planner(), cell)?;
             let last = outcome.as_ref().ok().and_then(|route| route.cells.last());
             let ends = Ends::new(cell, *last.unwrap_or(&self.0.goals()[0]));
-            Ok(Solution::new(job.solution_of(ends, outcome, grid_job::Moved::default())?))
+            Ok(Solution::new(job.solution_of(ends, outcome)?))
         })
     }
 

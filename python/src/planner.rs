@@ -4,8 +4,8 @@
 
 use grid_core::internal::{Element, push, reserve};
 use grid_core::{Cell, Grid, with_view};
-use grid_job::{KeptJob, Moved, Raster};
-use grid_paths::{Ends, Outcome, Route};
+use grid_job::{KeptJob, Raster};
+use grid_paths::Ends;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -102,13 +102,12 @@ impl Planner {
         reserve(&mut pairs, cells.len() / 2)?;
         pairs.extend(cells.chunks_exact(2).map(|pair| Ends::new(pair[0], pair[1])));
         drop(cells);
-        self.run(ends.py(), |job| Ok(Routes { outcomes: job.routes(&pairs)?, pairs }))
+        self.run(ends.py(), |job| Ok(Routes(job.routes(pairs)?)))
     }
 
     /// The answer that one of `routes` makes.
     fn solution_of(&self, routes: &Routes, position: usize) -> Result<Solution> {
-        let (outcome, moved) = routes.outcomes[position].clone();
-        Ok(Solution::new(self.0.solution_of(routes.pairs[position], outcome, moved)?))
+        Ok(Solution::new(self.0.solution_at(&routes.0, position)?))
     }
 
     fn field(&mut self, py: Python<'_>) -> Result<Owned> {
@@ -163,11 +162,9 @@ impl Planner {
                     Owned::cells(all.iter().map(|it| it.cell))?,
                     Owned::table(all.iter().map(|it| [it.cost]))?,
                 ),
-                Err(reason) => Range::Blocked(Solution::new(job.solution_of(
-                    Ends::new(cell, cell),
-                    Err(reason),
-                    Moved::default(),
-                )?)),
+                Err(reason) => Range::Blocked(Solution::new(
+                    job.solution_of(Ends::new(cell, cell), Err(reason))?,
+                )),
             })
         })
     }
@@ -202,19 +199,15 @@ enum Range {
     Blocked(Solution),
 }
 
-/// The routes of many pairs. Each becomes an answer, which is far larger, only when it is read.
 #[pyclass(frozen, module = "gridpaths._native")]
-pub(crate) struct Routes {
-    pairs: Vec<Ends>,
-    outcomes: Vec<(Outcome<Route>, Moved)>,
-}
+pub(crate) struct Routes(grid_job::Routes);
 
 #[pymethods]
 impl Routes {
     /// For each pair, 1 if it has a route and otherwise 0.
     fn found<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        PyBytes::new_with(py, self.outcomes.len(), |bytes| {
-            bytes.iter_mut().zip(&self.outcomes).for_each(|(byte, it)| *byte = it.0.is_ok().into());
+        PyBytes::new_with(py, self.0.found().len(), |bytes| {
+            bytes.iter_mut().zip(self.0.found()).for_each(|(byte, it)| *byte = it.into());
             Ok(())
         })
     }

@@ -588,3 +588,11 @@ def test_walls_that_miss_the_map_are_warned_of_and_hazards_outside_it_are_not():
     rates, far = placed(np.ones((4, 4))).chunk(2), shapely.box(0, 0, 9, 9)
     assert "no feature is on the map" in gp.cheapest(rates, walls=far).warnings[0]
     assert gp.cheapest(rates, hazards=far, min_clearance=1).warnings == []
+
+
+@pytest.mark.parametrize("blocked", [[0], [0, 3]])
+def test_blocked_places_are_told_of_as_in_memory(blocked):
+    rates, ids = np.ones((1, 6)), np.array([[1, 0, 0, 2, 0, 0]])
+    rates[0, blocked] = np.nan
+    got, want = (outcome(gp.cheapest, it, start_places=ids) for it in (da.asarray(rates), rates))
+    assert_same_answer(got, want, "cost")

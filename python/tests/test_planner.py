@@ -184,3 +184,10 @@ def test_a_copy_has_the_edits_and_goes_its_own_way(maps, clone):
     assert other.route().to_dict() == planner.route().to_dict()
     other.set_moving([])
     assert (planner.hazards != other.hazards).sum() == 1
+
+
+def test_routes_that_are_read_after_an_edit_are_as_they_were():
+    planner = gp.Planner([[0, 0]])
+    (answer,) = planner.routes([(0, 0, 0, 1)])
+    planner.set_rates((0, 1), 5)
+    assert repr(answer).startswith("<Shortest route: 1 cell")

@@ -82,7 +82,7 @@ impl KeptJob {
     }
 
     /// Finds the route of each of `pairs`, in parallel.
-    pub fn routes(&self, pairs: &[Ends]) -> Result<Vec<(Outcome<Route>, Moved)>> {
+    pub fn routes(&self, pairs: Vec<Ends>) -> Result<Routes> {
         const BATCH: usize = 1 << 12;
         let (planner, mut outcomes) = (&self.plan().planner, Vec::new());
         if pairs.len() >= WORTH_AN_INDEX {
@@ -106,20 +106,45 @@ impl KeptJob {
             let found = batch.par_iter().map(find).collect::<Result<Vec<_>, _>>()?;
             found.into_iter().try_for_each(|outcome| push(&mut outcomes, outcome))?;
         }
-        Ok(outcomes)
+        Ok(Routes { setup: self.setup(Question::Route), pairs, outcomes })
+    }
+
+    /// The solution of the pair at `position` among `routes`, as it was before any later edit.
+    pub fn solution_at(&self, routes: &Routes, position: usize) -> Result<Solution> {
+        let (outcome, moved) = routes.outcomes[position].clone();
+        self.conclude(routes.setup.clone(), routes.pairs[position], outcome, moved)
     }
 
     /// The solution that a search of the planner's between `ends` makes.
-    pub fn solution_of(
+    pub fn solution_of(&self, ends: Ends, outcome: Outcome<Route>) -> Result<Solution> {
+        self.conclude(self.setup(Question::Route), ends, outcome, Moved::default())
+    }
+
+    fn conclude(
         &self,
+        mut setup: Setup,
         ends: Ends,
         outcome: Outcome<Route>,
         moved: Moved,
     ) -> Result<Solution> {
-        let mut setup = self.setup(Question::Route);
         (setup.context.starts, setup.context.goals) =
             (vec![ends.start].into(), vec![ends.goal].into());
         let outcome = answer_of(&setup, outcome)?.map(|answer| moved.add_to(answer));
         Ok(conclude_on(&setup, self.job.terrain(), outcome))
+    }
+}
+
+/// The routes of many pairs. Each becomes a solution, which is far larger, only when it is read.
+#[derive(Debug)]
+pub struct Routes {
+    setup: Setup,
+    pairs: Vec<Ends>,
+    outcomes: Vec<(Outcome<Route>, Moved)>,
+}
+
+impl Routes {
+    /// Whether each pair has a route.
+    pub fn found(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.outcomes.iter().map(|(outcome, _)| outcome.is_ok())
     }
 }

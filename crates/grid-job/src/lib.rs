@@ -53,7 +53,7 @@ pub use cost_measure::CostMeasure;
 pub use end_list::EndList;
 pub use error::{Error, ErrorKind, OUT_OF_MEMORY_MEND, Result};
 pub use job::Job;
-pub use kept::KeptJob;
+pub use kept::{KeptJob, Routes};
 pub use load::read_map;
 pub use locate::Side;
 pub use map_context::MapContext;

@@ -19,6 +19,7 @@ use crate::{Error, Layer, Map, Point};
 
 /// A warning names so many places at most.
 const LISTED: usize = 10;
+const ONLY_BLOCKED: &str = "only walls and hazards for cells";
 
 pub(super) struct Collector<'a> {
     map: &'a Map,
@@ -181,12 +182,10 @@ impl<'a> Collector<'a> {
                 push(if own.is_empty() { &mut outside } else { &mut closed }, id)?;
             }
         }
-        let left_out = [
-            left_out(&outside, "no cell on the map"),
-            left_out(&closed, "only walls and hazards for cells"),
-        ];
+        let left_out = [left_out(&outside, "no cell on the map"), left_out(&closed, ONLY_BLOCKED)];
         left_out.into_iter().flatten().for_each(|message| remarks.warn(name, message));
-        let blocked = if any_is_open || map.frame.chunk.is_some() {
+        // Only the whole map can tell whether any cell is open.
+        let blocked = if any_is_open && map.frame.chunk.is_none() {
             blocked
         } else {
             Mask::empty(map.shape())
@@ -227,7 +226,7 @@ fn left_out(ids: &[&PlaceId], have: &str) -> Option<String> {
     })
 }
 
-/// A place's id, its cells in one chunk that a route may use with their costs, and its
+/// A place's id, its cells in one chunk with their costs, and its
 /// [stand-in](PlaceSet::stand_in) there.
 type Part = (PlaceId, Vec<(Cell, f64)>, Option<StandIn>);
 
@@ -240,6 +239,7 @@ impl PlaceSet {
         raster: Option<&Layer>,
         map: &Map,
         parts: Vec<Vec<Part>>,
+        is_open: &dyn Fn(Cell) -> bool,
     ) -> Result<Self, Error> {
         fn ids_of(part: &[Part]) -> impl Iterator<Item = &PlaceId> {
             part.iter().map(|(id, ..)| id)
@@ -273,7 +273,7 @@ impl PlaceSet {
             }
         }
         if places.is_empty() {
-            let error = Error::invalid("it has no cell that is on the map, and no wall or hazard");
+            let error = Error::invalid("it has no cell that is on the map");
             return Err(error.with_mend("check that it is for this map").in_file(name));
         }
         let mut remarks = Remarks::default();
@@ -286,6 +286,13 @@ impl PlaceSet {
                 &mut remarks,
             )?;
         }
-        places.finish(name, remarks)
+        let mut set = places.finish(name, remarks)?;
+        let placed = (0..set.ids.len()).filter(|&at| set.cells(at).next().is_some());
+        let (open, closed): (Vec<_>, Vec<_>) = placed.partition(|&at| set.cells(at).any(is_open));
+        let closed = Vec::from_iter(closed.iter().map(|&at| &set.ids[at]));
+        if let Some(message) = left_out(&closed, ONLY_BLOCKED).filter(|_| !open.is_empty()) {
+            set.remarks.warn(name, message);
+        }
+        Ok(set)
     }
 }

@@ -204,7 +204,9 @@ fn warn_of_ends(setup: &Setup, [starts, goals]: [&SurveyedEnds; 2], warnings: &m
     for (side, list, ends) in
         [(Side::Start, &context.starts, starts), (Side::Goal, &context.goals, goals)]
     {
-        all.extend(route::left_out(side, list, ends.wholly(|facts| facts.is_blocked), "blocked"));
+        // Places have a warning of their own.
+        let blocked = ends.wholly(|facts| facts.is_blocked).filter(|_| list.places().is_none());
+        all.extend(route::left_out(side, list, blocked, "blocked"));
     }
     if let Some(floor) = setup.options.min_clearance.filter(|_| setup.is_surface_alone) {
         all.extend(route::too_near(

@@ -97,5 +97,5 @@ pub(super) fn joined_places(
         };
         all.push(parts.into_iter().map(place).collect());
     }
-    Ok(PlaceSet::joined(name, raster, outline, all)?)
+    Ok(PlaceSet::joined(name, raster, outline, all, &|cell| !facts[&cell].is_blocked)?)
 }
