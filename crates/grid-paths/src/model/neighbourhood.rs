@@ -255,12 +255,13 @@ impl Neighbourhood {
         }
     }
 
-    /// One row of the window of open cells around `cell`.
+    /// The window of open cells around `cell`.
     #[cold]
-    fn open_near_seam(&self, blocked: &Mask, cell: Cell, rows: isize) -> u32 {
+    fn open_near_seam(&self, blocked: &Mask, cell: Cell) -> u32 {
         let is_open = |cell: Cell| blocked.shape().contains(cell) && !blocked.contains(cell);
-        let open = (-2..=2).filter(|&cols| is_open(self.after(cell, offset(rows, cols))));
-        open.fold(0, |open, cols| open | window_bit(rows, cols))
+        let window = (-2..=2).flat_map(|rows| (-2..=2).map(move |cols| offset(rows, cols)));
+        let open = window.filter(|&step| is_open(self.after(cell, step)));
+        open.fold(0, |open, step| open | window_bit(step.rows, step.cols))
     }
 
     /// Bit `i` says whether step `OFFSETS[i]` from `cell`, or in a volume that to cell `i` of its [`cube`],
@@ -285,11 +286,10 @@ impl Neighbourhood {
             };
             ((open << missing) as u32 & 0b11111) << (5 * (rows + 2))
         };
-        let open_row = |rows: isize| match self.wrap.is_near(cell, 2) {
-            true => self.open_near_seam(blocked, cell, rows),
-            false => open_row(rows),
+        let near = match self.wrap.is_joined() && self.wrap.is_near(cell, 2) {
+            true => self.open_near_seam(blocked, cell),
+            false => open_row(-1) | open_row(0) | open_row(1),
         };
-        let near = open_row(-1) | open_row(0) | open_row(1);
         let footprints = &FOOTPRINTS[usize::from(self.corners == Corners::Cut)];
         let legal = |open: u32, ways: std::ops::Range<usize>| {
             ways.fold(0, |legal, way| legal | u32::from(footprints[way] & !open == 0) << way)

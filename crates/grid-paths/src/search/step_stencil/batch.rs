@@ -133,10 +133,11 @@ fn transpose_pairs<S: Simd>(
     at: usize,
     cells: &mut [[f64; LANES]],
 ) {
-    let [a, b, c, d] = blocks.map(
-        #[inline(always)]
-        |block| f64x2::from_slice(simd, &block[at..][..2]),
-    );
+    // `map` is not always inlined here.
+    let a = f64x2::from_slice(simd, &blocks[0][at..][..2]);
+    let b = f64x2::from_slice(simd, &blocks[1][at..][..2]);
+    let c = f64x2::from_slice(simd, &blocks[2][at..][..2]);
+    let d = f64x2::from_slice(simd, &blocks[3][at..][..2]);
     a.zip_low(b).combine(c.zip_low(d)).store_slice(&mut cells[0]);
     a.zip_high(b).combine(c.zip_high(d)).store_slice(&mut cells[1]);
 }

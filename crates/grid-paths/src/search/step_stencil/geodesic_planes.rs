@@ -1,6 +1,6 @@
 //! The length of every step of a tile, where the ground makes them differ from cell to cell.
 
-use grid_core::internal::{Centres, simd};
+use grid_core::internal::{Arcs, Centres, Geocentric, simd};
 use grid_core::{Cell, dispatch};
 
 use super::layout::{HALO, LEN, SIDE, STRIDE, shift};
@@ -38,28 +38,49 @@ pub(super) fn measure(centres: &Centres, origin: Cell, planes: &mut [LengthPlane
                 step.cols.min(0).unsigned_abs(),
                 cols.len().saturating_sub(step.cols.unsigned_abs()),
             );
-            let from = points[above % 3].each_ref().map(|axis| &axis[skipped..][..count]);
-            let to =
-                points[row % 3].each_ref().map(|axis| &axis[step.cols.max(0) as usize..][..count]);
+            let (from, to) = (&points[above % 3], &points[row % 3]);
             let first =
                 (above + HALO - origin.row) * STRIDE + cols.start + HALO - origin.col + skipped;
+            let (from, to) = (
+                Points::of(from, skipped, count),
+                Points::of(to, step.cols.max(0) as usize, count),
+            );
             let lengths = &mut plane[first..][..count];
-            let has_long = dispatch!(simd::level(), _ => {
-                let (from, to, lengths) = (from.map(|it| &it[..count]), to.map(|it| &it[..count]), &mut lengths[..count]);
-                let mut has_long = false;
-                for at in 0..count {
-                    let [one, other] = [from, to].map(|[xs, ys, zs]| [xs[at], ys[at], zs[at]]);
-                    lengths[at] = at_least_shortest(arcs.between(one, other));
-                    has_long |= lengths[at] > arcs.longest;
+            if dispatch!(simd::level(), _ => measure_arcs(arcs, from, to, lengths)) {
+                for (at, length) in lengths.iter_mut().enumerate() {
+                    *length = at_least_shortest(ellipsoid.geodesic(from.get(at), to.get(at)));
                 }
-                has_long
-            });
-            for (at, length) in
-                lengths.iter_mut().enumerate().take(if has_long { count } else { 0 })
-            {
-                let [one, other] = [from, to].map(|axes| axes.map(|axis| axis[at]));
-                *length = at_least_shortest(ellipsoid.geodesic(one, other));
             }
         }
     }
+}
+
+/// Some points, as their x, y and z.
+#[derive(Clone, Copy)]
+struct Points<'a>([&'a [f64]; 3]);
+
+impl<'a> Points<'a> {
+    #[inline(always)]
+    fn of([xs, ys, zs]: &'a [impl AsRef<[f64]>; 3], first: usize, count: usize) -> Self {
+        let part = |axis: &'a [f64]| &axis[first..][..count];
+        Self([part(xs.as_ref()), part(ys.as_ref()), part(zs.as_ref())])
+    }
+
+    #[inline(always)]
+    fn get(self, at: usize) -> Geocentric {
+        [self.0[0][at], self.0[1][at], self.0[2][at]]
+    }
+}
+
+/// Writes the arc from each point to its partner, and says whether one is too long to be right.
+#[inline(always)]
+fn measure_arcs(arcs: Arcs, from: Points<'_>, to: Points<'_>, lengths: &mut [f64]) -> bool {
+    // Slices of one length need no checks, which would keep the loop from vectorising.
+    let (from, to) = (Points::of(&from.0, 0, lengths.len()), Points::of(&to.0, 0, lengths.len()));
+    let mut has_long = false;
+    for (at, length) in lengths.iter_mut().enumerate() {
+        *length = at_least_shortest(arcs.between(from.get(at), to.get(at)));
+        has_long |= *length > arcs.longest;
+    }
+    has_long
 }
