@@ -1,12 +1,14 @@
 //! The centre of every cell of a map, as a point in space.
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::layout::{Graticule, Ground};
 use super::mesh::{Mesh, Surface};
 use crate::ellipsoid::{Geocentric, NOWHERE, Parallel};
-use crate::internal::{low_bits, reserve, simd};
+use crate::internal::{for_each, low_bits, reserve, simd};
 use crate::wrap::Wrap;
 use crate::{Cell, Error, Mask, Shape, dispatch};
 
@@ -41,10 +43,6 @@ fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> 
 }
 
 impl Centres {
-    /// Between the [samples](Self::for_samples) of a projected map, a step is shorter or longer than
-    /// at all of them by less than this factor.
-    const VARIATION: f64 = 1.1;
-
     pub fn new(ground: Ground, shape: Shape) -> Result<Self, Error> {
         let points = match ground.graticule(shape) {
             Some(Graticule { parallels, meridians, is_transposed }) => Points::Graticule {
@@ -162,59 +160,61 @@ impl Centres {
         }
     }
 
-    /// Gives `visit` cells whose steps stand for those of all the others. It returns the factor by
-    /// which any other step may be shorter or longer.
-    pub fn for_samples(&self, visit: &mut dyn FnMut(Cell)) -> f64 {
+    /// The most that `measure` gives, apart from NaN, for cells whose steps stand for those of all the others.
+    pub fn greatest(&self, measure: &(dyn Fn(Cell) -> f64 + Sync)) -> f64 {
         let (rows, cols) = (self.shape.rows(), self.shape.cols());
         let ends = |count: usize| (0..count.min(3)).chain(count.saturating_sub(3).max(3)..count);
-        let mut visit_all = |rows: &mut dyn Iterator<Item = usize>, cols: Vec<usize>| {
-            rows.for_each(|row| cols.iter().for_each(|&col| visit(Cell::new(row, col))));
-        };
+        let mut lattices = Vec::<[Vec<usize>; 2]>::new();
         match &self.points {
             Points::Graticule { is_transposed: false, .. } => {
-                visit_all(&mut (0..rows), ends(cols).collect());
-                1.0 + 1e-6
+                lattices.push([(0..rows).collect(), ends(cols).collect()]);
             }
-            Points::Graticule { .. } => {
-                visit_all(&mut ends(rows), (0..cols).collect());
-                1.0 + 1e-6
-            }
-            Points::Mesh(mesh) => {
-                mesh.for_patches(&mut |[rows, cols], surface| {
-                    let some = |span: Range<usize>| {
-                        let stride =
-                            if surface == Surface::Smooth { span.len().div_ceil(3) } else { 1 };
-                        (span.start..span.end - 1).step_by(stride).chain([span.end - 1])
-                    };
-                    if surface != Surface::Off {
-                        visit_all(&mut some(rows), some(cols).collect());
-                    }
-                });
-                Self::VARIATION
-            }
+            Points::Graticule { .. } => lattices.push([ends(rows).collect(), (0..cols).collect()]),
+            Points::Mesh(mesh) => mesh.for_patches(&mut |spans, surface| {
+                let some = |span: Range<usize>| {
+                    let stride =
+                        if surface == Surface::Smooth { span.len().div_ceil(3) } else { 1 };
+                    (span.start..span.end - 1).step_by(stride).chain([span.end - 1]).collect()
+                };
+                lattices.extend((surface != Surface::Off).then(|| spans.map(some)));
+            }),
         }
+        // Floats that are not negative are in the order of their bits.
+        let greatest = AtomicU64::new(0);
+        let Ok(()) = for_each(self.shape.area(), lattices.chunks(16), |lattices| {
+            for [rows, cols] in lattices {
+                let cells =
+                    rows.iter().flat_map(|&row| cols.iter().map(move |&col| Cell::new(row, col)));
+                greatest
+                    .fetch_max(cells.map(measure).fold(0.0, f64::max).to_bits(), Ordering::Relaxed);
+            }
+            Ok::<_, Infallible>(())
+        });
+        f64::from_bits(greatest.into_inner())
+    }
+
+    /// No step is shorter or longer by this factor than those of all the cells that [`Self::greatest`] tries.
+    pub fn variation(&self) -> f64 {
+        if matches!(self.points, Points::Mesh(_)) { 1.1 } else { 1.0 + 1e-6 }
     }
 
     /// No step to the next row is longer than the first of these, and none to the next column than the
     /// second.
     pub fn longest_sides(&self) -> [f64; 2] {
-        *self.longest_sides.get_or_init(|| {
-            let mut longest = [0f64; 2];
-            let variation = self.for_samples(&mut |cell| {
-                for (axis, rows, cols) in [(0, 1, 0), (0, -1, 0), (1, 0, 1), (1, 0, -1)] {
-                    let next = self.wrap.moved(cell, rows, cols);
-                    longest[axis] = longest[axis].max(self.distance(cell, next));
-                }
-            });
-            longest.map(|length| length * variation)
-        })
+        if let Some(&known) = self.longest_sides.get() {
+            return known;
+        }
+        // A thread that waited on the lock could be handed other work that needs it.
+        let found = [(1, 0), (0, 1)].map(|(rows, cols)| {
+            let length = |cell| self.distance(cell, self.wrap.moved(cell, rows, cols));
+            self.greatest(&length) * self.variation()
+        });
+        *self.longest_sides.get_or_init(|| found)
     }
 
     /// The longest diagonal of any cell.
     pub fn longest_diagonal(&self) -> f64 {
-        let mut longest = 0f64;
-        self.for_samples(&mut |cell| longest = longest.max(self.ground.diagonal(cell)));
-        longest
+        self.greatest(&|cell| self.ground.diagonal(cell))
     }
 }
 

@@ -36,13 +36,15 @@ impl Geodesics {
             }));
             this.by_row = Some(by_row);
         }
-        let mut least = f64::INFINITY;
-        let variation = centres.for_samples(&mut |cell| {
-            for &step in flat.offsets() {
-                least = least.min(this.length(cell, step) / flat.length(step));
-            }
+        // Every other step is the way back of the one before.
+        let steps = flat.offsets().iter().step_by(2);
+        let shrinkage = centres.greatest(&|cell| {
+            steps
+                .clone()
+                .map(|&step| flat.length(step) / this.length(cell, step))
+                .fold(0.0, f64::max)
         });
-        Ok(Self { least_share: (least / variation).min(1.0), ..this })
+        Ok(Self { least_share: (shrinkage * centres.variation()).recip().min(1.0), ..this })
     }
 
     /// Whether a step's length depends on its row alone, unless it crosses the seam.
