@@ -7,8 +7,8 @@ use bytemuck::Zeroable;
 use grid_core::Error;
 use grid_core::internal::{Buffer, Element, push};
 
-use super::stencil::Lowered;
 use super::tiling::Tiling;
+use super::window::Lowered;
 use crate::collections::out_of_memory;
 
 /// The horizon lies as far ahead of the lowest key as that has risen in so many rounds. So it follows the

@@ -12,7 +12,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`stencil`] | What the scheduler asks of a kind of search |
+//! | [`stencil`], [`window`] | What the scheduler asks of a kind of search |
 //! | [`driver`] | When a search may stop |
 //! | [`rounds`], [`crew`] | The rounds of a search, and the threads that share them |
 //! | [`agenda`] | The tiles that wait, and which are due |
@@ -27,9 +27,11 @@ mod rounds;
 mod stencil;
 mod tiling;
 mod visit;
+mod window;
 
 pub(crate) use self::costs::TiledCosts;
 pub(super) use self::driver::{partial_costs, surface};
 pub(super) use self::rounds::Memory;
-pub(super) use self::stencil::{Lowered, Relaxed, Stencil, Window};
+pub(super) use self::stencil::{Relaxed, Stencil};
 pub(super) use self::tiling::{Frame, Span};
+pub(super) use self::window::{Lowered, Window};

@@ -8,9 +8,10 @@ use grid_core::{Error, Monitor, Shape, Stage};
 use super::agenda::{Agenda, Call};
 use super::costs::TiledCosts;
 use super::crew::{Rounds, work_through};
-use super::stencil::{Lowered, Stencil, Window};
+use super::stencil::Stencil;
 use super::tiling::Tiling;
 use super::visit::visit;
+use super::window::{Lowered, Window};
 use crate::model::sources::{Source, Sources};
 
 /// The memory of searches for goals, which the next ones on that map can use again.

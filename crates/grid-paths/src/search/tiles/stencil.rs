@@ -1,19 +1,7 @@
 //! What the scheduler asks of a kind of search.
 
-use std::ops::BitOrAssign;
-
-use bytemuck::Zeroable;
-
 use super::tiling::Frame;
-
-/// One thread's working memory: a box of cells, and whatever its [`Stencil`] copies of the map.
-pub(crate) trait Window: Zeroable + Send + 'static {
-    /// The slices, rows and columns. None is over 32, and a flat window has one slice.
-    const SIDES: [usize; 3];
-
-    /// Slice by slice and row by row. Those off the map are infinite.
-    fn costs(&mut self) -> &mut [f64];
-}
+use super::window::{Lowered, Window};
 
 /// How the costs within a window lower one another. No result may depend on the CPU, or on what the window
 /// held before.
@@ -25,29 +13,6 @@ pub(crate) trait Stencil: Sync {
 
     /// Passes on the `lowered` costs of the window in `frame`, until none falls.
     fn relax(&self, frame: &Frame, lowered: Lowered, window: &mut Self::Window) -> Relaxed;
-}
-
-/// The slices, the rows and the columns of a window that hold a cell whose cost has fallen, a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
-pub(crate) struct Lowered(pub(crate) [u32; 3]);
-
-impl Lowered {
-    #[inline(always)]
-    pub(super) fn at(position: [usize; 3]) -> Self {
-        Self(position.map(|along| 1 << along))
-    }
-
-    #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
-        self.0[2] == 0
-    }
-}
-
-impl BitOrAssign for Lowered {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 = std::array::from_fn(|axis| self.0[axis] | other.0[axis]);
-    }
 }
 
 pub(crate) struct Relaxed {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grid_core::{Cell, Shape};
 
-use super::stencil::Window;
+use super::window::Window;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tiling {

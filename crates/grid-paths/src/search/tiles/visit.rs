@@ -4,8 +4,9 @@ use grid_core::internal::ones;
 
 use super::agenda::Call;
 use super::costs::{Part, TiledCosts};
-use super::stencil::{Lowered, Relaxed, Stencil, Window};
+use super::stencil::{Relaxed, Stencil};
 use super::tiling::{Frame, Span};
+use super::window::{Lowered, Window};
 
 /// What copying a window and its part of the map takes, as [effort](Relaxed::effort).
 const SET_UP: usize = 100;

@@ -1,0 +1,37 @@
+//! A box of cells that one thread works on.
+
+use std::ops::BitOrAssign;
+
+use bytemuck::Zeroable;
+
+/// One thread's working memory: a box of cells, and whatever its [`Stencil`] copies of the map.
+pub(crate) trait Window: Zeroable + Send + 'static {
+    /// The slices, rows and columns. None is over 32, and a flat window has one slice.
+    const SIDES: [usize; 3];
+
+    /// Slice by slice and row by row. Those off the map are infinite.
+    fn costs(&mut self) -> &mut [f64];
+}
+
+/// The slices, the rows and the columns of a window that hold a cell whose cost has fallen, a bit for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
+pub(crate) struct Lowered(pub(crate) [u32; 3]);
+
+impl Lowered {
+    #[inline(always)]
+    pub(super) fn at(position: [usize; 3]) -> Self {
+        Self(position.map(|along| 1 << along))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0[2] == 0
+    }
+}
+
+impl BitOrAssign for Lowered {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 = std::array::from_fn(|axis| self.0[axis] | other.0[axis]);
+    }
+}
