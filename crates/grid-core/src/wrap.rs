@@ -1,6 +1,6 @@
 //! The edges of a map that goes round the Earth.
 
-use crate::{Cell, Position, Shape};
+use crate::{Cell, Position, Shape, Vertex};
 
 /// Which edges of a map are joined, so that a step off one lands on the other. The default joins none.
 ///
@@ -60,6 +60,12 @@ impl Wrap {
     #[inline(always)]
     pub fn parts(self, one: Cell, other: Cell) -> bool {
         self.is_joined() && self.between(one, other) != Self::default().between(one, other)
+    }
+
+    /// Whether the straight way between two points of the map is half a turn or more.
+    pub fn is_long_way(self, one: Vertex, other: Vertex) -> bool {
+        let is_long = |apart: f64, turn: usize| turn > 0 && 2.0 * apart.abs() >= turn as f64;
+        is_long(one.row - other.row, self.rows) || is_long(one.col - other.col, self.cols)
     }
 
     /// Whether a step of so many rows and columns, at most, can cross the seam from `cell`.

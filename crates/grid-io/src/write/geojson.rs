@@ -30,6 +30,7 @@ struct Positions<'a> {
     lon_lat: Option<LonLat>,
     /// A line that was not cut there would be drawn round the world.
     seam: Option<Seam>,
+    wrap: Wrap,
     /// For each route, whether it crosses the seam.
     crossings: Vec<bool>,
 }
@@ -43,7 +44,7 @@ pub(super) fn write(
     let crs = georeference.and_then(Georeference::crs);
     let is_placed = georeference.is_some_and(|georeference| !georeference.is_pixels());
     let (lon_lat, seam) = (crs.and_then(LonLat::new), Some(ANTIMERIDIAN));
-    let mut positions = Positions { georeference, lon_lat, seam, crossings: Vec::new() };
+    let mut positions = Positions { georeference, lon_lat, seam, wrap, crossings: Vec::new() };
     let survey = |positions: &mut Positions<'_>| {
         let fits = positions.survey(lines, destination);
         fits.map_err(|error| Error::from(error).in_file(destination.path()))
@@ -58,7 +59,7 @@ pub(super) fn write(
     if obstacle.is_some() {
         let seam = georeference
             .and_then(|it| Seam::of(wrap, |row, col| it.placement.point(Offset::new(row, col))));
-        positions = Positions { georeference, lon_lat: None, seam, crossings: Vec::new() };
+        positions = Positions { georeference, lon_lat: None, seam, wrap, crossings: Vec::new() };
         survey(&mut positions)?;
     }
     let epsg = crs.and_then(Crs::epsg).filter(|_| obstacle.is_some());
@@ -111,7 +112,7 @@ impl Positions<'_> {
         let per_cell = libm::hypot(end.x - start.x, end.y - start.y) / cells;
         let is_bent = error > MOST_ERROR * per_cell + 2.0 / PER_DEGREE
             || ANTIMERIDIAN.cut(start, end).is_some();
-        (is_bent && cells > 1.0).then_some(middle)
+        (is_bent && cells > 1.0 && !self.wrap.is_long_way(from, to)).then_some(middle)
     }
 
     /// Finds the crossings, and says whether every cell has a position.
