@@ -12,4 +12,3 @@ use grid_core::Error;
 pub(crate) fn out_of_memory<T>(len: usize) -> impl Fn(TryReserveError) -> Error {
     move |_| Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
 }
-pub(crate) mod prefetch;

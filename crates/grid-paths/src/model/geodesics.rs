@@ -1,12 +1,12 @@
 //! The lengths of steps on the ground.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use grid_core::internal::{Centres, reserve};
 use grid_core::{Cell, Error};
 
 use super::neighbourhood::Neighbourhood;
-use super::offset::Offset;
+use super::offset::{Offset, offset};
 
 /// Along a row that lies on a pole, a step is this long and not 0, so that it has a grade.
 const SHORTEST: f64 = 1e-9;
@@ -19,11 +19,17 @@ pub(crate) struct Geodesics {
     by_row: Option<Vec<[f64; 8]>>,
     /// No step is shorter than this share of its length on the flat cells of the neighbourhood.
     pub(crate) least_share: f64,
+    is_skewed: OnceLock<bool>,
 }
 
 impl Geodesics {
     pub(crate) fn new(centres: &Arc<Centres>, flat: &Neighbourhood) -> Result<Self, Error> {
-        let mut this = Self { centres: centres.clone(), by_row: None, least_share: 1.0 };
+        let mut this = Self {
+            centres: centres.clone(),
+            by_row: None,
+            least_share: 1.0,
+            is_skewed: OnceLock::new(),
+        };
         if let Some(parallels) = centres.parallels() {
             let mut by_row = Vec::new();
             reserve(&mut by_row, parallels.len())?;
@@ -45,6 +51,22 @@ impl Geodesics {
                 .fold(0.0, f64::max)
         });
         Ok(Self { least_share: (shrinkage * centres.variation()).recip().min(1.0), ..this })
+    }
+
+    /// Whether rows and columns meet anywhere at an angle that is too far from a right one for a line in any direction.
+    pub(crate) fn is_skewed(&self) -> bool {
+        /// The cosine of 88°. Costs are then up to 0.06% too high.
+        const MOST: f64 = 0.035;
+        *self.is_skewed.get_or_init(|| {
+            let cosine = |cell| {
+                let beside = offset(0, 1).around(self.centres.wrap(), cell);
+                let [height, width, diagonal] =
+                    [offset(1, 0), offset(0, 1), offset(1, 1)].map(|step| self.length(cell, step));
+                let difference = diagonal.powi(2) - self.length(beside, offset(1, -1)).powi(2);
+                difference.abs() / (4.0 * height.max(1e-3 * diagonal) * width.max(1e-3 * diagonal))
+            };
+            self.centres.greatest(&cosine) > MOST
+        })
     }
 
     /// Whether a step's length depends on its row alone, unless it crosses the seam.

@@ -23,5 +23,6 @@ pub(crate) mod ruler;
 pub(crate) mod slope_cost;
 pub(crate) mod slopes;
 pub(crate) mod sources;
+pub(crate) mod squares;
 #[cfg(any(test, feature = "serde"))]
 pub(crate) mod stored;

@@ -95,6 +95,20 @@ impl Offset {
         self.crossed() | window_bit(self.rows, 0) | window_bit(0, self.cols)
     }
 
+    /// Its index in [`OFFSETS`].
+    #[inline(always)]
+    pub(crate) fn way(self) -> usize {
+        const WAYS: [u8; 32] = {
+            let (mut ways, mut way) = ([0; 32], 0);
+            while way < OFFSETS.len() {
+                ways[window_bit(OFFSETS[way].rows, OFFSETS[way].cols).ilog2() as usize] = way as u8;
+                way += 1;
+            }
+            ways
+        };
+        WAYS[window_bit(self.rows, self.cols).trailing_zeros() as usize % 32].into()
+    }
+
     /// An index for the five lengths that a step can have.
     #[inline(always)]
     pub(super) fn kind(self) -> usize {

@@ -7,7 +7,6 @@ use super::cost::CostModel;
 use super::ends::{EndSets, Ends};
 use super::geodesics::Geodesics;
 use super::neighbourhood::Neighbourhood;
-use super::offset::Offset;
 use super::sources::Sources;
 
 /// Least costs from some sources. No source and no goal is blocked.
@@ -72,13 +71,6 @@ impl<'a> Problem<'a> {
         self.cost_model.step_cost(&self.neighbourhood, from, to)
     }
 
-    /// The length of `step` from a cell of `row`, unless lengths differ along a row.
-    #[inline(always)]
-    pub(crate) fn step_length(&self, row: usize, step: Offset) -> f64 {
-        let in_row = self.cost_model.geodesics.and_then(|geodesics| geodesics.in_row(row, step));
-        in_row.unwrap_or_else(|| self.neighbourhood.length(step))
-    }
-
     /// The sum of the costs of the steps of a route, which passes no crack.
     pub(crate) fn route_cost(&self, cells: &[Cell]) -> f64 {
         if self.cost_model.is_constant() {
@@ -98,6 +90,12 @@ impl<'a> Problem<'a> {
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
         self.neighbourhood.neighbours(self.blocked, cell)
+    }
+
+    /// Whether a cell whose legal steps are these `ways` has few, and no other way out.
+    #[inline(always)]
+    pub(crate) fn is_narrow(&self, ways: u32) -> bool {
+        if self.is_any_direction() { ways >> 4 == 0 } else { ways.count_ones() <= 4 }
     }
 
     /// Whether routes are lines, and not steps.

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
 
-use grid_core::internal::{Wrap, ones, push, reserve};
+use grid_core::internal::{ones, push, reserve};
 use grid_core::{Cell, Error, Grid, Shape};
 
 use super::fallback::{Attempt, Fallback};
@@ -22,12 +22,6 @@ const CELLS_PER_PLATEAU_CELL: usize = 16;
 /// What a search left. Each finite cost is that of a route from one of its sources.
 pub(crate) trait Costs {
     fn cost(&self, cell: Cell) -> f64;
-
-    /// Given a route whose last step fell in cost, appends cells that it has no choice but to go on
-    /// to, for as long as they cost more than `least`.
-    fn follow_chain(&self, _cells: &mut Vec<Cell>, _least: f64, _: Wrap) -> Result<(), Error> {
-        Ok(())
-    }
 }
 
 impl Costs for Grid<f64> {
@@ -94,15 +88,27 @@ impl<'a, C: Costs> Backtrace<'a, C> {
             if let Some(way) = self.step_down(cell, cost, heading) {
                 heading = way;
                 push(cells, self.problem.neighbourhood.take(way, cell).0)?;
-                self.costs.follow_chain(
-                    cells,
-                    self.highest_source,
-                    self.problem.neighbourhood.wrap,
-                )?;
+                self.follow_corridor(cells)?;
             } else if self.cross_plateau(cell, cost, cells)?.is_err() {
                 return Ok(Err(Fallback));
             }
         }
+    }
+
+    /// Given a route whose last step fell in cost, appends the cells that it has no choice but to go on to.
+    #[inline(always)]
+    fn follow_corridor(&self, cells: &mut Vec<Cell>) -> Result<(), Error> {
+        let Problem { neighbourhood, blocked, .. } = &self.problem;
+        while let [.., before, cell] = cells[..]
+            && let ways = neighbourhood.legal_steps(blocked, cell)
+            && ways.count_ones() == 2
+            && self.sources.binary_search_by_key(&cell, |source| source.cell).is_err()
+        {
+            let [one, other] = [ways.trailing_zeros(), ways.ilog2()]
+                .map(|way| neighbourhood.take(way as usize, cell).0);
+            push(cells, if one == before { other } else { one })?;
+        }
+        Ok(())
     }
 
     fn is_source(&self, cell: Cell, cost: f64) -> bool {

@@ -17,8 +17,7 @@
 //! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
 //! | [`direct`] | In a volume, a route with one start, one goal and one rate. It hands on any that needs a detour | O(its length) | 0 |
 //! | [`bidirectional_dijkstra`] | A route between close ends, if a step may be free, on 16,384 cells or more | O(*n* log *n*) | About 100 |
-//! | [`raster_scan`] | A surface with one rate, on four or eight moves. It hands a maze on | About O(*n*), 8 cells at a time | 8 |
-//! | [`delta_stepping`], on [`step_stencil`] | Other routes and surfaces, slopes included | About O(*n*), in parallel | 8, and 18 along the frontier |
+//! | [`step_stencil`], on [`tiles`] | Other routes and surfaces, slopes included | About O(*n*), in parallel | 8 |
 //! | [`delta_stepping`], on [`brick_stencil`] | The same in a volume | About O(*n*), in parallel | 8, and 40 along the frontier |
 //! | [`astar`] | Negative starting costs, and whatever Δ-stepping hands back, such as a large plateau of free steps | O(*n*) | 12 |
 //! | [`lpa`] | A flow field after edits, and work in parts | O(*n* log *n*) in the cells that change | 12 |
@@ -44,7 +43,6 @@ pub(crate) mod jps;
 pub(crate) mod lexicographic;
 pub(crate) mod lpa;
 pub(crate) mod one_dimensional;
-pub(crate) mod raster_scan;
 #[allow(missing_docs)]
 pub(crate) mod reduced_forest;
 pub(crate) mod select;

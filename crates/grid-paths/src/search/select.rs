@@ -20,7 +20,6 @@ pub(crate) enum Engine {
     SubgoalGraph,
     Jps,
     Direct,
-    RasterScan,
     DeltaStepping,
     AStar,
     /// A* can take all that it can, so it is only [tried](trial_visits) before another.
@@ -54,14 +53,13 @@ pub(crate) enum Question<'a> {
 
 impl Engine {
     /// Of the engines that can take a question, the first is the fastest.
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::OneDimensional,
         Self::Eikonal,
         Self::ZeroOneBfs,
         Self::SubgoalGraph,
         Self::Jps,
         Self::Direct,
-        Self::RasterScan,
         Self::DeltaStepping,
         Self::AStar,
         Self::BidirectionalDijkstra,
@@ -73,7 +71,7 @@ impl Engine {
     /// Whether it can search a map whose edges are joined.
     fn crosses_seams(self) -> bool {
         use Engine::*;
-        !matches!(self, OneDimensional | ZeroOneBfs | SubgoalGraph | Jps | RasterScan)
+        !matches!(self, OneDimensional | ZeroOneBfs | SubgoalGraph | Jps)
     }
 
     fn can_take(self, question: Question<'_>) -> bool {
@@ -129,14 +127,9 @@ impl Engine {
                 Self::OneDimensional => {
                     is_a_line(problem.shape()) && problem.goals.cells.is_empty()
                 }
-                Self::RasterScan => {
-                    problem.goals.cells.is_empty()
-                        && problem.cost_model.is_constant()
-                        && problem.cost_model.least_rate() > 0.0
-                        && is_adjacent(problem)
-                }
                 Self::DeltaStepping => {
-                    !is_a_line(problem.shape()) && !problem.sources.has_negative_cost()
+                    !(is_a_line(problem.shape())
+                        || problem.shape().is_volume() && problem.sources.has_negative_cost())
                 }
                 _ => self == Self::AStar,
             },
@@ -159,14 +152,6 @@ impl Engine {
                 _ => self == Self::WidestPath,
             },
         }
-    }
-}
-
-/// Whether every step leads to one of the eight cells around its own.
-fn is_adjacent(problem: &Problem<'_>) -> bool {
-    match problem.neighbourhood.moves.kind() {
-        MovesKind::Four | MovesKind::Eight => true,
-        MovesKind::Sixteen | MovesKind::Six | MovesKind::Eighteen | MovesKind::TwentySix => false,
     }
 }
 

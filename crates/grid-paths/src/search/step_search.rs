@@ -95,7 +95,7 @@ pub(crate) fn surface<T: StepTile>(problem: &Problem<'_>) -> Attempt<Grid<f64>> 
 }
 
 /// Whether so many of a sample of the rates are 0 that free cells are likely to span the map.
-fn is_often_free(problem: &Problem<'_>) -> bool {
+pub(super) fn is_often_free(problem: &Problem<'_>) -> bool {
     const SAMPLES: usize = 64;
     let (shape, Some(rates)) = (problem.shape(), problem.cost_model.rates) else {
         return problem.cost_model.range.lowest == 0.0;

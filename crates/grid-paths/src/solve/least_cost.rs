@@ -17,6 +17,7 @@ use crate::model::octile::OctileProblem;
 use crate::model::outcome::Reached;
 use crate::model::problem::{CapacityProblem, Problem, StopAt};
 use crate::model::sources::Sources;
+use crate::search::backtrace::Costs;
 use crate::search::brick_stencil::{Brick, BrickCosts};
 use crate::search::cost_surface::CostSurface;
 use crate::search::fallback::{Attempt, Fallback};
@@ -25,11 +26,11 @@ use crate::search::select::{
     Engine, Question, SMALL_MAP, SetUp, answered_by, select, select_after, trial_radius,
     trial_visits,
 };
-use crate::search::step_stencil::TiledCosts;
+use crate::search::tiles::TiledCosts;
 use crate::search::zero_one_bfs::Unweighted;
 use crate::search::{
-    astar, backtrace, bidirectional_dijkstra, direct, eikonal, one_dimensional, raster_scan,
-    step_search, step_stencil, tiles, zero_one_bfs,
+    astar, backtrace, bidirectional_dijkstra, direct, eikonal, one_dimensional, step_search,
+    step_stencil, zero_one_bfs,
 };
 
 /// A look at this many blocks finds an end that is walled in, and spares a search of the whole map.
@@ -98,7 +99,7 @@ fn line(
 ) -> Result<Option<Path>, Error> {
     if let (Engine::OneDimensional, Some(ends)) = (engine, problem.ends().single()) {
         let cells = Line::new(problem.shape(), ends).route(problem.blocked)?;
-        return Ok(cells.map(|cells| Path::straight(problem.total_cost(&cells), cells)));
+        return Ok(cells.map(|cells| Path::straight(problem, cells)));
     }
     let costs = scratch.eikonal.partial_costs(problem, StopAt::AnyGoal)?;
     let goals = problem.goals.cells.iter().map(|&goal| (goal, costs.cost(goal)));
@@ -265,11 +266,10 @@ pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
         let attempt = match engine {
             Engine::OneDimensional => Ok(one_dimensional::surface(problem)?),
             Engine::Eikonal => Ok(eikonal::surface(problem)?),
-            Engine::RasterScan => raster_scan::surface(problem)?,
             Engine::DeltaStepping if problem.shape().is_volume() => {
                 step_search::surface::<Brick>(problem)?
             }
-            Engine::DeltaStepping => step_stencil::surface(problem)?,
+            Engine::DeltaStepping => Ok(step_stencil::surface(problem)?),
             _ => return answered_by(Engine::AStar, astar::surface(problem)),
         };
         match attempt {
@@ -320,7 +320,7 @@ pub(crate) fn partial_costs<'s>(
             scratch.bricks.partial_costs(problem, stop_at)?.map(PartialCosts::Bricks)
         }
         Engine::DeltaStepping => {
-            scratch.delta_stepping.partial_costs(problem, stop_at)?.map(PartialCosts::DeltaStepping)
+            Ok(PartialCosts::DeltaStepping(scratch.delta_stepping.partial_costs(problem, stop_at)?))
         }
         _ => Err(Fallback),
     };
@@ -340,7 +340,7 @@ pub(crate) enum PartialCosts<'a> {
     AStar { shape: Shape, search: &'a GraphSearch },
     DeltaStepping(&'a TiledCosts),
     Bricks(&'a BrickCosts),
-    Eikonal(&'a tiles::TiledCosts),
+    Eikonal(&'a TiledCosts),
 }
 
 impl PartialCosts<'_> {

@@ -1,6 +1,6 @@
 //! Routes in any direction: against closed forms, against eight moves, and for every promise of safety.
 
-use grid_core::internal::testing::{Dice, on_cases, on_every_backend};
+use grid_core::internal::testing::{Dice, on_cases, on_every_backend, sinusoidal};
 use grid_core::{
     CellSize, Charge, Corners, Ellipsoid, Ground, Mask, Monitor, Moves, Shape, Vertex,
 };
@@ -359,20 +359,81 @@ fn pairs_limits_and_edits_have_the_costs_of_the_surface() {
 
 #[test]
 fn on_the_ground_a_line_is_a_geodesic() {
-    let ground = Ground::degrees(Ellipsoid::WGS84, 80.0, CellSize::square(0.5).unwrap()).unwrap();
-    let (shape, start) = (Shape::new(120, 200).unwrap(), Cell::new(70, 10));
-    let planner =
-        Planner::new(Terrain::open(shape).with_ground(ground.clone()).unwrap()).moves(Moves::Any);
-    for goal in [(60, 190), (5, 100), (119, 199), (20, 10)].map(Cell::from) {
-        let (route, truth) =
-            (planner.route(Ends::new(start, goal)).unwrap().unwrap(), ground.distance(start, goal));
-        assert!(
-            [route.cost, route.length].iter().all(|it| (it / truth - 1.0).abs() < 1e-3),
-            "{goal}: {} {} {truth}",
-            route.cost,
-            route.length
-        );
+    let degrees = Ground::degrees(Ellipsoid::WGS84, 80.0, CellSize::square(0.5).unwrap()).unwrap();
+    // Part of the way round the Earth and all of it, each with its parallels along either axis.
+    for (cols, is_transposed) in [(200, false), (200, true), (720, false), (720, true)] {
+        let cell =
+            |(row, col)| if is_transposed { Cell::new(col, row) } else { Cell::new(row, col) };
+        let (last, start) = (cell((120, cols)), cell((70, 10)));
+        let ground = if is_transposed { degrees.clone().transposed() } else { degrees.clone() };
+        let terrain = Terrain::open(Shape::new(last.row, last.col).unwrap());
+        let planner = Planner::new(terrain.with_ground(ground.clone()).unwrap()).moves(Moves::Any);
+        let surface = on_every_backend(|| costs(&planner, start));
+        for goal in [(60, 190), (5, 100), (119, cols - 1), (20, 10), (50, cols - 90)].map(cell) {
+            let route = planner.route(Ends::new(start, goal)).unwrap().unwrap();
+            for found in [route.cost, route.length, surface[goal]] {
+                let error = found / ground.distance(start, goal) - 1.0;
+                assert!(error.abs() < 1e-3, "{cols} {is_transposed} {goal}: {error}");
+            }
+        }
     }
+}
+
+#[test]
+fn round_the_earth_the_seam_changes_nothing() {
+    on_cases(60, |mut dice| {
+        let shape = Shape::new(2 + dice.below(60), dice.pick(&[5, 9, 30, 31, 61, 100])).unwrap();
+        let size = CellSize::new(360.0 / shape.cols() as f64, 1.0).unwrap();
+        let ground = Ground::degrees(Ellipsoid::WGS84, 50.0, size).unwrap();
+        let (rates, turn) = (hard_rates(&mut dice, shape), dice.below(shape.cols()));
+        let turned = |cell: Cell| Cell::new(cell.row, (cell.col + turn) % shape.cols());
+        let [one, other] =
+            [Grid::from_fn(shape, |cell| rates[turned(cell)]).unwrap(), rates.clone()]
+                .map(|rates| Terrain::open(shape).with_rates(rates).unwrap())
+                .map(|terrain| Planner::new(terrain.with_ground(ground.clone()).unwrap()));
+        let (start, goal) = (dice.cell(shape), dice.cell(shape));
+        let ends = Ends::new(turned(start), turned(goal));
+        let Ok(eight) = other.clone().charge(Charge::Mean).route(ends).unwrap() else {
+            return Ok(false);
+        };
+        let cost = one.moves(Moves::Any).least_cost(Ends::new(start, goal)).unwrap().unwrap();
+        let route = other.moves(Moves::Any).route(ends).unwrap().unwrap();
+        prop_assert!(route.cost <= eight.cost * (1.0 + 1e-9));
+        prop_assert!((route.cost - cost).abs() <= 0.01 * cost, "{} {}", route.cost, cost);
+        for segment in route.line.unwrap().windows(2) {
+            let cols = (segment[1].col - segment[0].col).abs();
+            if cols == shape.cols() as f64 {
+                prop_assert_eq!(segment[0].row, segment[1].row);
+                continue;
+            }
+            prop_assert!(2.0 * cols < shape.cols() as f64);
+            let on_map = |point: Vertex| Vertex::new(point.row, point.col + shape.cols() as f64);
+            for (cell, _) in samples(segment).flat_map(|(point, _)| corners(on_map(point))) {
+                prop_assert!(rates[Cell::new(cell.row, cell.col % shape.cols())].is_finite());
+            }
+        }
+        Ok(true)
+    });
+}
+
+#[test]
+fn a_projection_is_measured_on_the_ground_unless_it_skews_the_cells() {
+    let (shape, mut refused) = (Shape::new(70, 90).unwrap(), 0);
+    for seed in 0..40 {
+        let (ground, ends) =
+            (sinusoidal(&mut Dice(seed), shape), Ends::new(Cell::new(30, 20), Cell::new(40, 69)));
+        let terrain = Terrain::open(shape).with_ground(ground.clone()).unwrap();
+        match Planner::new(terrain).moves(Moves::Any).route(ends) {
+            // An end is off the Earth.
+            Ok(Err(_)) => {}
+            Ok(Ok(route)) => {
+                let truth = ground.distance(ends.start, ends.goal);
+                assert!((route.cost / truth - 1.0).abs() < 1e-3, "{seed}");
+            }
+            Err(error) => refused += usize::from(error.to_string().contains("skews")),
+        }
+    }
+    assert!((10..38).contains(&refused), "{refused}");
 }
 
 #[test]

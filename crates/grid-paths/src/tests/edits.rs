@@ -260,14 +260,14 @@ fn a_flow_that_is_always_cancelled_still_gets_there() {
 fn the_nearest_cell_is_found_by_whichever_set_is_cheapest_to_know() {
     // A ring around the goal, and a wall that parts the map.
     let (shape, goal) = (Shape::new(200, 200).unwrap(), Cell::new(100, 20));
-    let is_ring = |at: Cell| at.row.abs_diff(100).max(at.col.abs_diff(20)) == 2;
+    let is_ring = |at: Cell| at.row.abs_diff(100).max(at.col.abs_diff(19)) == 3;
     let walls = Mask::from_fn(shape, |at| is_ring(at) || at.col == 120).unwrap();
     let mut planner = Planner::new(Terrain::open(shape).with_walls(walls).unwrap());
     let ask = |planner: &Planner, col| {
         let (ends, mut short_by) = (Ends::new(Cell::new(100, col), goal), None);
         let engines =
             engines_of(|| short_by = planner.route_or_nearest(ends).unwrap().unwrap().short_by);
-        (short_by, engines.contains(&Engine::RasterScan))
+        (short_by, engines.contains(&Engine::DeltaStepping))
     };
     assert_eq!([60, 190].map(|col| ask(&planner, col)), [(Some(3.0), false), (Some(101.0), true)]);
     planner = planner.max_cost(10.0);

@@ -15,7 +15,6 @@ mod petgraph_algorithms;
 mod pitfalls;
 mod places;
 mod planner;
-mod raster_scan;
 mod scene;
 mod select;
 mod settings;

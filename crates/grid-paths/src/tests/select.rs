@@ -38,7 +38,10 @@ fn a_route_takes_the_engine_for_its_moves_and_rates() {
 fn the_other_questions_take_their_engines() {
     let shape = Shape::new(40, 50).unwrap();
     let (planner, ends) = (Planner::new(Terrain::open(shape)), Ends::corners(shape));
-    assert_eq!(engines_of(|| drop(planner.surface(ends.start, Direction::Outbound))), [RasterScan]);
+    assert_eq!(
+        engines_of(|| drop(planner.surface(ends.start, Direction::Outbound))),
+        [DeltaStepping]
+    );
     assert_eq!(engines_of(|| drop(planner.safest(ends))), [WidestPath, ZeroOneBfs]);
     planner.prepare_safest().unwrap();
     assert_eq!(engines_of(|| drop(planner.best_clearance(ends))), [MergeTree]);

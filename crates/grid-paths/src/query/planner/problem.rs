@@ -1,7 +1,7 @@
 //! States a planner's terrain and options as a problem.
 
-use grid_core::Error;
-use grid_core::internal::{RateRange, TOLERANCE};
+use grid_core::internal::{RateRange, TOLERANCE, setting};
+use grid_core::{Error, Moves, message};
 
 use super::options::Options;
 use super::state::Planner;
@@ -26,10 +26,15 @@ impl Planner {
         let Options { neighbourhood, equal_steps, ref monitor, .. } = self.options;
         let neighbourhood =
             if equal_steps { neighbourhood.with_equal_steps() } else { neighbourhood };
-        let is_plain =
-            |ground: &Geodesics| ground.vary_by_row_alone() && !neighbourhood.wrap.is_joined();
-        if !self.cost_model()?.geodesics.is_none_or(is_plain) {
-            neighbourhood.check_steps("a route round the Earth or on this projection's ground")?;
+        if neighbourhood.moves == Moves::Any
+            && self.cost_model()?.geodesics.is_some_and(Geodesics::is_skewed)
+        {
+            let problem = "cannot be any on the ground where a projection skews the cells; use ";
+            let flat = message![" or ", setting("no_ground"), ", or reproject the map"];
+            return Err(Error::bad_option(
+                "moves",
+                message![problem, setting("moves").to(16), flat],
+            ));
         }
         let shortest = Problem::shortest(obstacles.blocked(), neighbourhood, ends, monitor);
         Ok(Problem { cost_model: self.cost_model()?, budget: self.options.budget(), ..shortest })

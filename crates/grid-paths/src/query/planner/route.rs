@@ -46,7 +46,8 @@ pub struct Route {
     /// 0 if it gets there.
     pub short_by: Option<f64>,
     /// In [any direction](crate::Moves::Any), the route itself: straight segments from the start's centre to
-    /// the goal's, with no vertex that lies on a straight line between its neighbours.
+    /// the goal's, with no vertex that lies on a straight line between its neighbours. Round the Earth,
+    /// a line that leaves by one edge has a vertex there, and the next at the other edge.
     ///
     /// Then `cells` are those that it passes through, `length` is its own, and `cost` is what the
     /// [surface](Planner::surface) has at the goal.
@@ -74,7 +75,7 @@ impl Planner {
         let Path { cells, line } = path.into();
         let (cost_model, neighbourhood) = (&problem.cost_model, &self.options.neighbourhood);
         let length = match &line {
-            Some(line) => problem.line_length(&line.vertices),
+            Some(line) => line.length,
             None => cost_model.route_length(neighbourhood, &cells),
         };
         let slopes = cost_model.slopes.map(|slopes| {

@@ -66,6 +66,7 @@ pub(crate) struct Visit<'a, T: Tile> {
     pub(crate) origin: Cell,
     pub(crate) horizon: f64,
     pub(crate) tile: &'a mut T,
+    #[allow(dead_code)]
     pub(crate) state: &'a mut T::State,
     pub(crate) scratch: &'a mut T::Scratch,
     /// What has been offered since the last visit.

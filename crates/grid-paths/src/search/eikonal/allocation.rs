@@ -7,7 +7,6 @@ use grid_core::internal::{Buffer, CELLS_PER_REPORT, push};
 use grid_core::{Cell, Error, Grid, Stage};
 
 use super::descent::{Descent, Exit};
-use crate::model::line::around;
 use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
 
@@ -95,7 +94,9 @@ impl<C: Fn(Cell) -> f64> Allocation<'_, C> {
     #[inline]
     fn by_agreement(&self, cell: Cell) -> Option<Finding> {
         let (cost, mut agreed, mut is_split) = (self.costs[cell], None, false);
-        for next in OFFSETS[..8].iter().map(|step| step.from(cell)) {
+        for next in
+            OFFSETS[..8].iter().map(|&step| self.descent.problem.neighbourhood.after(cell, step))
+        {
             let Some(&there) = self.costs.get(next).filter(|&&there| there <= cost) else {
                 continue;
             };
@@ -116,14 +117,13 @@ impl<C: Fn(Cell) -> f64> Allocation<'_, C> {
             Exit::Here(cell) => return self.finding(cell),
             Exit::Down(cell, down) => (cell, down.to),
         };
-        let (first, along) = around(to);
-        let ends = [first, along.from(first)];
+        let spot = self.descent.problem.spot(to);
+        let (ends, share) = ([spot.first, spot.last], spot.share());
         // An end that is no cheaper may depend on this cell, so the other stands in for it.
         let [one, other] =
             [0, 1].map(|at| ends[at ^ usize::from(self.costs[ends[at]] >= self.costs[from])]);
         match [self.finding(one), self.finding(other)] {
             [Finding::Verdict(one), Finding::Verdict(other)] => {
-                let share = (to.row - first.row as f64) + (to.col - first.col as f64);
                 let weight = |verdict: Verdict| f64::from(u8::MAX - verdict.doubt);
                 let sign = if one.label == other.label { 1.0 } else { -1.0 };
                 let vote = (1.0 - share) * weight(one) + sign * share * weight(other);

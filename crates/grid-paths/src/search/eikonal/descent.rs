@@ -6,10 +6,11 @@ use grid_core::internal::{Buffer, CELLS_PER_REPORT, ones, push};
 use grid_core::{Cell, Error, Stage, Vertex};
 
 use crate::collections::out_of_memory;
-use crate::model::line::{around, between};
-use crate::model::offset::{OFFSETS, offset};
+use crate::model::line::between;
+use crate::model::offset::{OFFSETS, Offset, offset};
 use crate::model::problem::Problem;
 use crate::model::sources::Source;
+use crate::model::squares::{Gauge, Spot};
 
 /// A way off a plateau may cost this share more than the costs at its ends differ by.
 const SLACK: f64 = 0.02;
@@ -40,7 +41,7 @@ pub(super) enum Exit {
 }
 
 pub(super) struct Descent<'a, C> {
-    problem: &'a Problem<'a>,
+    pub(super) problem: &'a Problem<'a>,
     costs: C,
     /// The cheapest source in each cell that has one, and of equals the first.
     sources: HashMap<Cell, Source>,
@@ -77,7 +78,8 @@ impl<'a, C: Fn(Cell) -> f64> Descent<'a, C> {
 
     /// The best way from a `point` of an edge, which has this `cost`, to a cheaper one.
     pub(super) fn best_move(&self, point: Vertex, cost: f64) -> Option<Move> {
-        let (problem, (first, along)) = (self.problem, around(point));
+        let (problem, Spot { first, step: along, shares, .. }) =
+            (self.problem, self.problem.spot(point));
         let (rate, mut best) = (problem.rate_at(point), None::<Move>);
         let mut offer = |to: Vertex, there: f64, rate_there: f64| {
             if there < cost {
@@ -92,32 +94,32 @@ impl<'a, C: Fn(Cell) -> f64> Descent<'a, C> {
             let step = OFFSETS[*way];
             step.rows * along.rows + step.cols * along.cols > 0 || along == offset(0, 0)
         };
-        let corner = |cell: Cell| Corner {
-            at: cell.into(),
-            cost: (self.costs)(cell),
-            rate: problem.rate(cell),
+        let origin = Vertex::new((point.row - shares[0]).round(), (point.col - shares[1]).round());
+        let corner = |step: Offset| {
+            let cell = problem.neighbourhood.after(first, step);
+            let at = Vertex::new(origin.row + step.rows as f64, origin.col + step.cols as f64);
+            Corner { at, cost: (self.costs)(cell), rate: problem.rate(cell) }
         };
-        let own = corner(first);
+        let own = corner(offset(0, 0));
         offer(own.at, own.cost, own.rate);
         for way in
             ones(problem.neighbourhood.legal_steps(problem.blocked, first).into()).filter(is_of_use)
         {
-            let last = OFFSETS[way].from(first);
-            let far = corner(last);
+            let (step, far) = (OFFSETS[way], corner(OFFSETS[way]));
             if way < 4 {
                 offer(far.at, far.cost, far.rate);
                 continue;
             }
-            let [one, other] =
-                [Cell::new(first.row, last.col), Cell::new(last.row, first.col)].map(corner);
+            let [one, other] = [offset(0, step.cols), offset(step.rows, 0)].map(corner);
             if [far, one, other].iter().all(|corner| corner.cost >= cost)
-                || problem.has_crack_between(first, last)
+                || problem.passes_crack(first, step)
             {
                 continue;
             }
+            let gauge = problem.gauge(between(own.at, far.at, 0.5));
             for [start, end] in [[own, one], [one, far], [far, other], [other, own]] {
                 offer(end.at, end.cost, end.rate);
-                if let Some(share) = self.crossing(point, rate, [start, end]) {
+                if let Some(share) = crossing(gauge, point, rate, [start, end]) {
                     let mix = |start: f64, end: f64| start + share * (end - start);
                     offer(
                         between(start.at, end.at, share),
@@ -128,32 +130,6 @@ impl<'a, C: Fn(Cell) -> f64> Descent<'a, C> {
             }
         }
         best
-    }
-
-    /// How far along an edge the cheapest line to `point` crosses it, if that is between its ends. It is Snell's
-    /// law, solved by iteration.
-    fn crossing(&self, point: Vertex, rate: f64, [start, end]: [Corner; 2]) -> Option<f64> {
-        let [height, width] =
-            self.problem.sides_at(point.row.midpoint(start.at.row.midpoint(end.at.row)));
-        let (rows, cols) = (point.row - start.at.row, point.col - start.at.col);
-        let (foot, distance, side) = match start.at.row == end.at.row {
-            true => (cols * (end.at.col - start.at.col), rows.abs() * height, width),
-            false => (rows * (end.at.row - start.at.row), cols.abs() * width, height),
-        };
-        let (rise, rate_rise, mut share) =
-            (end.cost - start.cost, (end.rate - start.rate) / 2.0, 0.5);
-        if distance == 0.0 || !rise.is_finite() {
-            return None;
-        }
-        for _ in 0..if rate_rise == 0.0 { 1 } else { 3 } {
-            let aside = (share - foot) * side;
-            let length = (aside * aside + distance * distance).sqrt();
-            let sine = -(rise + rate_rise * length)
-                / ((rate.midpoint(start.rate) + rate_rise * share) * side);
-            let tangent = sine / (1.0 - sine * sine).max(0.0).sqrt();
-            share = (foot + tangent * distance / side).clamp(0.0, 1.0);
-        }
-        (MARGIN..1.0 - MARGIN).contains(&share).then_some(share)
     }
 
     /// Spreads breadth first over the free steps from `from`, to a cell that `is_sought` or that has a way down.
@@ -177,7 +153,7 @@ impl<'a, C: Fn(Cell) -> f64> Descent<'a, C> {
                 problem.monitor.report(Stage::Searching, position, shape.area())?;
             }
             for way in ones(problem.neighbourhood.legal_steps(problem.blocked, cell).into()) {
-                let next = OFFSETS[way].from(cell);
+                let next = problem.neighbourhood.after(cell, OFFSETS[way]);
                 let index = next.row * shape.cols() + next.col;
                 if next == from || self.ways.get(index).is_some_and(|&way| way != 0) {
                     continue;
@@ -208,7 +184,9 @@ impl<'a, C: Fn(Cell) -> f64> Descent<'a, C> {
         let way_to = |cell: Cell| {
             self.ways.get(cell.row * self.problem.shape().cols() + cell.col)?.checked_sub(1)
         };
-        let before = move |&cell: &Cell| Some(OFFSETS[usize::from(way_to(cell)?) ^ 1].from(cell));
+        let before = move |&cell: &Cell| {
+            Some(self.problem.neighbourhood.after(cell, OFFSETS[usize::from(way_to(cell)?) ^ 1]))
+        };
         std::iter::successors(Some(cell), before).take_while(move |&cell| way_to(cell).is_some())
     }
 }
@@ -219,4 +197,32 @@ struct Corner {
     at: Vertex,
     cost: f64,
     rate: f64,
+}
+
+/// How far along an edge the cheapest line to `point` crosses it, if that is between its ends. It is Snell's
+/// law, solved by iteration.
+fn crossing(
+    Gauge { height, width, .. }: Gauge,
+    point: Vertex,
+    rate: f64,
+    [start, end]: [Corner; 2],
+) -> Option<f64> {
+    let (rows, cols) = (point.row - start.at.row, point.col - start.at.col);
+    let (foot, distance, side) = match start.at.row == end.at.row {
+        true => (cols * (end.at.col - start.at.col), rows.abs() * height, width),
+        false => (rows * (end.at.row - start.at.row), cols.abs() * width, height),
+    };
+    let (rise, rate_rise, mut share) = (end.cost - start.cost, (end.rate - start.rate) / 2.0, 0.5);
+    if distance == 0.0 || !rise.is_finite() {
+        return None;
+    }
+    for _ in 0..if rate_rise == 0.0 { 1 } else { 3 } {
+        let aside = (share - foot) * side;
+        let length = (aside * aside + distance * distance).sqrt();
+        let sine =
+            -(rise + rate_rise * length) / ((rate.midpoint(start.rate) + rate_rise * share) * side);
+        let tangent = sine / (1.0 - sine * sine).max(0.0).sqrt();
+        share = (foot + tangent * distance / side).clamp(0.0, 1.0);
+    }
+    (MARGIN..1.0 - MARGIN).contains(&share).then_some(share)
 }

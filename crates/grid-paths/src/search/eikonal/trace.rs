@@ -1,12 +1,13 @@
 //! Traces a line back from a goal, from edge to edge.
 
-use grid_core::internal::{CELLS_PER_REPORT, push};
+use grid_core::internal::{CELLS_PER_REPORT, Wrap, push};
 use grid_core::{Cell, Error, Stage, Vertex};
 
 use super::descent::{Descent, Exit, Move};
 use super::straighten::straighten;
-use crate::model::line::{Line, Path, around};
+use crate::model::line::Path;
 use crate::model::problem::Problem;
+use crate::model::squares::Spot;
 
 /// A line that has made so many moves and come to no cheaper cell is going round one, and goes to it.
 const PATIENCE: usize = 12;
@@ -22,7 +23,23 @@ pub(crate) fn path_to(
     let settled = |cell| Some(costs(cell)).filter(|&known| known <= cost).unwrap_or(f64::INFINITY);
     let mut vertices = trace(problem, goal, settled)?;
     vertices.reverse();
-    Line { vertices: straighten(problem, vertices)?, cost }.into_path()
+    unwrap_seams(problem.neighbourhood.wrap, &mut vertices);
+    Path::through(problem, &straighten(problem, vertices)?, cost)
+}
+
+/// Moves each vertex by whole turns of the Earth, to lie next to the one before it.
+fn unwrap_seams(wrap: Wrap, vertices: &mut [Vertex]) {
+    let near = |at: f64, before: f64, turn: usize| match turn as f64 {
+        0.0 => at,
+        turn => at - turn * ((at - before) / turn).round(),
+    };
+    for at in 1..vertices.len() {
+        let (vertex, before) = (vertices[at], vertices[at - 1]);
+        vertices[at] = Vertex::new(
+            near(vertex.row, before.row, wrap.rows),
+            near(vertex.col, before.col, wrap.cols),
+        );
+    }
 }
 
 /// A vertex on each edge that the line crosses, from `goal` to a source.
@@ -64,8 +81,7 @@ fn descend<C: Fn(Cell) -> f64>(
     let mut next = Some(first);
     while let Some(Move { to, cost, .. }) = next.filter(|_| vertices.len() < kept + PATIENCE) {
         push(vertices, to)?;
-        let (one, along) = around(to);
-        let other = along.from(one);
+        let Spot { first: one, last: other, .. } = descent.problem.spot(to);
         if one == other {
             return Ok(one);
         }

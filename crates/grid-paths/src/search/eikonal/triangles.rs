@@ -8,10 +8,11 @@
 //! over the rate. That could undercharge, so the circle may bend no more than the costs in the line do, and not
 //! at all where the rates differ much.
 
-use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-use crate::search::sweeps::{Advance, Line, Plane, SIDE};
+use crate::model::offset::offset;
+use crate::model::problem::Problem;
+use crate::search::sweeps::{Advance, Lengths, Line, Patch, Plane};
 
 /// The front is straight where a triangle's rates differ by more than this share.
 const SMOOTH: f64 = 0.25;
@@ -20,27 +21,9 @@ const MOST_SAVING: f64 = 0.12;
 /// A line over an edge must save this share of its own cost, or ever smaller savings would be passed on.
 const LEAST_SAVING: f64 = 1e-4;
 
-/// By lane, the lengths between two lines.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Lengths {
-    /// From one line to the other.
-    pub(super) ahead: [f64; SIDE],
-    /// These two are of the square up to the next lane.
-    pub(super) aside: [f64; SIDE],
-    pub(super) diagonal: [f64; SIDE],
-}
-
-impl Lengths {
-    pub(super) fn even(ahead: f64, aside: f64, diagonal: f64) -> Self {
-        Self { ahead: [ahead; SIDE], aside: [aside; SIDE], diagonal: [diagonal; SIDE] }
-    }
-}
-
-/// What lies between two lines.
 pub(super) struct Triangles<'a> {
-    pub(super) rates: &'a Plane,
-    pub(super) squares: u32,
+    pub(super) problem: &'a Problem<'a>,
+    pub(super) patch: &'a Patch,
     pub(super) lengths: &'a Lengths,
     /// The cost at which a front has no radius.
     pub(super) least_start: f64,
@@ -50,39 +33,48 @@ impl Triangles<'_> {
     /// Gives the lanes whose costs fell.
     #[inline(always)]
     pub(super) fn lower<S: Simd>(&self, simd: S, advance: Advance, costs: &mut Plane) -> u32 {
-        let Advance { from, to, fallen, .. } = advance;
+        let (Advance { axis, to, fallen, .. }, from) = (advance, advance.line(1));
         let (zero, one) = (Line::splat(simd, 0.0), Line::splat(simd, 1.0));
         let (near, known) = (Line::load(simd, &costs[from]), Line::load(simd, &costs[to]));
-        if near.before().min(near.after()).min(near).lt(known).bits() == 0 {
+        if !near.before().min(near.after()).min(near).lt(known).any() {
             return 0;
         }
 
-        // The three steps.
-        let (near_rate, rate) =
-            (Line::load(simd, &self.rates[from]), Line::load(simd, &self.rates[to]));
-        let ahead = Line::load(simd, &self.lengths.ahead);
-        let diagonal = Line::load(simd, &self.lengths.diagonal);
-        let (before, after) =
-            (near.before().only(self.squares << 1), near.after().only(self.squares));
-        let straight_rate = near_rate * 0.5 + rate * 0.5;
-        let by_before = before + (near_rate.before() * 0.5 + rate * 0.5) * diagonal.before();
-        let by_after = after + (near_rate.after() * 0.5 + rate * 0.5) * diagonal;
+        // The three steps. One that may not be taken can come to NaN, which is never the lesser.
+        let (rates, squares) = (&self.patch.rates[axis], self.patch.squares[axis][advance.gap()]);
+        let (near_rate, rate) = (Line::load(simd, &rates[from]), Line::load(simd, &rates[to]));
+        let (rate_before, rate_after) =
+            (Line::load(simd, rates.shifted(from, -1)), Line::load(simd, rates.shifted(from, 1)));
+        let ahead = self.lengths.of(simd, self.problem, advance, offset(1, 0), 0);
+        let from_before = self.lengths.of(simd, self.problem, advance, offset(1, 1), 0);
+        let from_after = self.lengths.of(simd, self.problem, advance, offset(1, -1), 0);
+        let (before, after, straight_rate) =
+            (near.before(), near.after(), near_rate * 0.5 + rate * 0.5);
+        let by_near = near + straight_rate * ahead;
+        let by_before =
+            (before + (rate_before * 0.5 + rate * 0.5) * from_before).only(squares << 1);
+        let by_after = (after + (rate_after * 0.5 + rate * 0.5) * from_after).only(squares);
         let is_before = by_before.lt(by_after);
-        let by_step = (near + straight_rate * ahead).min(is_before.select(by_before, by_after));
+        let by_far = is_before.select(by_before, by_after);
+        let by_step = by_near.lt(by_far).select(by_near, by_far);
         let is_stepped = by_step.lt(known);
         let lowered = is_stepped.select(by_step, known);
 
         // A line over the edge is cheaper only if the cost falls from both of its ends inwards.
-        let far = is_before.select(before, after);
-        let rate_rise = (is_before.select(near_rate.before(), near_rate.after()) - near_rate) * 0.5;
-        let (aside, fall) = (Line::load(simd, &self.lengths.aside), near - far);
-        let aside = is_before.select(aside.before(), aside);
-        let diagonal = is_before.select(diagonal.before(), diagonal);
+        let (far, diagonal) =
+            (is_before.select(before, after), is_before.select(from_before, from_after));
+        let (fall, rate_rise) =
+            (near - far, (is_before.select(rate_before, rate_after) - near_rate) * 0.5);
+        let aside = is_before.select(
+            self.lengths.of(simd, self.problem, advance, offset(0, 1), 1),
+            self.lengths.of(simd, self.problem, advance, offset(0, -1), 1),
+        );
         let mean_rate = straight_rate + rate_rise * 0.5;
         let may_gain = (rate_rise * ahead).lt(fall)
             & ((fall - rate_rise * diagonal) * diagonal)
                 .lt((straight_rate + rate_rise) * aside * aside)
             & (by_step - mean_rate * diagonal * MOST_SAVING).lt(known)
+            & by_far.lt(Line::splat(simd, f64::INFINITY))
             & near.lt(known);
         let is_new = fallen | fallen << 1 & is_before.bits() | fallen >> 1 & !is_before.bits();
         if may_gain.bits() & is_new == 0 {

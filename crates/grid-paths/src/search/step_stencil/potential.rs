@@ -9,9 +9,9 @@ use std::cmp::Ordering;
 use grid_core::Cell;
 use grid_core::internal::MovesKind;
 
-use super::layout::{HALO, LocalIndex, STRIDE, shift};
 use crate::model::offset::Offset;
 use crate::model::problem::Problem;
+use crate::search::tiles::Frame;
 
 /// At 1, open cells would have equal keys all the way to the edge of the map.
 const STEEPNESS: f64 = 0.9;
@@ -72,47 +72,23 @@ impl Potential {
         }
     }
 
-    /// The key of `cell`, less its cost.
-    pub(super) fn at(self, cell: Cell) -> f64 {
-        let Offset { rows, cols } = Offset::between(self.pivot, cell);
+    /// The key of a cell, less its cost.
+    #[inline(always)]
+    pub(super) fn at(self, row: usize, col: usize) -> f64 {
+        let Offset { rows, cols } = Offset::between(self.pivot, Cell::new(row, col));
         self.per_row * rows as f64 + self.per_col * cols as f64
     }
 
-    /// The same potential, for the cells of the tile at `origin`.
-    #[inline]
-    pub(super) fn within(self, origin: Cell) -> Keys {
-        Keys {
-            first: self.at(origin) - HALO as f64 * (self.per_row + self.per_col),
-            per_row: self.per_row - self.per_col * STRIDE as f64,
-            per_local: self.per_col,
-            is_zero: self.per_row == 0.0 && self.per_col == 0.0,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Keys {
-    first: f64,
-    per_row: f64,
-    per_local: f64,
-    /// Whether the potential is 0, which spares the sum.
-    is_zero: bool,
-}
-
-impl Keys {
-    /// What `step` adds to the potential.
-    #[inline(always)]
-    pub(super) fn rise(self, step: Offset) -> f64 {
-        self.per_row * step.rows as f64 + self.per_local * shift(step) as f64
-    }
-
-    #[inline(always)]
-    pub(super) fn of(self, local: LocalIndex, cost: f64) -> f64 {
-        if self.is_zero {
-            return cost;
-        }
-        cost + (self.first
-            + self.per_row * f64::from(local / STRIDE as LocalIndex)
-            + self.per_local * f64::from(local))
+    /// No cell of the window in `frame` has less.
+    pub(super) fn least_in(self, frame: &Frame) -> f64 {
+        let end = |axis: usize, slope: f64| {
+            let own = frame.own(axis);
+            if slope < 0.0 {
+                own.first + own.len + own.at
+            } else {
+                own.first.saturating_sub(own.at)
+            }
+        };
+        self.at(end(1, self.per_row), end(2, self.per_col))
     }
 }

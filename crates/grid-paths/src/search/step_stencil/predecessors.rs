@@ -2,18 +2,20 @@
 
 use std::collections::VecDeque;
 
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, simd};
 use grid_core::{Cell, Error, Grid, Stage, dispatch};
 
-use super::geodesic_planes::lengths_from;
-use super::layout::{HALO, SIDE, STRIDE, extent, shift};
-use super::tile::{Extras, Tile, widen};
+use super::stencil::Window;
+use super::step_costs::{STEPS, kinds, left};
 use crate::collections::out_of_memory;
-use crate::model::cost::CostModel;
 use crate::model::cube;
+use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
-use crate::model::slopes::{joined, middle_height};
 use crate::search::brick_stencil;
+use crate::search::sweeps::{Advance, Line, Plane, SIDE, widen};
+use crate::search::tiles::Tiling;
 
 /// No index is this high.
 const NONE: u32 = u32::MAX;
@@ -37,100 +39,68 @@ pub(crate) fn parents(problem: &Problem<'_>, costs: &Grid<f64>) -> Result<Buffer
 }
 
 fn steps_down(problem: &Problem<'_>, costs: &Grid<f64>, parents: &mut [u32]) -> Result<(), Error> {
-    let shape = costs.shape();
+    let (shape, tiling) = (costs.shape(), Tiling::new::<Window>(problem));
+    let ([_, height, _], [_, _, across]) = (tiling.sides(), tiling.counts());
     let meter = Meter::new(problem.monitor, Stage::Searching, shape.area());
     for_each(
         shape.area(),
-        parents.chunks_mut(SIDE * shape.cols()).enumerate(),
+        parents.chunks_mut(height * shape.cols()).enumerate(),
         |(band, parents)| {
-            let (mut tile, mut extras) = (Buffer::<Tile>::zeroed(1)?, Extras::default());
-            for origin in (0..shape.cols()).step_by(SIDE).map(|col| Cell::new(band * SIDE, col)) {
-                tile[0].load(problem, origin);
-                extras.load(problem, origin)?;
-                widen(costs.into(), origin, &mut tile[0].costs);
-                dispatch!(simd::level(), _ => step_down(problem, &tile[0], &extras, origin, parents));
+            let mut memory = Buffer::<f64>::aligned(size_of::<Window>() / size_of::<f64>())?;
+            let window: &mut Window =
+                bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut memory));
+            let mut ways = [Plane::zeroed(); 2];
+            for frame in (0..across).map(|tile| tiling.frame(band * across + tile)) {
+                window.steps.load(problem, &frame);
+                widen(costs.into(), &frame, &mut window.costs[0]);
+                dispatch!(simd::level(), simd => find_ways(simd, problem, window, &mut ways));
+                for (parents, (line, row)) in
+                    parents.chunks_mut(shape.cols()).zip(frame.own(1).places())
+                {
+                    for (lane, col) in frame.own(2).places() {
+                        let before = OFFSETS.get(ways[0][line][lane] as usize);
+                        let before = before
+                            .map(|&step| problem.neighbourhood.after(Cell::new(row, col), step));
+                        parents[col] =
+                            before.map_or(NONE, |cell| (cell.row * shape.cols() + cell.col) as u32);
+                    }
+                }
             }
             meter.advance(parents.len())
         },
     )
 }
 
-/// Gives each cell of a tile a cheaper cell that leads to it at its cost, or [`NONE`].
+/// Leaves in the first of `ways`, for each cell, the way to a cheaper one that leads to it at its cost, or infinity.
 #[inline(always)]
-fn step_down(problem: &Problem<'_>, tile: &Tile, extras: &Extras, origin: Cell, band: &mut [u32]) {
-    let (shape, CostModel { shares, slopes, rates: _, range: _, geodesics: _, cracks: _ }) =
-        (problem.shape(), problem.cost_model);
-    let [mut step_costs, mut terms, mut second_terms, mut in_row] = [[0.0; SIDE]; 4];
-    let (rows, cols) = extent(shape, origin);
-    for row in 0..rows {
-        let (local, index) =
-            ((row + HALO) * STRIDE + HALO, (origin.row + row) * shape.cols() + origin.col);
-        let (costs, rates, steps) = (
-            &tile.costs[local..][..cols],
-            &tile.rates[local..][..cols],
-            &tile.steps[local..][..cols],
-        );
-        let parents = &mut band[row * shape.cols() + origin.col..][..cols];
-        parents.fill(NONE);
-        for (bit, &step) in problem.neighbourhood.offsets().iter().enumerate() {
-            let beside = local.wrapping_add_signed(shift(step));
-            let first_parent =
-                index.wrapping_add_signed(step.rows * shape.cols() as isize + step.cols) as u32;
-            let (lower, left) = (&tile.costs[beside..][..cols], &tile.rates[beside..][..cols]);
-            let lengths = if extras.lengths.is_empty() {
-                in_row.fill(problem.step_length(origin.row + row, step));
-                &in_row[..cols]
-            } else {
-                &lengths_from(&extras.lengths, local, bit)[..cols]
-            };
-            let (step_costs, terms) = (&mut step_costs[..cols], &mut terms[..cols]);
-            if let Some(crossed) = step.knight_crossing() {
-                let [one, other] = crossed
-                    .map(|step| &tile.rates[local.wrapping_add_signed(shift(step))..][..cols]);
-                (0..cols).for_each(|col| {
-                    step_costs[col] = shares.knight_cost(
-                        left[col],
-                        rates[col],
-                        [one[col], other[col]],
-                        lengths[col],
-                    )
-                });
-            } else {
-                (0..cols).for_each(|col| {
-                    step_costs[col] = shares.step_cost(left[col], rates[col], lengths[col])
-                });
-            }
-            if let Some((slopes, heights)) = slopes.zip(extras.heights.first()) {
-                let row_at = |step| &heights[local.wrapping_add_signed(shift(step))..][..cols];
-                let (left, entered) = (row_at(step), &heights[local..][..cols]);
-                if let Some(cells) = slopes.middle_cells(step) {
-                    let around = cells.map(row_at);
-                    let second_terms = &mut second_terms[..cols];
-                    for col in 0..cols {
-                        let factor = slopes.grade_per_height(2, lengths[col]);
-                        let middle = middle_height(around.map(|heights| heights[col]));
-                        terms[col] = (middle - left[col]) * factor;
-                        second_terms[col] = (entered[col] - middle) * factor;
-                    }
-                    slopes.to_terms(terms);
-                    slopes.to_terms(second_terms);
-                    (0..cols).for_each(|col| terms[col] = joined(terms[col], second_terms[col]));
-                } else {
-                    let factor = |col: usize| slopes.grade_per_height(1, lengths[col]);
-                    (0..cols).for_each(|col| terms[col] = (entered[col] - left[col]) * factor(col));
-                    slopes.to_terms(terms);
+fn find_ways<S: Simd>(
+    simd: S,
+    problem: &Problem<'_>,
+    window: &mut Window,
+    [by_rows, by_cols]: &mut [Plane; 2],
+) {
+    let Window { costs: [rows, cols], steps, .. } = window;
+    rows.transpose_to(simd, cols, !0, !0);
+    by_cols.lines.fill([f64::INFINITY; SIDE]);
+    for (axis, costs) in [(1, &*cols), (0, &*rows)] {
+        if axis == 0 {
+            by_cols.transpose_to(simd, by_rows, !0, !0);
+        }
+        let ways = if axis == 0 { &mut *by_rows } else { &mut *by_cols };
+        for (to, sign) in (1..SIDE - 1).flat_map(|to| [(to, 1), (to, -1)]) {
+            let (advance, cost) =
+                (Advance { axis, sign, to, fallen: !0 }, Line::load(simd, &costs[to]));
+            for &step in &STEPS[..kinds(problem)] {
+                let lower = left(simd, costs, advance, step);
+                if lower.lt(cost).any() {
+                    let (known, way) = (
+                        Line::load(simd, &ways[to]),
+                        Line::splat(simd, (advance.on_map(step).way() ^ 1) as f64),
+                    );
+                    let is_dearer = cost.lt(lower + steps.of(simd, problem, advance, step));
+                    let has_cost = lower.lt(cost) & cost.lt(Line::splat(simd, f64::INFINITY));
+                    has_cost.select(is_dearer.select(known, way), known).store(&mut ways[to]);
                 }
-                (0..cols).for_each(|col| {
-                    step_costs[col] = slopes.cost.apply(step_costs[col], terms[col], lengths[col])
-                });
-            }
-            for col in 0..cols {
-                let candidate = lower[col] + step_costs[col];
-                let leads = (steps[col] & 1 << bit != 0)
-                    & (lower[col] < costs[col])
-                    & (candidate <= costs[col]);
-                parents[col] =
-                    if leads { first_parent.wrapping_add(col as u32) } else { parents[col] };
             }
         }
     }

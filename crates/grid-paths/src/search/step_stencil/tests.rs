@@ -3,17 +3,15 @@ use std::ops::ControlFlow;
 
 use std::sync::Arc;
 
-use grid_core::internal::testing::{Dice, config, on_every_backend};
+use grid_core::internal::testing::{Dice, on_cases, on_every_backend};
 use grid_core::internal::{Centres, RateRange};
 use grid_core::{
     Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, Ground, Mask, Monitor, Moves, Shape,
     Values,
 };
-use proptest::prelude::*;
 
-use super::layout::SIDE;
 use super::predecessors::parents;
-use super::routes::{DeltaStepping, TiledCosts, surface};
+use super::routes::{DeltaStepping, surface};
 
 use crate::graph::GraphSearch;
 use crate::index::obstacle_map::ObstacleMap;
@@ -26,13 +24,14 @@ use crate::model::slope_cost::SlopeCost;
 use crate::model::slopes::Slopes;
 use crate::model::sources::Sources;
 use crate::search::astar;
-use crate::search::backtrace::erase_loops;
+use crate::search::backtrace::{Costs, erase_loops};
 use crate::search::cost_surface::CostSurface;
+use crate::search::tiles::TiledCosts;
 use crate::solve::least_cost;
 use crate::solve::scratch::Scratch;
 
 /// On both hands of one and two tiles.
-const LONG_SIDES: [usize; 9] = [1, 2, 40, 127, 128, 129, 130, 257, 300];
+const LONG_SIDES: [usize; 11] = [1, 2, 28, 29, 30, 31, 57, 61, 62, 121, 257];
 
 struct Case {
     obstacles: ObstacleMap,
@@ -114,7 +113,7 @@ impl Case {
             budget: if dice.chance(0.2) { dice.below(300) as f64 * width } else { f64::INFINITY },
             monitor: Monitor::default(),
             starting_costs: if dice.chance(0.3) {
-                Vec::from_iter(starts.iter().map(|_| dice.below(40) as f64 * 0.7 * width))
+                Vec::from_iter(starts.iter().map(|_| (dice.below(40) as f64 - 9.0) * 0.7 * width))
             } else {
                 Vec::new()
             },
@@ -173,8 +172,8 @@ impl Case {
         })
     }
 
-    /// Holds every answer to that of A*, and counts those that Δ-stepping gave.
-    fn check(&self, engine: &mut DeltaStepping) -> usize {
+    /// Holds every answer to that of A*, and says whether Δ-stepping gave the route.
+    fn check(&self, engine: &mut DeltaStepping) -> bool {
         let problem = self.problem();
         let expected = astar::surface(&self.without_goals()).unwrap().costs;
         let least = self.goals.iter().map(|&goal| expected[goal]).fold(f64::INFINITY, f64::min);
@@ -185,7 +184,7 @@ impl Case {
                 .iter()
                 .zip(expected.as_slice())
                 .all(|(found, expected)| found == expected
-                    || (found - expected).abs() <= 1e-9 * expected)
+                    || (found - expected).abs() <= 1e-9 * expected.abs())
         );
         self.check_route(
             least_cost::route(&problem, &self.obstacles, &mut Scratch::default())
@@ -193,17 +192,13 @@ impl Case {
                 .map(|path| path.cells),
             least,
         );
-        let answers = [
-            surface(&self.without_goals())
-                .unwrap()
-                .map(|costs| self.check_surface(costs, &expected)),
-            engine.route(&problem).unwrap().map(|route| self.check_route(route, least)),
-            engine
-                .partial_costs(&problem, StopAt::AnyGoal)
-                .unwrap()
-                .map(|cache| self.check_partial_costs(cache, &expected, least)),
-        ];
-        answers.iter().flatten().count()
+        self.check_surface(surface(&self.without_goals()).unwrap(), &expected);
+        self.check_partial_costs(
+            engine.partial_costs(&problem, StopAt::AnyGoal).unwrap(),
+            &expected,
+            least,
+        );
+        engine.route(&problem).unwrap().map(|route| self.check_route(route, least)).is_ok()
     }
 
     fn check_surface(&self, costs: Grid<f64>, expected: &Grid<f64>) {
@@ -226,7 +221,14 @@ impl Case {
         let cost = route.as_ref().map_or(f64::INFINITY, |cells| self.cost_of(cells));
         assert!(route.is_none_or(|cells| self.goals.contains(&cells[cells.len() - 1])));
         assert!(
-            if least.is_finite() { cost <= least * (1.0 + 1e-13) } else { cost >= self.budget },
+            if least.is_finite() {
+                cost <= least
+                    + 1e-13
+                        * (least.abs()
+                            + self.starting_costs.iter().fold(0.0, |all, cost| cost.abs().max(all)))
+            } else {
+                cost >= self.budget
+            },
             "{cost} for {least}"
         );
     }
@@ -236,8 +238,8 @@ impl Case {
         let backwards = Problem { goals: Sources::default(), ..self.problem().reversed() };
         let remaining = astar::surface(&backwards).unwrap().costs;
         for cell in problem.shape().cells().filter(|&cell| expected[cell].is_finite()) {
-            let on_a_cheapest_route =
-                least.is_finite() && expected[cell] + remaining[cell] <= least * (1.0 + 1e-13);
+            let on_a_cheapest_route = least.is_finite()
+                && expected[cell] + remaining[cell] <= least + 1e-13 * least.abs();
             assert!(
                 cache.cost(cell) == expected[cell]
                     || (cache.cost(cell) > expected[cell] && !on_a_cheapest_route)
@@ -296,20 +298,16 @@ fn small_grids_have_the_costs_of_astar() {
         let shape = dice.shape(17);
         Case::new(&mut dice, shape).check(&mut engine)
     });
-    assert!(answers.sum::<usize>() > 8000);
+    assert!(answers.filter(|&has_route| has_route).count() > 2000);
 }
 
-proptest! {
-    #![proptest_config(config(60))]
-
-    #[test]
-    fn grids_of_many_tiles_have_the_costs_of_astar(seed: u64) {
-        let (mut dice, mut engine) = (Dice(seed), DeltaStepping::default());
-        let first = large_case(&mut dice);
+#[test]
+fn grids_of_many_tiles_have_the_costs_of_astar() {
+    on_cases(200, |mut dice| {
+        let (mut engine, first) = (DeltaStepping::default(), large_case(&mut dice));
         let second = Case::new(&mut dice, first.problem().shape());
-        // Only a route over a great plateau may be left to A*.
-        prop_assert!(first.check(&mut engine) >= 2 && second.check(&mut engine) >= 2);
-    }
+        Ok(first.check(&mut engine) & second.check(&mut engine))
+    });
 }
 
 #[test]
@@ -320,10 +318,10 @@ fn every_backend_gives_the_same_costs_and_route() {
         let problem = case.problem();
         let (costs, _) = on_every_backend(|| {
             let costs = surface(&case.without_goals()).unwrap();
-            let parents = costs.as_ref().map(|costs| parents(&problem, costs).unwrap()).ok();
+            let parents = parents(&problem, &costs).unwrap();
             (costs, (parents, DeltaStepping::default().route(&problem).unwrap()))
         });
-        assert!(costs == Ok(astar::surface(&case.without_goals()).unwrap().costs));
+        assert!(costs == astar::surface(&case.without_goals()).unwrap().costs);
     }
 }
 
@@ -359,8 +357,12 @@ fn a_near_goal_touches_few_tiles() {
         Cell::new(452, 455),
     );
     let mut engine = DeltaStepping::default();
-    assert!(matches!(engine.route(&case.problem()), Ok(Ok(Some(_)))));
-    assert!(engine.0.iter().flatten().all(|memory| memory.cache.area_touched() == SIDE.pow(2)));
+    let (problem, shape) = (case.problem(), case.problem().shape());
+    let costs = engine.partial_costs(&problem, StopAt::AnyGoal).unwrap();
+    assert!(
+        (2..100 * 100)
+            .contains(&shape.cells().filter(|&cell| costs.cost(cell).is_finite()).count())
+    );
 }
 
 #[test]

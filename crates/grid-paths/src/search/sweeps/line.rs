@@ -93,6 +93,13 @@ impl<S: Simd> Line<S> {
         Self(each!(at => self.0[at].max(other.0[at])))
     }
 
+    /// It must hold no NaN.
+    #[inline(always)]
+    pub(crate) fn least(self) -> f64 {
+        let [a, b, c, d] = self.0;
+        a.min(b).min(c.min(d)).reduce_min()
+    }
+
     #[inline(always)]
     pub(crate) fn abs(self) -> Self {
         Self(each!(at => self.0[at].abs()))
@@ -137,6 +144,12 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub(crate) fn select(self, chosen: Line<S>, otherwise: Line<S>) -> Line<S> {
         Line(each!(at => self.0[at].select(chosen.0[at], otherwise.0[at])))
+    }
+
+    #[inline(always)]
+    pub(crate) fn any(self) -> bool {
+        let [a, b, c, d] = self.0;
+        (a | b | c | d).any_true()
     }
 
     #[inline(always)]

@@ -8,15 +8,17 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`sweep`] | The order of the lines |
-//! | [`patch`] | The rates, walls and cracks in a window |
+//! | [`patch`], [`lengths`] | The rates, walls and cracks in a window, and the lengths of its steps |
 //! | [`plane`], [`line`] | A number for each cell of a window, and of a line |
 
+mod lengths;
 mod line;
 mod patch;
 mod plane;
 mod sweep;
 
+pub(super) use self::lengths::Lengths;
 pub(super) use self::line::Line;
-pub(super) use self::patch::Patch;
+pub(super) use self::patch::{Patch, widen};
 pub(super) use self::plane::{Plane, SIDE};
-pub(super) use self::sweep::{Advance, sweep};
+pub(super) use self::sweep::{Advance, Sweeps};

@@ -1,6 +1,6 @@
 //! The part of the map under a window: its rates, walls and cracks.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::Simd;
 use grid_core::internal::{Element, low_bits, ones, simd, transpose_block};
 use grid_core::{Mask, ValuesView, dispatch, with_view};
@@ -9,65 +9,73 @@ use super::line::Line;
 use super::plane::{Plane, SIDE};
 use crate::model::cracks::{CONTRAST, Cracks, is_crack};
 use crate::model::problem::Problem;
-use crate::search::tiles::{Frame, Span};
+use crate::search::tiles::Frame;
 
 /// A window, with the cells around it that its cracks depend on.
 const WIDE: usize = SIDE + 2;
 
 /// Each pair is by rows, and then by columns.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Patch {
     /// Infinite in a cell that is blocked or off the map.
     pub(crate) rates: [Plane; 2],
+    /// By line, a bit for each lane whose cell is neither.
+    pub(crate) open: [[u32; SIDE]; 2],
     /// Bit `lane` of a line says whether the *square* between it, the next line and the next lane may be
     /// crossed: its four cells are open, and it has no crack.
     pub(crate) squares: [[u32; SIDE]; 2],
     /// The rates that cracks are found from. Walls and cells off the map are NaN.
     plain: [[f64; WIDE]; WIDE],
+    to_a_cache_line: [f64; 4],
 }
 
 impl Patch {
     pub(crate) fn load(&mut self, problem: &Problem<'_>, frame: &Frame) {
-        let extent = [frame.extent(1), frame.extent(2)];
-        let mut open = [0; SIDE];
-        for_rows(problem.blocked, extent, |row, blocked| {
-            open[row] = extent[1].bits() & !blocked as u32;
+        let (model, open) = (&problem.cost_model, &mut self.open[0]);
+        let on_map = frame.runs(2, 0).fold(0, |bits, cols| bits | cols.bits());
+        open.fill(0);
+        for_rows(problem.blocked, frame, 0, |line, blocked| {
+            open[line] = (on_map & !blocked) as u32
         });
-        for row in 0..SIDE - 1 {
-            let both = open[row] & open[row + 1];
-            self.squares[0][row] = both & both >> 1;
-        }
-        let model = &problem.cost_model;
+        self.squares[0] = std::array::from_fn(|line| {
+            let both = open[line] & open.get(line + 1).unwrap_or(&0);
+            both & both >> 1
+        });
         if let Some(cracks) = model.cracks {
-            self.close_cracks(cracks, extent);
+            self.close_cracks(cracks, frame);
         }
         let [by_rows, by_cols] = &mut self.rates;
-        if let Some(rates) = model.rates {
-            widen(rates, extent, by_rows.0.as_flattened_mut(), SIDE);
+        let is_plain =
+            model.cracks.zip(model.rates).is_some_and(|(cracks, rates)| cracks.reads(rates));
+        if let Some(rates) = model.rates.filter(|_| !is_plain) {
+            widen(rates, frame, by_rows);
         }
         dispatch!(simd::level(), simd => {
-            for (rates, open) in by_rows.0.iter_mut().zip(open) {
+            for (line, open) in self.open[0].into_iter().enumerate() {
+                let [_, plain @ .., _] = &self.plain[line + 1];
                 let all = match model.rates {
-                    Some(_) => Line::load(simd, rates),
+                    Some(_) => Line::load(simd, if is_plain { plain } else { &by_rows[line] }),
                     None => Line::splat(simd, model.range.lowest),
                 };
-                all.only(open).store(rates);
+                all.only(open).store(&mut by_rows[line]);
             }
             by_rows.transpose_to(simd, by_cols, !0, !0);
+            [self.open[1], self.squares[1]] = transposed([self.open[0], self.squares[0]]);
         });
-        self.squares[1] = transposed(&self.squares[0]);
     }
 
-    fn close_cracks(&mut self, Cracks { rates, walls, .. }: Cracks<'_>, [rows, cols]: [Span; 2]) {
+    fn close_cracks(&mut self, Cracks { rates, walls, .. }: Cracks<'_>, frame: &Frame) {
         let Self { plain, squares: [squares, _], .. } = self;
-        let extent = [rows.widened(walls.shape().rows()), cols.widened(walls.shape().cols())];
-        if extent.iter().any(|span| span.len < WIDE) {
+        if [1, 2].into_iter().any(|axis| frame.runs(axis, 1).all(|run| run.len < WIDE)) {
             plain.as_flattened_mut().fill(f64::NAN);
         }
-        widen(rates, extent, plain.as_flattened_mut(), WIDE);
-        for_rows(walls, extent, |row, walls| {
-            ones(walls).for_each(|col| plain[row][col] = f64::NAN)
-        });
+        copy(rates, frame, plain);
+        if !walls.words().is_empty() {
+            for_rows(walls, frame, 1, |row, walls| {
+                ones(walls).for_each(|col| plain[row][col] = f64::NAN)
+            });
+        }
         dispatch!(simd::level(), simd => {
             for (row, squares) in squares[..SIDE - 1].iter_mut().enumerate() {
                 for col in ones(u64::from(*squares & contrasts(simd, &plain[row + 1], &plain[row + 2]))) {
@@ -91,39 +99,59 @@ fn contrasts<S: Simd>(simd: S, above: &[f64; WIDE], below: &[f64; WIDE]) -> u32 
     ((b.max(c) * CONTRAST).lt(a.min(d)) | (a.max(d) * CONTRAST).lt(b.min(c))).bits()
 }
 
-/// Gives `visit` each row of a window, and its cells that are in `mask`.
+/// Gives `visit` each row of a window with a `margin`, and its cells that are in `mask`.
 #[inline(always)]
-fn for_rows(mask: &Mask, [rows, cols]: [Span; 2], mut visit: impl FnMut(usize, u64)) {
-    for (at, row) in (rows.at..).zip(rows.on_map()) {
-        let bits = mask.bits(row * mask.shape().cols() + cols.first);
-        visit(at, (bits & low_bits(cols.len)) << cols.at);
+fn for_rows(mask: &Mask, frame: &Frame, margin: usize, mut visit: impl FnMut(usize, u64)) {
+    let mut lines = [0; WIDE];
+    for cols in frame.runs(2, margin).filter(|_| !mask.words().is_empty()) {
+        for rows in frame.runs(1, margin) {
+            for (line, row) in rows.places() {
+                lines[line] |= (mask.bits(row * mask.shape().cols() + cols.first)
+                    & low_bits(cols.len))
+                    << cols.at;
+            }
+        }
     }
+    frame
+        .runs(1, margin)
+        .for_each(|rows| rows.places().for_each(|(line, _)| visit(line, lines[line])));
 }
 
 /// Copies what a window covers of `source`.
-fn widen(source: ValuesView<'_>, [rows, cols]: [Span; 2], window: &mut [f64], stride: usize) {
-    #[inline(always)]
-    fn widen_row<T: Element>(source: &[T], wide: &mut [f64]) {
-        // A length that is known lets the usual case be four vectors.
-        let (whole, rest) = source.as_chunks::<SIDE>();
-        for part in whole.iter().take(1) {
-            wide[..SIDE].iter_mut().zip(part).for_each(|(wide, value)| *wide = value.to_f64());
-        }
-        let after = wide[source.len() - rest.len()..].iter_mut();
-        after.zip(rest).for_each(|(wide, value)| *wide = value.to_f64());
-    }
-    dispatch!(simd::level(), _ => with_view!(source, source => {
-        for (at, row) in (rows.at..).zip(rows.on_map()) {
-            widen_row(&source.row(row)[cols.on_map()], &mut window[at * stride + cols.at..]);
-        }
-    }));
+pub(crate) fn widen(source: ValuesView<'_>, frame: &Frame, plane: &mut Plane) {
+    copy(source, frame, &mut plane.lines);
 }
 
-fn transposed(squares: &[u32; SIDE]) -> [u32; SIDE] {
-    if squares[..SIDE - 1].iter().all(|&line| line == !0 >> 1) {
-        return *squares;
+/// The same for a window that may have a margin.
+fn copy<const LEN: usize>(source: ValuesView<'_>, frame: &Frame, window: &mut [[f64; LEN]; LEN]) {
+    #[inline(always)]
+    fn widen_row<T: Element>(source: &[T], wide: &mut [f64]) {
+        wide.iter_mut().zip(source).for_each(|(wide, value)| *wide = value.to_f64());
     }
-    let mut block = std::array::from_fn(|line| squares.get(line).map_or(0, |&bits| bits.into()));
+    let margin = (LEN - SIDE) / 2;
+    for cols in frame.runs(2, margin) {
+        for rows in frame.runs(1, margin) {
+            dispatch!(simd::level(), _ => with_view!(source, source => {
+                for (line, row) in rows.places() {
+                    let values = &source.row(row)[cols.on_map()];
+                    // With a length that is known, the usual case is a few vectors.
+                    match values.first_chunk::<LEN>() {
+                        Some(whole) => window[line] = whole.map(Element::to_f64),
+                        None => widen_row(values, &mut window[line][cols.at..]),
+                    }
+                }
+            }));
+        }
+    }
+}
+
+#[inline(always)]
+fn transposed([one, other]: [[u32; SIDE]; 2]) -> [[u32; SIDE]; 2] {
+    if other[..SIDE - 1] == [!0 >> 1; SIDE - 1] {
+        return [one, other];
+    }
+    let mut block = [0; 2 * SIDE];
+    (0..SIDE).for_each(|line| block[line] = u64::from(one[line]) | u64::from(other[line]) << SIDE);
     transpose_block(&mut block);
-    std::array::from_fn(|line| block[line] as u32)
+    [0, SIDE].map(|first| std::array::from_fn(|line| block[first + line] as u32))
 }

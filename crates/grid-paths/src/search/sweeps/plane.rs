@@ -2,35 +2,50 @@
 
 use std::ops::{Index, IndexMut};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 /// The lines of a window, and the lanes of a line.
 pub(crate) const SIDE: usize = 32;
+/// Room to read a line from a little before its start, or after.
+const MARGIN: usize = 8;
 
-/// By line and lane.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Plane(pub(crate) [[f64; SIDE]; SIDE]);
+/// It is a whole number of cache lines.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Plane {
+    before: [f64; MARGIN],
+    pub(crate) lines: [[f64; SIDE]; SIDE],
+    after: [f64; MARGIN],
+}
 
 impl Index<usize> for Plane {
     type Output = [f64; SIDE];
 
     #[inline(always)]
     fn index(&self, line: usize) -> &[f64; SIDE] {
-        &self.0[line % SIDE]
+        &self.lines[line % SIDE]
     }
 }
 
 impl IndexMut<usize> for Plane {
     #[inline(always)]
     fn index_mut(&mut self, line: usize) -> &mut [f64; SIDE] {
-        &mut self.0[line % SIDE]
+        &mut self.lines[line % SIDE]
     }
 }
 
 impl Plane {
+    /// In each lane of a line, what lies so many `lanes` after it. Past the line's ends that is anything.
+    #[inline(always)]
+    pub(crate) fn shifted(&self, line: usize, lanes: isize) -> &[f64; SIDE] {
+        let all: &[f64; SIDE * SIDE + 2 * MARGIN] = bytemuck::cast_ref(self);
+        all[(MARGIN + line % SIDE * SIDE).wrapping_add_signed(lanes)..]
+            .first_chunk()
+            .expect("within the margin")
+    }
+
     /// Copies to `other`, with lines and lanes swapped, at least the cells in these `lines` and `lanes`.
     #[inline(always)]
     pub(crate) fn transpose_to<S: Simd>(&self, simd: S, other: &mut Self, lines: u32, lanes: u32) {

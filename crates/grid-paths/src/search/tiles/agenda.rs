@@ -14,6 +14,9 @@ use crate::collections::out_of_memory;
 /// The horizon lies as far ahead of the lowest key as that has risen in so many rounds. So it follows the
 /// quickest part of the front, whatever the scale of the costs.
 const LOOK_AHEAD: usize = 16;
+/// A key that is so many times as far ahead will probably fall again, as in a dear wall beside a winding way. So it
+/// is not passed on yet.
+const LIMIT: f64 = 16.0;
 
 /// Cells of one tile whose costs have fallen.
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +27,24 @@ pub(super) struct Call {
     pub(super) lowered: Lowered,
 }
 
+/// A tile to visit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Due {
+    pub(super) tile: usize,
+    pub(super) lowered: Lowered,
+    /// Higher keys may wait.
+    pub(super) limit: f64,
+}
+
 #[derive(Clone, Copy, Default, Zeroable)]
 struct Entry {
     key: f64,
-    /// Empty unless the tile waits.
     lowered: Lowered,
-    /// The round in which it began to.
+    /// The cells of the calls that were past the limit, and their least key.
+    later: Lowered,
+    later_key: f64,
+    is_waiting: bool,
+    /// The round in which it began to wait.
     since: u32,
     /// The neighbour that last came before it, which probably still does.
     after: u32,
@@ -43,6 +58,7 @@ pub(super) struct Agenda {
     /// The others by their keys, among entries that are out of date.
     far: BinaryHeap<Reverse<(u64, u32)>>,
     horizon: f64,
+    limit: f64,
     /// The lowest keys of the last rounds.
     history: [f64; LOOK_AHEAD],
     rounds: usize,
@@ -55,6 +71,7 @@ impl Agenda {
             near: Vec::new(),
             far: BinaryHeap::new(),
             horizon: f64::NEG_INFINITY,
+            limit: f64::INFINITY,
             history: [0.0; _],
             rounds: 0,
         })
@@ -63,17 +80,32 @@ impl Agenda {
     pub(super) fn clear(&mut self) {
         let waiting = self.near.drain(..).chain(self.far.drain().map(|Reverse((_, tile))| tile));
         waiting.for_each(|tile| self.entries[tile as usize] = Entry::default());
-        (self.horizon, self.rounds) = (f64::NEG_INFINITY, 0);
+        (self.horizon, self.limit, self.rounds) = (f64::NEG_INFINITY, f64::INFINITY, 0);
+    }
+
+    pub(super) fn waiting(&self) -> impl Iterator<Item = (usize, Lowered)> {
+        let far = self.far.iter().filter(|&&Reverse(entry)| self.is_current(entry));
+        self.near.iter().chain(far.map(|Reverse((_, tile))| tile)).map(|&tile| {
+            let Entry { mut lowered, later, .. } = self.entries[tile as usize];
+            lowered |= later;
+            (tile as usize, lowered)
+        })
     }
 
     /// The order of a round's calls changes nothing.
     #[inline]
     pub(super) fn add(&mut self, Call { tile, key, lowered }: Call) -> Result<(), Error> {
         let (entry, tile) = (&mut self.entries[tile], tile as u32);
-        if entry.lowered.is_empty() {
-            (entry.key, entry.since, entry.after) = (f64::INFINITY, self.rounds as u32, tile);
+        if !std::mem::replace(&mut entry.is_waiting, true) {
+            (entry.key, entry.later_key) = (f64::INFINITY, f64::INFINITY);
+            (entry.since, entry.after) = (self.rounds as u32, tile);
         }
-        entry.lowered |= lowered;
+        if key > self.limit {
+            entry.later |= lowered;
+            entry.later_key = entry.later_key.min(key);
+        } else {
+            entry.lowered |= lowered;
+        }
         if key >= entry.key {
             return Ok(());
         }
@@ -102,7 +134,7 @@ impl Agenda {
         &mut self,
         tiling: &Tiling,
         lowest: f64,
-        mut take: impl FnMut(usize, Lowered) -> Result<(), Error>,
+        mut take: impl FnMut(Due) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.move_horizon(lowest)?;
         let mut kept = self.near.len();
@@ -112,9 +144,18 @@ impl Agenda {
                 self.near.swap(position, kept);
             }
         }
-        self.near.drain(kept..).try_for_each(|tile| {
-            take(tile as usize, std::mem::take(&mut self.entries[tile as usize]).lowered)
-        })
+        while self.near.len() > kept {
+            let (tile, limit) = (self.near.swap_remove(self.near.len() - 1) as usize, self.limit);
+            let Entry { mut lowered, later, later_key, .. } =
+                std::mem::take(&mut self.entries[tile]);
+            if later_key <= limit {
+                lowered |= later;
+            } else if !later.is_empty() {
+                self.add(Call { tile, key: later_key, lowered: later })?;
+            }
+            take(Due { tile, lowered, limit })?;
+        }
+        Ok(())
     }
 
     fn move_horizon(&mut self, lowest: f64) -> Result<(), Error> {
@@ -122,7 +163,9 @@ impl Agenda {
             self.history.fill(lowest);
         }
         let before = std::mem::replace(&mut self.history[self.rounds % LOOK_AHEAD], lowest);
-        (self.horizon, self.rounds) = (lowest + (lowest - before).max(0.0), self.rounds + 1);
+        let ahead = (lowest - before).max(0.0);
+        (self.horizon, self.rounds) = (lowest + ahead, self.rounds + 1);
+        self.limit = if ahead > 0.0 { lowest + LIMIT * ahead } else { f64::INFINITY };
         while let Some(tile) = self.nearest_far()
             && self.entries[tile].key <= self.horizon
         {
@@ -134,13 +177,18 @@ impl Agenda {
 
     fn nearest_far(&mut self) -> Option<usize> {
         loop {
-            let Reverse((key, tile)) = *self.far.peek()?;
-            let entry = &self.entries[tile as usize];
-            if !entry.is_near && !entry.lowered.is_empty() && entry.key.to_key() == key {
-                return Some(tile as usize);
+            let Reverse(entry) = *self.far.peek()?;
+            if self.is_current(entry) {
+                return Some(entry.1 as usize);
             }
             self.far.pop();
         }
+    }
+
+    #[inline]
+    fn is_current(&self, (key, tile): (u64, u32)) -> bool {
+        let entry = &self.entries[tile as usize];
+        entry.is_waiting && !entry.is_near && entry.key.to_key() == key
     }
 
     #[inline]
@@ -161,6 +209,6 @@ impl Agenda {
             let Entry { key, since, .. } = self.entries[tile];
             (key, since, (tile as u32).wrapping_mul(0x9E37_79B9))
         };
-        !self.entries[one].lowered.is_empty() && rank(one) < rank(other)
+        self.entries[one].is_waiting && rank(one) < rank(other)
     }
 }

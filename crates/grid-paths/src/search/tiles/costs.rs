@@ -8,7 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, push};
 use grid_core::{Cell, Error, Grid, Monitor, Stage};
 
+use super::agenda::Call;
 use super::tiling::{Span, Tiling};
+use super::window::Lowered;
+use crate::search::backtrace::Costs;
 
 const UNREACHED: u64 = f64::INFINITY.to_bits();
 /// The pages of the first slab. Each later one has as many as all before it.
@@ -31,6 +34,8 @@ enum Layout {
 struct Pages {
     /// By tile, one more than its page, or 0.
     of_tile: Buffer<u32>,
+    /// By tile, whether all those around it have pages.
+    is_surrounded: Buffer<bool>,
     /// By page.
     tiles: Vec<usize>,
     slabs: Vec<Buffer<AtomicU64>>,
@@ -62,6 +67,16 @@ impl<'a> Part<'a> {
     pub(super) fn store(self, stored: &AtomicU64, cost: f64) {
         stored.store(cost.to_bits() ^ self.flipped, Ordering::Relaxed);
     }
+
+    /// Stores `cost` if it is the lower, and says whether it was.
+    #[inline(always)]
+    pub(super) fn lower(self, stored: &AtomicU64, cost: f64) -> bool {
+        let is_lower = cost < self.load(stored);
+        if is_lower {
+            self.store(stored, cost);
+        }
+        is_lower
+    }
 }
 
 impl TiledCosts {
@@ -77,27 +92,30 @@ impl TiledCosts {
 
     /// For a search of part of it.
     pub(super) fn paged(tiling: Tiling) -> Result<Self, Error> {
-        let of_tile = Buffer::sparse(tiling.len())?;
-        let pages = Pages { of_tile, tiles: Vec::new(), slabs: Vec::new() };
+        let (of_tile, is_surrounded) =
+            (Buffer::sparse(tiling.len())?, Buffer::sparse(tiling.len())?);
+        let pages = Pages { of_tile, is_surrounded, tiles: Vec::new(), slabs: Vec::new() };
         Ok(Self { tiling, layout: Layout::Paged(pages) })
     }
 
     /// Forgets the costs in its pages, in time that grows with their number.
     pub(super) fn clear(&mut self) {
-        let Layout::Paged(Pages { of_tile, tiles, slabs }) = &mut self.layout else { return };
+        let Layout::Paged(Pages { of_tile, is_surrounded, tiles, slabs }) = &mut self.layout else {
+            return;
+        };
         slabs.truncate(KEPT_SLABS);
         let mut used = tiles.len() * self.tiling.tile_area();
         for slab in slabs {
             slab.iter_mut().take(used).for_each(|cost| *cost.get_mut() = 0);
             used = used.saturating_sub(slab.len());
         }
-        tiles.drain(..).for_each(|tile| of_tile[tile] = 0);
+        tiles.drain(..).for_each(|tile| (of_tile[tile], is_surrounded[tile]) = (0, false));
     }
 
     /// Makes room for the costs of `tile`.
     #[inline]
     pub(super) fn open(&mut self, tile: usize) -> Result<(), Error> {
-        let Layout::Paged(Pages { of_tile, tiles, slabs }) = &mut self.layout else {
+        let Layout::Paged(Pages { of_tile, tiles, slabs, .. }) = &mut self.layout else {
             return Ok(());
         };
         if of_tile[tile] == 0 {
@@ -115,7 +133,9 @@ impl TiledCosts {
     #[inline]
     pub(super) fn open_around(&mut self, tile: usize) -> Result<(), Error> {
         let (tiling, mut outcome) = (self.tiling, Ok(()));
-        if matches!(self.layout, Layout::Paged(_)) {
+        if let Layout::Paged(pages) = &mut self.layout
+            && !std::mem::replace(&mut pages.is_surrounded[tile], true)
+        {
             tiling.find_around(tile, |other| {
                 outcome = self.open(other);
                 outcome.is_err()
@@ -124,13 +144,36 @@ impl TiledCosts {
         outcome
     }
 
+    /// Whether there is room for the costs of `tile`.
+    #[inline(always)]
+    pub(super) fn is_open(&self, tile: usize) -> bool {
+        !matches!(&self.layout, Layout::Paged(pages) if pages.of_tile[tile] == 0)
+    }
+
+    /// Gives `cell` of an open tile this `cost` and `key`, if that is the lower. Its tile must then be called.
+    #[inline]
+    pub(super) fn lower(&self, cell: Cell, cost: f64, key: f64) -> Option<Call> {
+        let spans = self.tiling.part_at(cell);
+        let (part, lowered) = (self.opened(spans), Lowered::at(self.tiling.at_home(spans)));
+        part.lower(&part.costs[0], cost).then(|| Call {
+            tile: self.tiling.tile_of(spans),
+            key,
+            lowered,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn opened(&self, part: [Span; 3]) -> Part<'_> {
+        self.part(part).expect("opened before the round")
+    }
+
     /// `None` if no room has been made for its tile.
     #[inline(always)]
-    pub(super) fn part(&self, part: [Span; 3]) -> Option<Part<'_>> {
+    fn part(&self, part: [Span; 3]) -> Option<Part<'_>> {
         let (costs, [rows, cols], [slice, row, col], flipped) = match &self.layout {
             Layout::Surface(costs) => {
                 let shape = self.tiling.shape;
-                (&costs[..], [shape.rows(), shape.cols()], part.map(|span| span.first), 0)
+                (&costs[..], [shape.rows(), shape.cols()], part.map(|span| span.run.first), 0)
             }
             Layout::Paged(pages) => {
                 let page = pages.of_tile[self.tiling.tile_of(part)].checked_sub(1)?;
@@ -143,16 +186,18 @@ impl TiledCosts {
         Some(Part { costs, strides: [rows * cols, cols], flipped })
     }
 
-    /// The cost of the best route known to `cell`.
-    #[inline]
-    pub(crate) fn cost(&self, cell: Cell) -> f64 {
-        self.part(self.tiling.part_at(cell)).map_or(f64::INFINITY, |part| part.load(&part.costs[0]))
-    }
-
     /// Every cell's cost, of a [surface](Self::surface).
     pub(super) fn into_grid(self) -> Result<Grid<f64>, Error> {
         let Layout::Surface(costs) = self.layout else { unreachable!("pages are not a grid") };
         Grid::from_buffer(self.tiling.shape, costs.map(|cost| f64::from_bits(cost.into_inner())))
+    }
+}
+
+impl Costs for TiledCosts {
+    /// That of the best route known.
+    #[inline]
+    fn cost(&self, cell: Cell) -> f64 {
+        self.part(self.tiling.part_at(cell)).map_or(f64::INFINITY, |part| part.load(&part.costs[0]))
     }
 }
 

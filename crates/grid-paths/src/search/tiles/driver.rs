@@ -8,17 +8,30 @@ use super::rounds::{Memory, Search, State, advance};
 use super::stencil::Stencil;
 use super::tiling::Tiling;
 use crate::model::problem::{Problem, StopAt};
+use crate::search::backtrace::Costs;
 
 /// Looking up so many goals takes less time than a visit.
 const GOALS_PER_VISIT: usize = 16;
 
-/// Every cell's least cost: infinite out of reach, and past the budget.
-pub(crate) fn surface<S: Stencil>(stencil: &S, problem: &Problem<'_>) -> Result<Grid<f64>, Error> {
-    let Problem { sources, budget, monitor, .. } = *problem;
-    let tiling = Tiling::new::<S::Window>(problem.shape(), stencil.reach());
+/// Whether a search whose keys are at `lowest` may yet find a route of `cost`, allowing for their rounding. The
+/// `offset` is a goal's cost less its key.
+pub(super) fn may_reach(lowest: f64, offset: f64, cost: f64) -> bool {
+    lowest + offset <= cost + 1e-12 * (cost.abs() + offset.abs())
+}
+
+/// A goal's cost less its key. Several goals must have one potential.
+pub(super) fn key_offset(stencil: &impl Stencil) -> f64 {
+    stencil.problem().goals.cells.first().map_or(0.0, |goal| -stencil.potential(goal.axes()))
+}
+
+/// Every cell's least cost: infinite out of reach, and past the budget. The potential must be 0.
+pub(crate) fn surface<S: Stencil>(stencil: &S) -> Result<Grid<f64>, Error> {
+    let &Problem { budget, monitor, .. } = stencil.problem();
+    let tiling = Tiling::new::<S::Window>(stencil.problem());
     let mut state = State::new(TiledCosts::surface(tiling, monitor)?)?;
-    let mut searches = [Search::new(stencil, sources, &mut state)?];
-    advance(&mut searches, &mut Vec::new(), monitor, &mut |all| all[0].lowest <= budget)?;
+    advance(&mut [Search::new(stencil, &mut state)?], &mut Vec::new(), &mut |all| {
+        all[0].lowest <= budget
+    })?;
     let mut costs = state.costs.into_grid()?;
     if budget.is_finite() {
         for_each(tiling.shape.area(), costs.as_mut_slice().chunks_mut(PARALLEL_CELLS), |costs| {
@@ -31,17 +44,19 @@ pub(crate) fn surface<S: Stencil>(stencil: &S, problem: &Problem<'_>) -> Result<
     Ok(costs)
 }
 
-/// The costs as far as the goals. Those up to the goals' are as in the [`surface`], and others may be higher.
+/// The least costs of the goals, and of every cell of every cheapest route to them. In any direction, where there
+/// is no choosing among such routes, one that ties over free ground may be left out. Other cells have the cost of
+/// some route, or infinity.
 pub(crate) fn partial_costs<'m, S: Stencil>(
     stencil: &S,
-    problem: &Problem<'_>,
     stop_at: StopAt,
     Memory { states: [kept, _], desks }: &'m mut Memory<S::Window>,
 ) -> Result<&'m TiledCosts, Error> {
-    let Problem { sources, goals, budget, monitor, .. } = *problem;
-    let state = State::fresh(kept, stencil, problem.shape())?;
+    let (problem @ &Problem { goals, budget, .. }, offset) =
+        (stencil.problem(), key_offset(stencil));
+    let (state, has_ties) = (State::fresh(kept, stencil)?, !problem.is_any_direction());
     let (mut needed, mut next_look) = (f64::INFINITY, 0);
-    advance(&mut [Search::new(stencil, sources, state)?], desks, monitor, &mut |all| {
+    advance(&mut [Search::new(stencil, state)?], desks, &mut |all| {
         let search = &all[0];
         if search.visits >= next_look {
             next_look = search.visits + goals.cells.len() / GOALS_PER_VISIT;
@@ -50,7 +65,7 @@ pub(crate) fn partial_costs<'m, S: Stencil>(
             let choose = if stop_at == StopAt::AnyGoal { f64::min } else { f64::max };
             needed = costs.reduce(choose).unwrap_or(needed);
         }
-        search.lowest <= budget && search.lowest < needed
+        may_reach(search.lowest, offset, budget.min(needed)) && (has_ties || search.lowest < needed)
     })?;
     Ok(&state.costs)
 }

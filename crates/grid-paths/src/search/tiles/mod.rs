@@ -4,7 +4,7 @@
 //! The map is cut into *tiles*. To *visit* one is to copy its *window*, which is the tile and a rim around
 //! it, have a [`Stencil`] lower the costs there until none falls, and copy them back. A tile *waits* for a
 //! visit once another has lowered one of its cells, and its *key* is the least of theirs. So every order of
-//! visits ends at the least costs, and a cell whose true key is no higher than every waiting key has its own.
+//! visits ends at the least costs, and a cell whose true key is below every waiting key has its own.
 //!
 //! What is ours: a round visits the waiting tiles that come before all their neighbours, up to a horizon.
 //! So a tile is seldom visited too early, and no two windows of a round overlap. They are visited in parallel,
@@ -13,13 +13,15 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`stencil`], [`window`] | What the scheduler asks of a kind of search |
-//! | [`driver`] | When a search may stop |
+//! | [`driver`], [`bidirectional`] | When one search may stop, and two that run towards each other |
 //! | [`rounds`], [`crew`] | The rounds of a search, and the threads that share them |
 //! | [`agenda`] | The tiles that wait, and which are due |
-//! | [`visit`] | From the costs to a window, and back |
+//! | [`visit`], [`corridors`] | From the costs to a window and back, and where no window is needed |
 //! | [`tiling`], [`costs`] | Where a cell's cost is kept, in 8 bytes |
 
 mod agenda;
+mod bidirectional;
+mod corridors;
 mod costs;
 mod crew;
 mod driver;
@@ -29,9 +31,10 @@ mod tiling;
 mod visit;
 mod window;
 
+pub(super) use self::bidirectional::meet;
 pub(crate) use self::costs::TiledCosts;
 pub(super) use self::driver::{partial_costs, surface};
 pub(super) use self::rounds::Memory;
 pub(super) use self::stencil::{Relaxed, Stencil};
-pub(super) use self::tiling::{Frame, Span};
+pub(super) use self::tiling::{Frame, Tiling};
 pub(super) use self::window::{Lowered, Window};

@@ -2,21 +2,35 @@
 
 use super::tiling::Frame;
 use super::window::{Lowered, Window};
+use crate::model::problem::Problem;
 
 /// How the costs within a window lower one another. No result may depend on the CPU, or on what the window
 /// held before.
 pub(crate) trait Stencil: Sync {
     type Window: Window;
 
-    /// How many rows and columns a cell's cost reaches, which is the width of a window's rim.
-    fn reach(&self) -> usize;
+    fn problem(&self) -> &Problem<'_>;
 
-    /// Passes on the `lowered` costs of the window in `frame`, until none falls.
-    fn relax(&self, frame: &Frame, lowered: Lowered, window: &mut Self::Window) -> Relaxed;
+    /// A cell's *key* is its cost and this, of its slice, row and column. Keys must not fall along any route.
+    #[inline(always)]
+    fn potential(&self, _: [usize; 3]) -> f64 {
+        0.0
+    }
+
+    /// Passes on the `lowered` costs of the window in `frame`, until none falls. It need not pass on those that
+    /// it lowers to a key above `limit`.
+    fn relax(
+        &self,
+        frame: &Frame,
+        lowered: Lowered,
+        limit: f64,
+        window: &mut Self::Window,
+    ) -> Relaxed;
 }
 
 pub(crate) struct Relaxed {
     pub(crate) lowered: Lowered,
-    /// The time taken, in relaxations of a line of the window. It depends on the input alone.
-    pub(crate) effort: usize,
+    /// Those of them that were not passed on, and a key that none of these is below.
+    pub(crate) deferred: Lowered,
+    pub(crate) least_deferred: f64,
 }

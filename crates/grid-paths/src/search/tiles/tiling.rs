@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use grid_core::{Cell, Shape};
+use grid_core::internal::ones;
+use grid_core::{Cell, Moves, Shape};
 
-use super::window::Window;
+use super::window::{Lowered, Window};
+use crate::model::problem::Problem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tiling {
+pub(crate) struct Tiling {
     pub(super) shape: Shape,
     axes: [Axis; 3],
 }
@@ -15,112 +17,190 @@ pub(super) struct Tiling {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Axis {
     cells: u32,
-    /// The cells of a tile, and those of its window on either side.
+    /// The cells of a tile, and those of its window on either side, which is as far as a step goes.
     side: u32,
     rim: u32,
     tiles: u32,
+    /// Whether the last cell is next to the first.
+    is_joined: bool,
 }
 
-/// Along one axis, the cells that a window has of one tile.
+/// Along one axis, some cells of a window that lie side by side on the map.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Span {
+pub(crate) struct Run {
     /// The first one's place on the map, and in the window.
     pub(crate) first: usize,
     pub(crate) at: usize,
     pub(crate) len: usize,
+}
+
+/// A run within one tile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    pub(super) run: Run,
     /// The tile's place among the tiles, and the first cell's in that tile.
     pub(super) tile: usize,
     pub(super) within: usize,
 }
 
-/// Where a window lies: along each axis, the rim before its tile, the tile, and the rim after. A rim that is off
-/// the map is empty.
+/// Where a window lies.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame(pub(super) [[Span; 3]; 3]);
+pub(crate) struct Frame {
+    axes: [Axis; 3],
+    /// Along each axis: the tile, the rim before it, and the rim after. One that is off the map is empty.
+    spans: [[Span; 3]; 3],
+}
 
-impl Span {
+impl Run {
     #[inline(always)]
     pub(crate) fn on_map(self) -> Range<usize> {
         self.first..self.first + self.len
     }
 
-    /// With one more cell at each end, of a map of so many `cells`, in a window that is as much wider.
+    /// Each cell's place in the window, and on the map.
     #[inline(always)]
-    pub(crate) fn widened(self, cells: usize) -> Self {
-        let first = self.first.saturating_sub(1);
-        let len = cells.min(self.first + self.len + 1) - first;
-        Self { first, at: self.at + 1 - (self.first - first), len, ..self }
+    pub(crate) fn places(self) -> impl Iterator<Item = (usize, usize)> {
+        (self.at..self.at + self.len).zip(self.on_map())
     }
 
     /// Its places in the window, as bits.
     #[inline(always)]
-    pub(crate) fn bits(self) -> u32 {
-        (((1u64 << self.len) - 1) << self.at) as u32
+    pub(crate) fn bits(self) -> u64 {
+        ((1 << self.len) - 1) << self.at
     }
 }
 
 impl Frame {
-    /// The window's cells along `axis`, with their places in it.
+    /// The tile's own cells along `axis`.
     #[inline(always)]
-    pub(crate) fn extent(&self, axis: usize) -> Span {
-        let [before, own, after] = self.0[axis];
-        let (first, at) = (own.first - before.len, own.at - before.len);
-        Span { first, at, len: before.len + own.len + after.len, ..Span::default() }
+    pub(crate) fn own(&self, axis: usize) -> Run {
+        self.spans[axis][0].run
     }
 
-    /// Gives `visit` the box of cells that the window has of each tile, and whether that is its own.
+    /// The cells along `axis` of the window with a `margin` at each end. There are several runs only at a seam.
+    #[inline(always)]
+    pub(crate) fn runs(
+        &self,
+        axis: usize,
+        margin: usize,
+    ) -> impl Iterator<Item = Run> + Clone + use<> {
+        let (Axis { cells, rim, is_joined, .. }, own) = (self.axes[axis], self.own(axis));
+        let (cells, reach) = (cells as usize, rim as usize + margin);
+        let (before, after) = (reach.min(own.first), reach.min(cells - own.first - own.len));
+        let main =
+            Run { first: own.first - before, at: reach - before, len: before + own.len + after };
+        let [before, after] =
+            [before, after].map(|found| if is_joined { reach - found } else { 0 });
+        let last = Run { first: 0, at: main.at + main.len, len: after };
+        [main, Run { first: cells - before, at: 0, len: before }, last]
+            .into_iter()
+            .filter(|run| run.len > 0)
+    }
+
+    /// Whether the map fills a window of these `sides`.
+    #[inline(always)]
+    pub(super) fn fills(&self, sides: [usize; 3]) -> bool {
+        self.spans.map(|spans| spans.iter().map(|span| span.run.len).sum::<usize>()) == sides
+    }
+
+    /// Gives `visit` the box of cells that the window has of each tile, and whether that is its own. That comes
+    /// first, as a rim may be of the same tile.
     #[inline(always)]
     pub(super) fn for_parts(&self, mut visit: impl FnMut([Span; 3], bool)) {
-        let spans = |axis: usize| self.0[axis].iter().enumerate().filter(|(_, span)| span.len > 0);
+        let spans =
+            |axis: usize| self.spans[axis].iter().enumerate().filter(|(_, span)| span.run.len > 0);
         for (deep, &slices) in spans(0) {
             for (down, &rows) in spans(1) {
                 for (across, &cols) in spans(2) {
-                    visit([slices, rows, cols], [deep, down, across] == [1; 3]);
+                    visit([slices, rows, cols], deep + down + across == 0);
                 }
+            }
+        }
+    }
+
+    /// The box of the tile's own cells.
+    #[inline(always)]
+    pub(super) fn own_part(&self) -> [Span; 3] {
+        self.spans.map(|spans| spans[0])
+    }
+
+    /// Gives `visit` each of the tile's own cells that may be `lowered`, by its place in the tile.
+    #[inline(always)]
+    pub(super) fn for_cells(&self, Lowered(lowered): Lowered, mut visit: impl FnMut([usize; 3])) {
+        let places = |axis: usize| {
+            ones((u64::from(lowered[axis]) & self.own(axis).bits()) >> self.own(axis).at)
+        };
+        for slice in places(0) {
+            for row in places(1) {
+                places(2).for_each(|col| visit([slice, row, col]));
             }
         }
     }
 }
 
 impl Axis {
+    fn new(cells: usize, window: usize, rim: u32, is_joined: bool) -> Self {
+        let (cells, rim) = (cells as u32, if window > 1 { rim } else { 0 });
+        // Round a seam, the windows on the two sides of a narrow last tile would overlap.
+        let suits = |side: &u32| !is_joined || (cells - 1) % side + 1 >= 2 * rim;
+        let widest = cells.min(window as u32 - 2 * rim);
+        let side = (2 * rim..=widest).rev().find(suits).unwrap_or(widest);
+        Self { cells, side, rim, tiles: cells.div_ceil(side), is_joined }
+    }
+
     #[inline(always)]
     fn spans(self, tile: usize) -> [Span; 3] {
         let (cells, side, rim) = (self.cells as usize, self.side as usize, self.rim as usize);
-        let first = tile * side;
-        let own = Span { first, at: rim, len: side.min(cells - first), tile, within: 0 };
-        let before = match tile.checked_sub(1) {
-            Some(tile) => Span { first: first - rim, at: 0, len: rim, tile, within: side - rim },
-            None => Span::default(),
+        let len = |tile: usize| side.min(cells - tile * side);
+        let span = |tile, within, at, len| Span {
+            run: Run { first: tile * side + within, at, len },
+            tile,
+            within,
         };
-        let (first, at) = (first + own.len, rim + own.len);
-        [before, own, Span { first, at, len: rim.min(cells - first), tile: tile + 1, within: 0 }]
+        let [before, after] = self.beside(tile);
+        [
+            span(tile, 0, rim, len(tile)),
+            before.map_or_else(Span::default, |other| span(other, len(other) - rim, 0, rim)),
+            after.map_or_else(Span::default, |other| {
+                span(other, 0, rim + len(tile), rim.min(len(other)))
+            }),
+        ]
     }
 
-    /// The tiles beside `tile`, and itself.
+    /// The tile before `tile`, and the one after.
     #[inline(always)]
-    fn around(self, tile: usize) -> Range<usize> {
-        tile.saturating_sub(1)..(tile + 2).min(self.tiles as usize)
+    fn beside(self, tile: usize) -> [Option<usize>; 2] {
+        let last = self.tiles as usize - 1;
+        let before = if tile > 0 { Some(tile - 1) } else { self.is_joined.then_some(last) };
+        [before, if tile < last { Some(tile + 1) } else { self.is_joined.then_some(0) }]
     }
 }
 
 impl Tiling {
-    pub(super) fn new<W: Window>(shape: Shape, reach: usize) -> Self {
-        let cells = [shape.slices(), shape.rows(), shape.cols()];
+    pub(crate) fn new<W: Window>(problem: &Problem<'_>) -> Self {
+        let (shape, wrap) = (problem.shape(), problem.neighbourhood.wrap);
+        let rim = if problem.neighbourhood.moves == Moves::Sixteen { 2 } else { 1 };
+        let (cells, turns) =
+            ([shape.slices(), shape.rows(), shape.cols()], [0, wrap.rows, wrap.cols]);
         let axes = std::array::from_fn(|axis| {
-            let rim = if W::SIDES[axis] > 1 { reach as u32 } else { 0 };
-            let (cells, side) = (cells[axis] as u32, W::SIDES[axis] as u32 - 2 * rim);
-            Axis { cells, side: side.min(cells), rim, tiles: cells.div_ceil(side) }
+            Axis::new(cells[axis], W::SIDES[axis], rim, turns[axis] > 0)
         });
         Self { shape, axes }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.axes.iter().map(|axis| axis.tiles as usize).product()
+    pub(crate) fn len(&self) -> usize {
+        self.counts().iter().product()
+    }
+
+    /// Of the tiles.
+    #[inline(always)]
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        self.axes.map(|axis| axis.tiles as usize)
     }
 
     /// Of a whole tile.
     #[inline(always)]
-    pub(super) fn sides(&self) -> [usize; 3] {
+    pub(crate) fn sides(&self) -> [usize; 3] {
         self.axes.map(|axis| axis.side as usize)
     }
 
@@ -144,18 +224,30 @@ impl Tiling {
     /// One cell, as a part of its tile.
     #[inline(always)]
     pub(super) fn part_at(&self, cell: Cell) -> [Span; 3] {
-        let cell = [cell.slice().unwrap_or(0), cell.row, cell.col];
+        let cell = cell.axes();
         std::array::from_fn(|axis| {
-            let (first, side) = (cell[axis], self.axes[axis].side);
-            let (tile, within) = ((first as u32 / side) as usize, (first as u32 % side) as usize);
-            Span { first, at: 0, len: 1, tile, within }
+            let (first, side) = (cell[axis] as u32, self.axes[axis].side);
+            let tile = if axis == 0 && first == 0 { 0 } else { first / side };
+            let run = Run { first: cell[axis], at: 0, len: 1 };
+            Span { run, tile: tile as usize, within: (first - tile * side) as usize }
         })
     }
 
+    /// The cell at a `place` in the tile of `frame`.
     #[inline(always)]
-    pub(super) fn frame(&self, tile: usize) -> Frame {
+    pub(super) fn cell_at(&self, frame: &Frame, place: [usize; 3]) -> Cell {
+        self.shape
+            .top_left()
+            .with_axes(std::array::from_fn(|axis| frame.own(axis).first + place[axis]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn frame(&self, tile: usize) -> Frame {
         let place = self.place(tile);
-        Frame(std::array::from_fn(|axis| self.axes[axis].spans(place[axis])))
+        Frame {
+            axes: self.axes,
+            spans: std::array::from_fn(|axis| self.axes[axis].spans(place[axis])),
+        }
     }
 
     /// The first to pass `test` of the tiles that the window of `tile` overlaps, itself included.
@@ -166,9 +258,13 @@ impl Tiling {
         mut test: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
         let place = self.place(tile);
-        for slice in self.axes[0].around(place[0]) {
-            for row in self.axes[1].around(place[1]) {
-                for col in self.axes[2].around(place[2]) {
+        let [slices, rows, cols] = std::array::from_fn(|axis| {
+            let [before, after] = self.axes[axis].beside(place[axis]);
+            [before, Some(place[axis]), after]
+        });
+        for slice in slices.into_iter().flatten() {
+            for row in rows.into_iter().flatten() {
+                for col in cols.into_iter().flatten() {
                     let other = self.number([slice, row, col]);
                     if test(other) {
                         return Some(other);

@@ -2,41 +2,46 @@
 
 use grid_core::internal::ones;
 
-use super::agenda::Call;
-use super::costs::{Part, TiledCosts};
+use super::agenda::{Call, Due};
+use super::corridors;
+use super::costs::TiledCosts;
 use super::stencil::{Relaxed, Stencil};
 use super::tiling::{Frame, Span};
 use super::window::{Lowered, Window};
 
-/// What copying a window and its part of the map takes, as [effort](Relaxed::effort).
-const SET_UP: usize = 100;
-
-/// Passes on the `lowered` costs of `tile`, and gives the effort. `call` gets each other tile that then has some.
+/// Passes on the lowered costs of a tile. `call` gets each tile that then has some.
 pub(super) fn visit<S: Stencil>(
     stencil: &S,
     costs: &TiledCosts,
-    (tile, lowered): (usize, Lowered),
+    Due { tile, lowered, limit }: Due,
     window: &mut S::Window,
-    call: impl FnMut(Call),
-) -> usize {
+    call: &mut impl FnMut(Call),
+) {
     let frame = costs.tiling.frame(tile);
+    let lowered = corridors::follow(stencil, costs, &frame, lowered, call);
+    if lowered.is_empty() {
+        return;
+    }
     read(costs, &frame, window);
-    let Relaxed { lowered, effort } = stencil.relax(&frame, lowered, window);
-    write(costs, &frame, lowered, window, call);
-    SET_UP + effort
+    let Relaxed { lowered, deferred, least_deferred } =
+        stencil.relax(&frame, lowered, limit, window);
+    write(stencil, costs, &frame, lowered, window, call);
+    if !deferred.is_empty() {
+        call(Call { tile, key: least_deferred, lowered: deferred });
+    }
 }
 
 fn read<W: Window>(costs: &TiledCosts, frame: &Frame, window: &mut W) {
     let window = window.costs();
-    if (0..3).any(|axis| frame.extent(axis).len < W::SIDES[axis]) {
+    if !frame.fills(W::SIDES) {
         window.fill(f64::INFINITY);
     }
-    frame.for_parts(|spans @ [slices, rows, cols], _| {
-        let part = opened(costs, spans);
-        for slice in 0..slices.len {
-            for row in 0..rows.len {
+    frame.for_parts(|spans, _| {
+        let (part, [slices, rows, cols]) = (costs.opened(spans), spans.map(|span| span.run.len));
+        for slice in 0..slices {
+            for row in 0..rows {
                 let (stored, line) = (part.row(slice, row), index::<W>(spans, slice, row));
-                match &mut window[line..line + cols.len] {
+                match &mut window[line..line + cols] {
                     [cost] => *cost = part.load(&stored[0]),
                     line => {
                         line.iter_mut().zip(stored).for_each(|(to, from)| *to = part.load(from))
@@ -47,25 +52,28 @@ fn read<W: Window>(costs: &TiledCosts, frame: &Frame, window: &mut W) {
     });
 }
 
-fn write<W: Window>(
+fn write<S: Stencil>(
+    stencil: &S,
     costs: &TiledCosts,
     frame: &Frame,
     Lowered(lowered): Lowered,
-    window: &mut W,
-    mut call: impl FnMut(Call),
+    window: &mut S::Window,
+    call: &mut impl FnMut(Call),
 ) {
     let window = window.costs();
     frame.for_parts(|spans, is_own| {
+        let runs = spans.map(|span| span.run);
         let [slices, rows, cols] = std::array::from_fn(|axis| {
-            u64::from(lowered[axis] & spans[axis].bits()) >> spans[axis].at
+            (u64::from(lowered[axis]) & runs[axis].bits()) >> runs[axis].at
         });
         if slices == 0 || rows == 0 || cols == 0 {
             return;
         }
-        let (part, mut key, mut fallen) = (opened(costs, spans), f64::INFINITY, [0; 3]);
+        let (part, mut least, mut fallen) =
+            (costs.opened(spans), f64::INFINITY, Lowered::default());
         for slice in ones(slices) {
             for row in ones(rows) {
-                let line = &window[index::<W>(spans, slice, row)..][..spans[2].len];
+                let line = &window[index::<S::Window>(spans, slice, row)..][..runs[2].len];
                 let cells = line.iter().zip(part.row(slice, row));
                 if is_own {
                     cells.for_each(|(&cost, stored)| part.store(stored, cost));
@@ -74,28 +82,25 @@ fn write<W: Window>(
                 for (col, (&cost, stored)) in cells.enumerate() {
                     if cost < part.load(stored) {
                         part.store(stored, cost);
-                        key = if cost < key { cost } else { key };
-                        fallen =
-                            [fallen[0] | 1 << slice, fallen[1] | 1 << row, fallen[2] | 1 << col];
+                        let cell =
+                            [runs[0].first + slice, runs[1].first + row, runs[2].first + col];
+                        let key = cost + stencil.potential(cell);
+                        least = if key < least { key } else { least };
+                        fallen |= Lowered::at([slice, row, col]);
                     }
                 }
             }
         }
-        if key < f64::INFINITY {
+        if !fallen.is_empty() {
             let home = costs.tiling.at_home(spans);
-            let lowered = Lowered(std::array::from_fn(|axis| fallen[axis] << home[axis]));
-            call(Call { tile: costs.tiling.tile_of(spans), key, lowered });
+            let lowered = Lowered(std::array::from_fn(|axis| fallen.0[axis] << home[axis]));
+            call(Call { tile: costs.tiling.tile_of(spans), key: least, lowered });
         }
     });
-}
-
-#[inline(always)]
-fn opened(costs: &TiledCosts, spans: [Span; 3]) -> Part<'_> {
-    costs.part(spans).expect("opened before the round")
 }
 
 /// Where one row of a part begins in the window.
 #[inline(always)]
 fn index<W: Window>([slices, rows, cols]: [Span; 3], slice: usize, row: usize) -> usize {
-    ((slices.at + slice) * W::SIDES[1] + rows.at + row) * W::SIDES[2] + cols.at
+    ((slices.run.at + slice) * W::SIDES[1] + rows.run.at + row) * W::SIDES[2] + cols.run.at
 }

@@ -2,10 +2,11 @@
 
 use std::ops::BitOrAssign;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
-/// One thread's working memory: a box of cells, and whatever its [`Stencil`] copies of the map.
-pub(crate) trait Window: Zeroable + Send + 'static {
+/// One thread's working memory: a box of cells, and whatever its [`Stencil`] copies of the map. It is given to
+/// start on a cache line, and a part of it that is never used takes no memory.
+pub(crate) trait Window: Pod {
     /// The slices, rows and columns. None is over 32, and a flat window has one slice.
     const SIDES: [usize; 3];
 
