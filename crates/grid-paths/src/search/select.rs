@@ -221,9 +221,9 @@ fn stepped_ends(problem: &Problem<'_>) -> Option<Ends> {
 }
 
 /// How many repairs of a kept tree may be made before a new search of the whole map is started. They
-/// take about half as long as that search, so the two together never take much longer.
+/// take about a tenth as long as that search, so little is lost when they are not enough.
 pub(crate) fn repair_allowance(shape: Shape) -> usize {
-    const CELLS_PER_REPAIR: usize = 32;
+    const CELLS_PER_REPAIR: usize = 256;
     /// So many take as long as setting up a search.
     const FEW: usize = 256;
     shape.area() / CELLS_PER_REPAIR + FEW

@@ -8,14 +8,18 @@ use crate::model::region::Region;
 use crate::search::lpa::PathTree;
 use crate::search::select::{Engine, answered_by, repair_allowance};
 
+/// The repairs between two cancelled searches double so often, and then take about as long as one.
+const MOST_DOUBLINGS: u32 = 3;
+
 /// Its problems are those that a [`PathTree`] takes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeptTree {
     tree: Option<PathTree>,
     /// The repairs that may still be made for the last change, before a new search would be quicker.
     allowance: usize,
-    /// A new search was cancelled, which loses its work. Repairs lose none, so they go on until the question is answered.
-    is_resuming: bool,
+    /// How many new searches in a row were cancelled. Such a search loses its work and repairs lose none,
+    /// so some repairs come before each further try.
+    cancellations: u32,
 }
 
 impl KeptTree {
@@ -47,17 +51,19 @@ impl KeptTree {
         problem: &Problem<'_>,
         cell: Option<Cell>,
     ) -> Result<(), Error> {
-        if self.is_resuming {
-            return self.advance(problem, cell, usize::MAX).map(drop);
-        }
-        if let Some(tree) = &mut self.tree
+        if self.cancellations > 0 {
+            let repairs = repair_allowance(problem.shape()) << (self.cancellations - 1);
+            if self.advance(problem, cell, repairs)? {
+                return Ok(());
+            }
+        } else if let Some(tree) = &mut self.tree
             && tree.repair(problem, cell, &mut self.allowance)?
         {
             return answered_by(Engine::Lpa, Ok(()));
         }
-        self.is_resuming = true;
+        self.cancellations = MOST_DOUBLINGS.min(self.cancellations) + 1;
         let (costs, parents) = least_cost::surface(problem)?.into_parts(problem)?;
-        (self.tree, self.is_resuming) = (Some(PathTree::searched(costs, parents)), false);
+        (self.tree, self.cancellations) = (Some(PathTree::searched(costs, parents)), 0);
         Ok(())
     }
 
@@ -76,7 +82,9 @@ impl KeptTree {
             }
         };
         let is_final = tree.repair(problem, cell, &mut repairs)?;
-        self.is_resuming &= !is_final;
+        if is_final {
+            self.cancellations = 0;
+        }
         answered_by(Engine::Lpa, Ok(is_final))
     }
 }

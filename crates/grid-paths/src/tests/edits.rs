@@ -257,6 +257,15 @@ fn a_flow_that_is_always_cancelled_still_gets_there() {
 }
 
 #[test]
+fn a_flow_that_was_cancelled_once_is_finished_by_a_new_search() {
+    let mut planner = hills(150).monitor(Monitor::new(|_| ControlFlow::Break(())));
+    let mut flow = planner.flow_to([Cell::new(5, 5)]).unwrap();
+    assert_eq!(flow.costs(&planner), Err(Error::Cancelled));
+    planner.set_monitor(Monitor::default());
+    assert_eq!(engines_of(|| drop(flow.costs(&planner))).last(), Some(&Engine::DeltaStepping));
+}
+
+#[test]
 fn the_nearest_cell_is_found_by_whichever_set_is_cheapest_to_know() {
     // A ring around the goal, and a wall that parts the map.
     let (shape, goal) = (Shape::new(200, 200).unwrap(), Cell::new(100, 20));

@@ -48,7 +48,8 @@ use crate::solve::path_tree::KeptTree;
 ///
 /// [`Self::advance`] does a fixed amount of work, so a game can spread it over frames with no clock. A
 /// question that the planner's [monitor](Planner::monitor) cancels can be asked again, and gets further
-/// each time. Work in parts runs on one thread, and takes some tens of times as long in all. The planner's
+/// each time. Work in parts runs on one thread, and takes some tens of times as long in all, so a question
+/// that is not cancelled searches afresh. The planner's
 /// own work on its field and comfort is done whole or not at all, and so is the search of [`Self::route`]
 /// for the reason that there is no route.
 #[derive(Clone, Debug)]
