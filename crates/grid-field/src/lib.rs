@@ -52,6 +52,7 @@ mod memory;
 mod metric;
 mod nearest;
 mod outside;
+mod patch;
 mod repair;
 mod scale;
 mod sink;

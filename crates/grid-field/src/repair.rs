@@ -7,27 +7,15 @@
 //! Invariant: no distance changes outside the windows, or on a side of one that is not the grid's
 //! edge. So the old distances on a side say how far beyond it a hazard can still matter.
 
-use std::collections::BTreeMap;
-
-use grid_core::internal::{TOLERANCE, for_each, low_bits};
-use grid_core::{
-    Border, Cell, Error, Grid, Mask, Metric, Number, Position, Shape, Values, ValuesView,
-    match_typed,
-};
+use grid_core::internal::{TOLERANCE, for_each};
+use grid_core::{Cell, Error, Grid, Mask, Metric, Number, ValuesView, match_typed};
 
 use crate::field::Field;
-use crate::kernel::{Job, Part};
-use crate::level::WORD;
-use crate::lowering::levels;
+use crate::kernel::Job;
 use crate::metric::{Lengths, Norm};
-use crate::outside::size_of_grid;
+use crate::patch::{Patch, grouped, is_local, is_worthwhile, widened};
 use crate::transform::Transform;
 use crate::window::{Side, Window};
-
-/// The edits within one tile of this side share a window.
-const TILE: usize = 64;
-/// Merging windows takes the square of their number in time.
-const MOST_TILES: usize = 1024;
 
 impl Transform<'_> {
     /// Makes `field` what [`field`](Self::field) would now give.
@@ -71,14 +59,7 @@ impl Transform<'_> {
         let (job, shape) = (self.field_job(hazards)?, field.shape());
         shape.check_same(hazards.shape())?;
         edited.iter().try_for_each(|&cell| shape.index_of(cell).map(drop))?;
-        // Where the separable kernel finds a tie, its choice depends on the window, and the two
-        // distances may differ in the last digit.
-        let is_repeatable = job.cell_size.is_square() || job.norm == Norm::Euclidean;
-        let is_local = is_repeatable
-            && job.ground.is_none()
-            && !job.is_in_planes()
-            && (job.walls.is_none() || job.outside.is_empty())
-            && field.is_stored_as(job.level_type, self.scale(job.norm));
+        let is_local = is_local(job) && field.is_stored_as(job.level_type, self.scale(job.norm));
         let old = OldField { field, job, is_walking: self.metric == Metric::Walking };
         let Some(patches) = is_local.then(|| old.patches(edited)).flatten() else {
             return Ok(false);
@@ -94,52 +75,6 @@ impl Transform<'_> {
         }
         Ok(true)
     }
-}
-
-/// A window to measure again, and one around it that holds the hazard of each of its cells.
-struct Patch {
-    window: Window,
-    surroundings: Window,
-}
-
-impl Patch {
-    /// The levels of the surroundings, and where the window starts in them.
-    fn measure(&self, job: Job) -> Result<(Values, Cell), Error> {
-        let (Self { window, surroundings }, shape) = (self, job.shape());
-        // The part of the border that the surroundings touch becomes hazards around them.
-        let rim = Side::ALL.map(|side| {
-            usize::from(job.border == Border::Hazard && surroundings.side(side, shape).is_none())
-        });
-        let hazards = crop(job.hazards, surroundings, rim)?;
-        let walls = job.walls.map(|walls| crop(walls, surroundings, rim)).transpose()?;
-        let cropped = Job { hazards: &hazards, walls: walls.as_ref(), border: Border::Open, ..job };
-        let [top, _, left, _] = rim;
-        let row = window.rows.start - surroundings.rows.start + top;
-        let top_left =
-            Position::new(surroundings.rows.start as i64, surroundings.cols.start as i64);
-        let part = Part { top_left, whole: size_of_grid(shape), ..Part::default() };
-        Ok((
-            levels(cropped, (!job.outside.is_empty()).then_some(part))?,
-            Cell::new(row, window.cols.start - surroundings.cols.start + left),
-        ))
-    }
-}
-
-/// A `window` of `mask`, with a `rim` of so many set cells on each side.
-fn crop(mask: &Mask, window: &Window, rim: [usize; 4]) -> Result<Mask, Error> {
-    let ([top, bottom, left, right], cols) = (rim, window.cols.len());
-    let shape = Shape::new(top + window.rows.len() + bottom, left + cols + right)?;
-    Mask::from_row_words(shape, |row, words| {
-        let Some(row) = row.checked_sub(top).filter(|&row| row < window.rows.len()) else {
-            return words.fill(u64::MAX);
-        };
-        let start = (window.rows.start + row) * mask.shape().cols() + window.cols.start;
-        words[0] = mask.bits(start) << left | low_bits(left);
-        for (at, word) in words.iter_mut().enumerate().skip(1) {
-            *word = mask.bits(start + at * WORD - left);
-        }
-        words[(shape.cols() - 1) / WORD] |= (right as u64) << ((shape.cols() - 1) % WORD);
-    })
 }
 
 /// Copies the levels from `corner` on to a `window` of `grid`.
@@ -163,35 +98,19 @@ struct OldField<'a> {
 impl OldField<'_> {
     /// What to measure again, or `None` if the whole grid would be as quick.
     fn patches(&self, edited: &[Cell]) -> Option<Vec<Patch>> {
-        let mut tiles = BTreeMap::new();
-        for &cell in edited {
-            let own = Window::of_cell(cell);
-            let edits =
-                tiles.entry((cell.row / TILE, cell.col / TILE)).or_insert_with(|| own.clone());
-            *edits = edits.hull(&own);
-            if tiles.len() > MOST_TILES {
-                return None;
-            }
-        }
         let mut windows = Vec::<Window>::new();
-        for edits in tiles.values() {
-            let mut window = self.enclose(edits)?;
+        for edits in grouped(edited)? {
+            let mut window = self.enclose(&edits)?;
             while let Some(at) = windows.iter().position(|other| other.overlaps(&window)) {
                 window = window.hull(&windows.swap_remove(at));
             }
             windows.push(window);
-            if !self.is_worthwhile(&windows) {
+            if !is_worthwhile(self.job, &windows) {
                 return None;
             }
         }
         let patches = Vec::from_iter(windows.into_iter().map(|window| self.surround(window)));
-        self.is_worthwhile(patches.iter().map(|patch| &patch.surroundings)).then_some(patches)
-    }
-
-    /// Whether `windows` are under half of the grid. Their cells are also cropped and pasted.
-    fn is_worthwhile<'w>(&self, windows: impl IntoIterator<Item = &'w Window>) -> bool {
-        let costs = windows.into_iter().map(|window| window.area() + self.job.sizes.window_cells);
-        costs.fold(0, usize::saturating_add) < self.job.shape().area() / 2
+        is_worthwhile(self.job, patches.iter().map(|patch| &patch.surroundings)).then_some(patches)
     }
 
     /// A window around `edits` whose sides they cannot change.
@@ -207,7 +126,7 @@ impl OldField<'_> {
                     is_settled = false;
                 }
             }
-            if is_settled || !self.is_worthwhile([&window]) {
+            if is_settled || !is_worthwhile(self.job, [&window]) {
                 return is_settled.then_some(window);
             }
         }
@@ -236,7 +155,7 @@ impl OldField<'_> {
     }
 
     fn surround(&self, window: Window) -> Patch {
-        let (shape, cell_size) = (self.job.shape(), self.job.cell_size);
+        let shape = self.job.shape();
         let mut farthest = Side::ALL.map(|side| {
             let Some(cells) = window.side(side, shape) else { return 0.0 };
             (0..cells.area())
@@ -247,12 +166,7 @@ impl OldField<'_> {
             // A walk may leave by one side and end beyond another.
             farthest = [farthest.into_iter().fold(0.0, f64::max); 4];
         }
-        let mut surroundings = window.clone();
-        for (side, length) in Side::ALL.into_iter().zip(farthest) {
-            let [_, step] = side.along_and_across([cell_size.height(), cell_size.width()]);
-            surroundings.extend(side, (length / step * (1.0 + TOLERANCE)) as usize, shape);
-        }
-        Patch { window, surroundings }
+        Patch { surroundings: widened(&window, farthest, self.job), window }
     }
 
     /// The old distance, unless no walk can pass through `cell`.

@@ -162,10 +162,10 @@ impl<'a> Transform<'a> {
     /// The exact field, to look up and to threshold. It cannot be `squared` or `signed`.
     ///
     /// It takes 2 bytes per cell for Manhattan and chessboard and 4 for Euclidean, or twice that if
-    /// rows and columns add up to more than 65,536. It takes 4 for walking around walls, and 8 if
+    /// rows and columns add up to more than 65,536. It takes 4 for walking if walls are given, and 8 if
     /// cells are not square or on the [`ground`](Self::ground).
     pub fn field(&self, hazards: &Mask) -> Result<Field, Error> {
-        let job = self.field_job(hazards)?;
+        let job = self.field_job(hazards)?.without_idle_walls();
         Ok(Field::new(levels(job, None)?, job.level_type, self.scale(job.norm)))
     }
 
@@ -325,16 +325,20 @@ impl<'a> Transform<'a> {
         self.outside_hazards().iter().chain(self.outside_open())
     }
 
-    /// Checks the options of a [`Field`].
+    /// Checks the options of a [`Field`], in a time that does not grow with the grid.
     pub(crate) fn field_job<'b>(&'b self, hazards: &'b Mask) -> Result<Job<'b>, Error> {
         for (option, set) in [("squared", self.squared), ("signed", self.signed)] {
             require(!set, option, "does not apply to `field`; call `distances` or `values`")?;
         }
-        self.job(hazards)
+        self.job_with_walls(hazards)
     }
 
     /// Checks the options.
     pub(crate) fn job<'b>(&'b self, hazards: &'b Mask) -> Result<Job<'b>, Error> {
+        self.job_with_walls(hazards).map(Job::without_idle_walls)
+    }
+
+    fn job_with_walls<'b>(&'b self, hazards: &'b Mask) -> Result<Job<'b>, Error> {
         let [rows, cols] = extent(size_of_grid(hazards.shape()), self.outside_positions())?;
         let fits = rows.saturating_add(cols) <= 1 << 32;
         require(fits, "outside", "must lie within 2^32 rows and columns of the map, in all")?;
@@ -365,7 +369,7 @@ impl<'a> Transform<'a> {
             require(cell_size.is_square(), "cell_size", "must be square for the walking metric")?;
             require(!self.signed, "signed", "cannot be used with the walking metric")?;
         }
-        let walls = self.walls.filter(|walls| is_walking && !walls.is_subset(hazards));
+        let walls = self.walls.filter(|_| is_walking);
         let level_type = match (norm, is_compact(shape.slices() as u64 - 1 + extent[0], extent[1]))
         {
             _ if !cell_size.is_square() || ground.is_some() => LevelType::F64,

@@ -97,6 +97,7 @@ impl Transform<'_> {
         )?;
 
         let own = self.job_within(hazards, [shape.rows() as u64, shape.cols() as u64])?;
+        let own = own.without_idle_walls();
         Ok(Job { extent: extent(whole, self.outside_positions())?, ..own })
     }
 }

@@ -74,6 +74,11 @@ impl Default for PartSizes {
 
 impl<'a> Job<'a> {
     #[inline(always)]
+    /// Walls that are all hazards are in no walk's way, and the other kernels are faster.
+    pub(crate) fn without_idle_walls(self) -> Self {
+        Self { walls: self.walls.filter(|walls| !walls.is_subset(self.hazards)), ..self }
+    }
+
     pub(crate) fn shape(self) -> Shape {
         self.hazards.shape()
     }

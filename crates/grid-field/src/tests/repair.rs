@@ -6,7 +6,7 @@ use grid_core::internal::testing::{Dice, on_every_backend};
 
 use super::properties::case;
 use super::reference::Case;
-use crate::{Cell, Error, Mask, Metric, Monitor, Shape, Transform};
+use crate::{Cell, Error, Field, Grid, Mask, Metric, Monitor, Shape, Transform};
 
 /// Flips or sets a few blocks of the hazards or the walls.
 fn edit(dice: &mut Dice, case: &mut Case) -> Vec<Cell> {
@@ -55,6 +55,34 @@ fn a_repaired_field_is_a_fresh_one() {
         }
     }
     assert!(local > 200 && local_walks > 20, "only {local} and {local_walks} were local");
+}
+
+#[test]
+fn distances_near_edits_need_no_field() {
+    let (mut dice, mut local) = (Dice(515), 0);
+    for _ in 0..150 {
+        let shape = Shape::new(150, dice.pick(&[65, 200])).unwrap();
+        let mut case = case(&mut dice, shape);
+        case.hazards = case.hazards.union(&dice.mask(shape, 0.01)).unwrap();
+        case.walls = dice.mask(shape, 0.15);
+        let before = case.transform().field(&case.hazards).unwrap();
+        let edited = edit(&mut dice, &mut case);
+        let (transform, reach) = (case.transform(), 6.0 * case.cell_size.width());
+        let capped = |field: &Field| {
+            Grid::from_fn(shape, |cell| field.get(cell).unwrap().min(reach)).unwrap()
+        };
+        let mut distances = capped(&before);
+        let mut set = |cell, distance: f64| {
+            distances[cell] = distance.min(reach);
+            Ok(())
+        };
+        if transform.visit_near(&case.hazards, &edited, reach, &mut set).unwrap() {
+            let fresh = capped(&transform.field(&case.hazards).unwrap());
+            assert!(distances == fresh, "{edited:?} in {case:?}");
+            local += usize::from(!edited.is_empty());
+        }
+    }
+    assert!(local > 30, "only {local} were local");
 }
 
 #[test]

@@ -31,6 +31,11 @@ impl<T> Repairable<T> {
         }
     }
 
+    /// Whether the value is there, and needs no repair.
+    pub(crate) fn is_current(&self) -> bool {
+        self.current.get().is_some()
+    }
+
     /// The value. `repair` says whether it brought an old one up to date, and if not, `make` is called.
     /// A repair that fails must leave the value so that the next can finish it.
     #[inline]

@@ -41,6 +41,10 @@ impl Planner {
 
     pub(super) fn route_between(&self, ends: EndSets<'_>) -> Result<Outcome<Route>, Error> {
         let kept = found!(self.check_ends(ends)?);
+        if self.options.keeps_clear() {
+            // The answer needs it, and with it the obstacles are quicker to repair.
+            self.field()?;
+        }
         let route = found!(self.cheapest(kept.as_sets())?);
         self.with_clearance(route, kept.as_sets()).map(Ok)
     }

@@ -109,6 +109,11 @@ impl Planner {
             );
         }
         let repair = |map: &mut ObstacleMap, then| {
+            // Comfort needs the field in any case.
+            let spares_field = !self.caches.field.is_current() && self.options.comfort.is_none();
+            if spares_field && self.repair_without_field(map, then)? {
+                return Ok(true);
+            }
             let clearance = self.clearance(None)?;
             let least = clearance.rank_keeping(floor);
             let is_blocked = |cell| walls.contains(cell) || clearance.capacities.rank(cell) < least;
@@ -117,6 +122,17 @@ impl Planner {
         self.caches.clear.get_or_update(repair, || {
             let clearance = self.clearance(None)?;
             clearance.capacities.below(clearance.rank_keeping(floor)).map(ObstacleMap::new)
+        })
+    }
+
+    /// Brings up to date a `map` of the floor by measuring around the edits, if that is quick. One edit can
+    /// change the field much farther away.
+    fn repair_without_field(&self, map: &mut ObstacleMap, then: Revision) -> Result<bool, Error> {
+        let edited = self.caches.journal.changed_since(then, &[Layer::Wall, Layer::Hazard])?;
+        let Some(edited) = edited else { return Ok(false) };
+        let (walls, floor) = (self.terrain.walls(), self.options.floor());
+        self.transform()?.visit_near(self.field_hazards()?, &edited, floor, &mut |cell, length| {
+            map.set(cell, walls.contains(cell) || !reaches(length, floor))
         })
     }
 

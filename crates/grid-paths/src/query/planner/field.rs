@@ -86,7 +86,7 @@ impl Planner {
         Ok(Sample { clearance: rows.mix([upper, lower]), gradient })
     }
 
-    fn transform(&self) -> Result<Transform<'_>, Error> {
+    pub(super) fn transform(&self) -> Result<Transform<'_>, Error> {
         self.options.check()?;
         let transform = Transform::new(self.options.metric())
             .cell_size(self.terrain.cell_size())
@@ -109,7 +109,7 @@ impl Planner {
     }
 
     /// The cells that clearance is measured from.
-    fn field_hazards(&self) -> Result<&Mask, Error> {
+    pub(super) fn field_hazards(&self) -> Result<&Mask, Error> {
         if self.options.radius.is_none() {
             return Ok(self.terrain.hazards());
         }
