@@ -19,3 +19,4 @@ mod samples;
 mod sidecars;
 mod target;
 mod text;
+mod write_behind;

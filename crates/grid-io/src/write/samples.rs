@@ -58,7 +58,7 @@ impl Samples<'_> {
     }
 
     /// Converts pieces of `piece_cells` with `blank` for no-data, has `encode` work on them in
-    /// parallel, and writes them in order. Returns the length of each in bytes.
+    /// parallel, and writes them in order meanwhile. Returns the length of each in bytes.
     pub(super) fn stream<T: Sample>(
         &self,
         out: &mut dyn Write,
@@ -69,24 +69,36 @@ impl Samples<'_> {
         let area = self.shape().area();
         let at_once = (4 * rayon::current_num_threads() * PIECE_CELLS).div_ceil(piece_cells);
         let unused = || Piece { cells: 0..0, values: Vec::new(), bytes: Vec::new() };
-        let mut pieces: Vec<_> = std::iter::repeat_with(unused).take(at_once).collect();
-        let mut lengths = Vec::new();
-        for first in (0..area).step_by(at_once * piece_cells) {
-            pieces.truncate((area - first).div_ceil(piece_cells));
+        let batch = || Vec::from_iter(std::iter::repeat_with(unused).take(at_once));
+        let prepare = |pieces: &mut Vec<Piece<T>>, first: usize| {
+            pieces.truncate(area.saturating_sub(first).div_ceil(piece_cells));
             for_each(area, pieces.iter_mut().enumerate(), |(index, piece)| {
                 let start = first + index * piece_cells;
                 piece.cells = start..area.min(start + piece_cells);
                 piece.bytes.clear();
                 self.convert(piece.cells.clone(), blank, &mut piece.values)?;
                 encode(piece)
+            })
+        };
+        let (mut ready, mut next, mut lengths) = (batch(), batch(), Vec::new());
+        prepare(&mut ready, 0)?;
+        while let Some(end) = ready.last().map(|piece| piece.cells.end) {
+            let mut prepared = Ok(());
+            rayon::in_place_scope(|scope| {
+                match end < area {
+                    true => scope.spawn(|_| prepared = prepare(&mut next, end)),
+                    false => next.clear(),
+                }
+                ready.iter().try_for_each(|Piece { cells, values, bytes }| {
+                    let bytes: &[u8] =
+                        if bytes.is_empty() { bytemuck::cast_slice(values) } else { bytes };
+                    out.write_all(bytes)?;
+                    lengths.push(bytes.len() as u64);
+                    self.report(cells.end)
+                })
             })?;
-            for Piece { cells, values, bytes } in &pieces {
-                let bytes: &[u8] =
-                    if bytes.is_empty() { bytemuck::cast_slice(values) } else { bytes };
-                out.write_all(bytes)?;
-                lengths.push(bytes.len() as u64);
-                self.report(cells.end)?;
-            }
+            prepared?;
+            std::mem::swap(&mut ready, &mut next);
         }
         Ok(lengths)
     }

@@ -1,15 +1,15 @@
 //! One file on its way to the disk.
 
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::atomic_file::AtomicFile;
+use super::write_behind::WriteBehind;
 use crate::{Cause, Error};
 
 pub(super) const BUFFER_BYTES: usize = 1 << 16;
 
-pub(super) type Sink<'a> = BufWriter<&'a mut File>;
+pub(super) type Sink<'a> = BufWriter<WriteBehind<'a>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Target {
@@ -30,9 +30,10 @@ impl Target {
     ) -> Result<Finished<'_>, Error> {
         let attempt = || -> Result<_, Error> {
             let mut draft = AtomicFile::new(&self.real)?;
-            let mut sink = BufWriter::with_capacity(BUFFER_BYTES, &mut draft.file);
+            let mut sink =
+                BufWriter::with_capacity(BUFFER_BYTES, WriteBehind::new(&mut draft.file));
             content(&mut sink)?;
-            sink.into_inner().map_err(io::IntoInnerError::into_error)?;
+            sink.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
             draft.sync()?;
             Ok(Finished(self, draft))
         };
