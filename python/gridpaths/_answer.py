@@ -19,6 +19,8 @@ from ._warnings import warn
 T = TypeVar("T")
 Draw: TypeAlias = Callable[[_native.Solution, Path], list[str]]
 """Writes a picture of a solution over its map, and gives the warnings."""
+Reopen: TypeAlias = Callable[[], _native.Job]
+"""Opens an answer's question again, on its map as it is now."""
 
 
 class _Field(Generic[T]):
@@ -152,13 +154,16 @@ class Answer(Route):
     links = _Field(_links, "The network that joins the places.")
     warnings = _Field(lambda it: list(map(str, it)), "The warnings that were given.")
 
-    def __init__(
-        self, solution: _native.Solution | Callable[[], _native.Solution], draw: Draw | None = None
+        def __init__(
+        self,
+        solution: _native.Solution | Callable[[], _native.Solution],
+        draw: Draw | None = None,
+        reopen: Reopen | None = None,
     ) -> None:
         """A `solution` that is a function is called when the answer is first read."""
-        self._source, self._draw = solution, draw
+        self._source, self._draw, self._reopen = solution, draw, reopen
 
-    @cached_property
+@cached_property
     def _solution(self) -> _native.Solution:
         return self._source() if callable(self._source) else self._source
 
@@ -186,14 +191,28 @@ class Answer(Route):
         """
         warn(self._save(Path(path)))
 
-    def _save(self, path: Path) -> list[str]:
-        if path.suffix.lower() != ".png":
+        def _save(self, path: Path) -> list[str]:
+        suffix = path.suffix.lower()
+        if suffix == ".json":
             return self._solution.save(path)
+        if suffix != ".png":
+            return self._with_routes(is_for_table=suffix == ".csv").save(path)
         if self._draw:
-            return self._draw(self._solution, path)
+            return self._draw(self._with_routes(), path)
         return _native.Solution.restore(coarsened(self.__getstate__())).save(path)
 
-    def _encoded(self, suffix: str) -> bytes:
+    def _with_routes(self, *, is_for_table: bool = False) -> _native.Solution:
+        """The solution, with any routes of many pairs that it did not keep."""
+        if not (self._reopen and self._solution.omits_routes):
+            return self._solution
+        again = self._reopen().solve_pairs(is_for_table)
+        costs = Answer(again).costs
+        is_alike = np.shape(costs) == self.costs.shape
+        if not (is_alike and np.allclose(costs, self.costs, rtol=1e-9, atol=0)):
+            raise ValueError("the map has changed since these costs were found; ask again")
+        return again
+
+def _encoded(self, suffix: str) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "answer" + suffix)
             warn(it.removeprefix(f"{path}: ") for it in self._save(path))
@@ -216,7 +235,7 @@ class Answer(Route):
         import geopandas
 
         with tempfile.TemporaryDirectory() as folder:
-            wkt = self._solution.save_in_own_crs(path := Path(folder, "answer.geojson"))
+            wkt = self._with_routes().save_in_own_crs(path := Path(folder, "answer.geojson"))
             return geopandas.GeoDataFrame.from_features(json.loads(path.read_bytes()), wkt)
 
     def __repr__(self) -> str:
@@ -259,9 +278,11 @@ class NoRoute(Exception):
         return self.answer._solution.headline
 
 
-def delivered(solution: _native.Solution, draw: Draw | None = None) -> Answer:
+def delivered(
+    solution: _native.Solution, draw: Draw | None = None, reopen: Reopen | None = None
+) -> Answer:
     """The answer, once its warnings are given. It is raised if it has no route."""
     warn(solution.warnings)
     if solution.lacks_route:
         raise NoRoute(Answer(solution, draw))
-    return Answer(solution, draw)
+    return Answer(solution, draw, reopen)

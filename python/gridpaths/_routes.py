@@ -270,4 +270,8 @@ def _ask(question: Question, map: MapLike, options: Mapping[str, Any]) -> Answer
 
         return delivered(_dask.answer(request))
     # The request may hold copies, so the answer keeps only the arguments.
-    return delivered(request.open().solve(), partial(draw, question, map, options))
+    return delivered(
+        request.open().solve(),
+        partial(draw, question, map, options),
+        lambda: Request.of(question, map, options).open(),
+    )

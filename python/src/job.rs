@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use grid_job::Detail;
 use pyo3::prelude::*;
 
 use crate::buffer::{Rows, with_rows};
@@ -10,6 +11,9 @@ use crate::frame::Frame;
 use crate::pool;
 use crate::request::Request;
 use crate::solution::Solution;
+
+/// The routes of more pairs than this take far more memory than their costs, and are seldom wanted.
+const MOST_ROUTES_KEPT: usize = 1024;
 
 #[pyclass(module = "gridpaths._native")]
 pub(crate) struct Job(pub(crate) grid_job::Job);
@@ -42,7 +46,18 @@ impl Job {
         solution.write(py, path, Some(&self.0))
     }
 
-    fn solve(&self, py: Python<'_>) -> Result<Solution> {
+    fn solve(&mut self, py: Python<'_>) -> Result<Solution> {
+        let setup = &mut self.0.setup;
+        let has_many = setup.detail > Detail::Cost && setup.pair_count() > Some(MOST_ROUTES_KEPT);
+        if has_many {
+            setup.detail = Detail::Cost;
+        }
+        self.run(py, |job| Ok(Solution { omits_routes: has_many, ..Solution::new(job.solve()?) }))
+    }
+
+    /// Solves it with what a solution of many pairs omits: their lengths, or else their whole routes.
+    fn solve_pairs(&mut self, py: Python<'_>, is_for_table: bool) -> Result<Solution> {
+        self.0.setup.detail = if is_for_table { Detail::Length } else { Detail::Whole };
         self.run(py, |job| Ok(Solution::new(job.solve()?)))
     }
 

@@ -12,17 +12,22 @@ use crate::stored::Stored;
 use crate::{pool, request, spare_memory};
 
 #[pyclass(module = "gridpaths._native")]
-pub(crate) struct Solution(Box<grid_job::Solution>);
+pub(crate) struct Solution {
+    pub(crate) inner: Box<grid_job::Solution>,
+    /// It has the costs of many pairs, and their routes must be found again.
+    #[pyo3(get)]
+    pub(crate) omits_routes: bool,
+}
 
 impl Solution {
     pub(crate) fn new(mut solution: grid_job::Solution) -> Self {
         solution.answer.timings = None;
-        Self(Box::new(solution))
+        Self { inner: Box::new(solution), omits_routes: false }
     }
 
     /// Fails unless a copy of the answer and its text would fit in memory.
     fn check_room(&self) -> Result<()> {
-        let (answer, trips) = (&self.0.answer, self.0.trips.iter().flatten());
+        let (answer, trips) = (&self.inner.answer, self.inner.trips.iter().flatten());
         let routes =
             trips.map(|it| &it.route).chain(answer.front.iter().flatten()).chain([&answer.route]);
         let numbers =
@@ -39,12 +44,13 @@ impl Solution {
     ) -> Result<Vec<String>> {
         pool::run(py, None, || {
             let mut outputs = Outputs::new();
-            self.0.context.files.iter().try_for_each(|input| outputs.protect(input))?;
-            let file = outputs.claim(path, &self.0.question.formats())?.monitor(pool::monitor());
-            if job.is_some_and(|job| job.setup.context.shape != self.0.context.shape) {
+            self.inner.context.files.iter().try_for_each(|input| outputs.protect(input))?;
+            let file =
+                outputs.claim(path, &self.inner.question.formats())?.monitor(pool::monitor());
+            if job.is_some_and(|job| job.setup.context.shape != self.inner.context.shape) {
                 return Err(Error::invalid("the map has changed its shape; ask again"));
             }
-            Ok(self.0.save(&file, job)?.iter().map(|it| Spelling::Keywords.of(it)).collect())
+            Ok(self.inner.save(&file, job)?.iter().map(|it| Spelling::Keywords.of(it)).collect())
         })
     }
 }
@@ -59,38 +65,38 @@ impl Solution {
 
     fn stored(&self) -> Result<String> {
         self.check_room()?;
-        Ok(serde_json::to_string(&Stored::of(&self.0))?)
+        Ok(serde_json::to_string(&Stored::of(&self.inner))?)
     }
 
     #[getter]
     fn headline(&self) -> &str {
-        &self.0.headline
+        &self.inner.headline
     }
 
     #[getter]
     fn warnings(&self) -> Vec<String> {
-        self.0.answer.warnings.clone()
+        self.inner.answer.warnings.clone()
     }
 
     #[getter]
     fn lacks_route(&self) -> bool {
-        self.0.answer.status == grid_job::Status::NoRoute
+        self.inner.answer.status == grid_job::Status::NoRoute
     }
 
     /// It is the one number that can be minus infinity, which the JSON cannot show.
     #[getter]
     fn bottleneck(&self) -> Option<f64> {
-        self.0.answer.bottleneck
+        self.inner.answer.bottleneck
     }
 
     fn json(&self) -> Result<String> {
         self.check_room()?;
-        Ok(serde_json::to_string(&self.0.answer)?)
+        Ok(serde_json::to_string(&self.inner.answer)?)
     }
 
     /// The JSON, less the lists that [`Self::array`] gives: a route may have millions of cells.
     fn summary(&mut self) -> Result<String> {
-        let answer = &mut self.0.answer;
+        let answer = &mut self.inner.answer;
         let lists = (answer.route.cells.take(), answer.route.points.take(), answer.costs.take());
         let summary = serde_json::to_string(answer);
         (answer.route.cells, answer.route.points, answer.costs) = lists;
@@ -99,7 +105,7 @@ impl Solution {
 
     /// The field `name`, if it is one that the summary lacks.
     fn array(&self, name: &str) -> Result<Option<Owned>> {
-        let answer = &self.0.answer;
+        let answer = &self.inner.answer;
         match (name, &answer.route.cells, &answer.route.points, &answer.costs) {
             ("cells", Some(cells), ..) => Owned::cells(cells.iter().copied()),
             ("points", _, Some(points), _) => Owned::table(points.iter().map(|it| [it.x, it.y])),
@@ -110,14 +116,14 @@ impl Solution {
 
     /// Gives up a raster, if it was made.
     fn take_raster(&mut self, name: &str) -> Result<Option<Owned>> {
-        let (wanted, rasters) = (request::word::<Raster>(name)?, &mut self.0.rasters);
+        let (wanted, rasters) = (request::word::<Raster>(name)?, &mut self.inner.rasters);
         let position = rasters.iter().position(|(raster, _)| *raster == wanted);
         position.map(|at| Owned::new(rasters.swap_remove(at).1)).transpose()
     }
 
     /// Adds to the inputs that `save` never replaces.
     fn protect(&mut self, files: Vec<PathBuf>) {
-        self.0.context.files = self.0.context.files.iter().cloned().chain(files).collect();
+        self.inner.context.files = self.inner.context.files.iter().cloned().chain(files).collect();
     }
 
     /// Writes a file that shows no map.
@@ -127,12 +133,12 @@ impl Solution {
 
     /// Writes GeoJSON in the map's coordinates, and gives their CRS as well-known text.
     fn save_in_own_crs(&self, py: Python<'_>, path: PathBuf) -> Result<Option<String>> {
-        let own = self.0.context.georeference();
+        let own = self.inner.context.georeference();
         let plain =
             own.map(|it| Georeference::gis(it.shape(), it.transform(), None)).transpose()?;
         pool::run(py, None, || {
-            let file = Outputs::new().claim(path, &self.0.question.formats())?;
-            Ok(self.0.save_routes(&file.monitor(pool::monitor()), plain.as_ref())?)
+            let file = Outputs::new().claim(path, &self.inner.question.formats())?;
+            Ok(self.inner.save_routes(&file.monitor(pool::monitor()), plain.as_ref())?)
         })?;
         Ok(own.and_then(|it| it.crs()?.wkt()).map(String::from))
     }

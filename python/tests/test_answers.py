@@ -168,3 +168,21 @@ def test_slopes_take_a_rule_a_table_or_a_path(tmp_path):
     with pytest.raises(gp.NoRoute) as caught:
         gp.route(heights, max_grade=10)
     assert caught.value.reason == "too_steep"
+
+
+def test_many_pairs_find_their_routes_when_they_are_saved(tmp_path):
+    rates = np.random.default_rng(5).uniform(1, 9, (20, 20))
+    places = np.argwhere(np.ones((6, 6))) * 3
+    answer = gp.cheapest(rates, places, pairs="all")
+    assert len(pickle.dumps(answer)) < 40 * len(places) ** 2
+
+    answer.save(table := tmp_path / "pairs.csv")
+    rows = np.loadtxt(table, delimiter=",", skiprows=1)
+    assert np.allclose(rows[:, 2], answer.costs.ravel())
+    assert rows[35, [0, 1, 3]].tolist() == [0, 35, gp.cheapest(rates, (0, 0), (15, 15)).length]
+    answer.save(lines := tmp_path / "pairs.geojson")
+    assert lines.read_text().count("LineString") == 36 * 35
+
+    rates[0, 1] = rates[1, 0] = 50
+    with pytest.raises(ValueError, match="has changed"):
+        answer.save(table)

@@ -1,7 +1,7 @@
 //! The files to write, which are checked before the long work.
 
 use grid_io::{Destination, OutputFormat, Outputs};
-use grid_job::{Question, Raster, Request, Spelling, needs_slopes};
+use grid_job::{Detail, Question, Raster, Request, Spelling, needs_slopes};
 
 use crate::failure::{Failure, Result};
 use crate::flags::Flags;
@@ -30,9 +30,9 @@ impl Files {
         files.check(&flags.request).map(|()| files)
     }
 
-    /// Whether one of them shows the cells of routes, or their lengths.
-    pub(crate) fn shows_routes(&self) -> bool {
-        self.output.iter().any(|file| file.format() != OutputFormat::Json)
+    /// The most that one of them shows of each of many routes.
+    pub(crate) fn detail(&self) -> Detail {
+        self.output.iter().map(|file| Detail::of(file.format())).max().unwrap_or(Detail::Cost)
     }
 
     fn check(&self, request: &Request) -> Result<()> {

@@ -11,7 +11,8 @@ use crate::observer::Warnings;
 use crate::questions::arrows::ArrowMap;
 use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
 use crate::{
-    Answer, CostMeasure, Observer, Plan, Question, Request, Result, Setup, Side, Solution, Timings,
+    Answer, CostMeasure, Detail, Observer, Plan, Question, Request, Result, Setup, Side, Solution,
+    Timings,
 };
 
 /// A checked [`Request`] with its map loaded. It can be solved again, and keeps what it works out.
@@ -69,6 +70,7 @@ impl Job {
             ..Answer::default()
         };
         let measure = CostMeasure::of(map.terrain(), &options, &context);
+        let detail = if options.value_only { Detail::Cost } else { Detail::Whole };
         let usual_charge = if moves == Moves::Any { Charge::Mean } else { map.charge() };
         let (charge, options) = (options.charge.unwrap_or(usual_charge), Arc::new(options));
         let mut setup = Setup {
@@ -77,6 +79,7 @@ impl Job {
             context,
             measure,
             terms,
+            detail,
             metric,
             charge,
             slope_cost,

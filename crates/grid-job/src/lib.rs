@@ -68,6 +68,6 @@ pub use request::{
 pub use setup::Setup;
 pub use snap::Moved;
 pub use snapshot::Snapshot;
-pub use solution::{Solution, Station, Trip, TripLabel};
+pub use solution::{Detail, Solution, Station, Trip, TripLabel};
 pub use spelling::Spelling;
 pub use words::Word;

@@ -9,8 +9,8 @@ use grid_paths::{NoRoute, SlopeCost};
 use crate::numbers::told_apart;
 use crate::observer::Warnings;
 use crate::{
-    Answer, CostMeasure, MapContext, Observer, Options, Question, Raster, Result, RouteFields,
-    Solution,
+    Answer, CostMeasure, Detail, EndList, MapContext, Observer, Options, Pairs, Question, Raster,
+    Result, RouteFields, Solution,
 };
 
 /// A question with all its terms settled.
@@ -26,6 +26,8 @@ pub struct Setup {
     pub measure: CostMeasure,
     /// What every answer has: the metric, moves and unit, and the warnings so far.
     pub terms: Answer,
+    /// How much of the routes of all pairs a solution keeps. A front may lower it before it solves.
+    pub detail: Detail,
     /// How clearance is measured, whether or not the question involves it.
     pub(crate) metric: Metric,
     pub(crate) charge: Charge,
@@ -38,6 +40,18 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// The starts and the goals of `pairs`.
+    pub(crate) fn paired(&self) -> [&EndList; 2] {
+        let starts = &self.context.starts;
+        [starts, if self.options.has_goal() { &self.context.goals } else { starts }]
+    }
+
+    /// How many costs the answer's matrix has, if it has one.
+    pub fn pair_count(&self) -> Option<usize> {
+        let [starts, goals] = self.paired().map(EndList::len);
+        (self.options.pairs == Some(Pairs::All)).then_some(starts.saturating_mul(goals))
+    }
+
     pub(crate) fn wants(&self, raster: Raster) -> bool {
         self.rasters.contains(&raster)
     }

@@ -1,10 +1,33 @@
 //! All that solving gives.
 
 use grid_core::Values;
-use grid_io::PlaceId;
+use grid_io::{OutputFormat, PlaceId};
 use grid_paths::NoRoute;
 
 use crate::{Answer, MapContext, Question, Raster, RouteFields};
+
+/// How much is kept of each of many routes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// What the answer has.
+    Cost,
+    /// Enough for a table.
+    Length,
+    /// Enough to draw it.
+    #[default]
+    Whole,
+}
+
+impl Detail {
+    /// What a file of this `format` shows.
+    pub fn of(format: OutputFormat) -> Self {
+        match format {
+            OutputFormat::Json => Self::Cost,
+            OutputFormat::Csv => Self::Length,
+            _ => Self::Whole,
+        }
+    }
+}
 
 /// One of many routes. Its fields are all `None` if there is none.
 #[derive(Clone, Debug)]
@@ -56,6 +79,8 @@ pub struct Solution {
     pub rasters: Vec<(Raster, Values)>,
     /// The routes of many pairs or queries, which only files and pictures show.
     pub trips: Option<Vec<Trip>>,
+    /// In their place, for a table alone: a length for each of the answer's costs, row by row.
+    pub lengths: Option<Vec<f64>>,
     /// The heights along a route over slopes, as they were when it was found.
     pub profile: Option<Vec<Station>>,
 }
@@ -64,7 +89,17 @@ impl Solution {
     /// A solution with no rasters, as of an answer that was stored.
     pub fn new(question: Question, answer: Answer, headline: String, context: MapContext) -> Self {
         let (no_route, rasters, trips, profile) = (None, Vec::new(), None, None);
-        Self { question, answer, headline, context, no_route, rasters, trips, profile }
+        Self {
+            question,
+            answer,
+            headline,
+            context,
+            no_route,
+            rasters,
+            trips,
+            lengths: None,
+            profile,
+        }
     }
 
     /// Adds a route for each of the answer's links, or else for each of its costs, row by row.

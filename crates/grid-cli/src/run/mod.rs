@@ -18,11 +18,8 @@ use crate::report::{self, Output};
 use crate::terminal::{self, Note, Ticker};
 
 pub(crate) fn run(flags: Flags) -> Result<Verdict> {
-    let (mut files, mut request) = (Files::claim(&flags)?, flags.request);
+    let (mut files, request) = (Files::claim(&flags)?, flags.request);
     let is_json = request.options.json;
-    // The routes of many pairs are seen only in files.
-    let shows_routes = files.shows_routes() || !request.rasters.is_empty();
-    request.options.value_only |= request.options.pairs.is_some() && !shows_routes;
     start_threads(request.options.threads)?;
     let is_pasted = matches!(request.map, Source::StandardInput) && io::stdin().is_terminal();
     if is_pasted {
@@ -44,6 +41,8 @@ pub(crate) fn run(flags: Flags) -> Result<Verdict> {
     if job.has_queries() {
         return queries::run(&mut job, &files, ticker.as_ref());
     }
+    // The routes of many pairs are seen only in files.
+    job.setup.detail = files.detail();
     let mut solution = job.solve()?;
     let written = Saver::new(&job, ticker.as_ref()).save_all(&mut solution, &files)?;
 

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use grid_io::OutputFormat;
-use grid_job::{Job, Reply, Trip};
+use grid_job::{Detail, Job, Reply, Trip};
 
 use super::save::Saver;
 use crate::failure::{Failure, Result, Verdict};
@@ -20,8 +19,8 @@ struct Line {
 }
 
 pub(super) fn run(job: &mut Job, files: &Files, ticker: Option<&Ticker>) -> Result<Verdict> {
-    let (check, has_files) = (job.setup.options.check, files.shows_routes());
-    let needs_cells = files.output.iter().any(|file| file.format() != OutputFormat::Csv);
+    let (check, has_files) = (job.setup.options.check, files.detail() > Detail::Cost);
+    let needs_cells = files.detail() == Detail::Whole;
     let word = |job: &Job, reply: Reply| -> io::Result<Line> {
         let mut bytes = Vec::new();
         match job.setup.options.json {

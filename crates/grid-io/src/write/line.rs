@@ -29,6 +29,13 @@ pub(super) struct Line<'a> {
     pub pinch: Option<Cell>,
 }
 
+impl Line<'_> {
+    pub(super) fn figures_called(&self, names: &[&str]) -> Vec<Option<Figure>> {
+        let called = |wanted: &&str| self.figures.iter().find(|(name, _)| name == wanted);
+        names.iter().map(|name| called(name).map(|(_, figure)| figure.clone())).collect()
+    }
+}
+
 /// A fact about a route: a number, a count, a word or a flag. An infinite number is `null`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure(pub(super) Fact);

@@ -125,13 +125,26 @@ impl<'a> RouteWriter<'a> {
         Self { wrap, ..self }
     }
 
+    /// Writes the CSV file of a [table](Self::table) whose `rows` are never all in memory.
+    #[doc(hidden)]
+    pub fn write_table(
+        columns: &[&str],
+        rows: &mut dyn Iterator<Item = Vec<Option<Figure>>>,
+        destination: &Destination,
+    ) -> Result<(), Error> {
+        destination.write_with(|out| route_csv::write_table(columns, rows, out))
+    }
+
     /// Writes the file, whole or not at all. The warnings say what the format could not hold.
     pub fn write(&self, destination: &Destination) -> Result<Vec<Warning>, Error> {
         let georeference = self.georeference.filter(|georeference| !georeference.is_pixels());
         match destination.format() {
             OutputFormat::Csv => {
                 destination.write_with(|out| match self.columns {
-                    Some(columns) => route_csv::write_figures(&self.lines, columns, out),
+                    Some(columns) => {
+                        let mut rows = self.lines.iter().map(|line| line.figures_called(columns));
+                        route_csv::write_table(columns, &mut rows, out)
+                    }
                     None => route_csv::write_cells(&self.lines, georeference, out),
                 })?;
                 Ok(Vec::new())

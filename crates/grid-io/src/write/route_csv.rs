@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::line::{Fact, Line};
+use super::line::{Fact, Figure, Line};
 use crate::{Georeference, Point};
 
 pub(super) fn write_cells(
@@ -29,18 +29,15 @@ pub(super) fn write_cells(
     Ok(())
 }
 
-pub(super) fn write_figures(
-    lines: &[Line<'_>],
+pub(super) fn write_table(
     columns: &[&str],
+    rows: &mut dyn Iterator<Item = Vec<Option<Figure>>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "{}", Vec::from_iter(columns.iter().map(|name| as_text(name))).join(","))?;
-    for line in lines {
-        let field = |column: &&str| {
-            let figure = line.figures.iter().find(|(name, _)| name == column);
-            figure.map(|(_, figure)| field(&figure.0)).unwrap_or_default()
-        };
-        writeln!(out, "{}", Vec::from_iter(columns.iter().map(field)).join(","))?;
+    for row in rows {
+        let fields = row.iter().map(|it| it.as_ref().map(|it| field(&it.0)).unwrap_or_default());
+        writeln!(out, "{}", Vec::from_iter(fields).join(","))?;
     }
     Ok(())
 }

@@ -56,6 +56,9 @@ impl Solution {
         file: &Destination,
         georeference: Option<&Georeference>,
     ) -> Result<Vec<Message>> {
+        if let (Some(lengths), OutputFormat::Csv) = (&self.lengths, file.format()) {
+            return trips::write_matrix(&self.answer, lengths, file).map(|()| Vec::new());
+        }
         let lacks_route =
             || Error::in_file(file.path(), "it needs a route, and the answer has none");
         let routes = match &self.trips {

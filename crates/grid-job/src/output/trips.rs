@@ -1,10 +1,23 @@
 //! The routes of many pairs or queries, as one file.
 
-use grid_io::{OutputFormat, RouteWriter};
+use grid_io::{Destination, OutputFormat, RouteWriter};
 
 use crate::answer::Field;
 use crate::set::Set;
-use crate::{Answer, Trip, TripLabel};
+use crate::{Answer, Result, Trip, TripLabel};
+
+const PAIR_COLUMNS: &[&str] = &["from", "to", "cost", "length"];
+
+/// Writes the costs of all pairs, with their `lengths`, as CSV.
+pub(super) fn write_matrix(answer: &Answer, lengths: &[f64], file: &Destination) -> Result<()> {
+    let goals = || answer.to_ids.iter().flatten();
+    let pairs = answer.from_ids.iter().flatten().flat_map(|from| goals().map(move |to| (from, to)));
+    let figures = answer.costs.iter().flatten().flatten().zip(lengths);
+    let mut rows = pairs.zip(figures).map(|((from, to), (cost, length))| {
+        vec![from.figure(), to.figure(), cost.figure(), length.figure()]
+    });
+    Ok(RouteWriter::write_table(PAIR_COLUMNS, &mut rows, file)?)
+}
 
 /// A CSV file has a line for every trip. A map has none for a pair with no route, or from a place
 /// to itself.
@@ -15,7 +28,7 @@ pub(super) fn writer<'a>(
 ) -> RouteWriter<'a> {
     let columns: &[&str] = match trips.first().map(|trip| &trip.label) {
         Some(TripLabel::Query(_)) => &["name", "cost", "length"],
-        _ => &["from", "to", "cost", "length"],
+        _ => PAIR_COLUMNS,
     };
     let is_kept = |trip: &&Trip| match &trip.label {
         TripLabel::Pair(from, to) if format != OutputFormat::Csv => {

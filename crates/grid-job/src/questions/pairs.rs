@@ -1,6 +1,6 @@
 //! Many pairs of places: the cost of each, or the cheapest network that joins them.
 
-use grid_core::internal::setting;
+use grid_core::internal::{reserve, setting};
 use grid_core::message;
 use grid_paths::{Ends, NoRoute, Places};
 
@@ -8,7 +8,7 @@ use super::planned::fields_of;
 use crate::numbers::counted;
 use crate::observer::Warnings;
 use crate::{
-    Answer, EndList, Error, Link, Pairs, Plan, Raster, Result, RouteFields, Setup, Solution,
+    Answer, Detail, EndList, Error, Link, Pairs, Plan, Raster, Result, RouteFields, Setup, Solution,
 };
 
 /// Every pair's cost is held in memory. With more, a raster of rates was probably taken for ids.
@@ -37,9 +37,8 @@ pub(super) fn solve(
     pairs: Pairs,
     warnings: &mut Warnings<'_>,
 ) -> Result<Solution> {
-    let starts = &setup.context.starts;
-    let goals = if setup.options.has_goal() { &setup.context.goals } else { starts };
-    if pairs == Pairs::All && starts.len().saturating_mul(goals.len()) > MOST_PAIRS {
+    let [starts, goals] = setup.paired();
+    if setup.pair_count() > Some(MOST_PAIRS) {
         let (starts, goals) = (starts.len(), goals.len());
         return Err(Error::invalid(message![
             setting("pairs"),
@@ -91,18 +90,27 @@ fn warn_below_floor(plan: &Plan, list: &EndList, warnings: &mut Warnings<'_>) ->
 
 fn matrix(setup: &Setup, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solution> {
     let (starts, goals) = (from.list, to.list);
-    let (costs, routes) = if setup.options.value_only {
-        (plan.planner.cost_matrix(&from.places, &to.places)?.rows().map(Vec::from).collect(), None)
-    } else {
-        let mut routes = vec![RouteFields::default(); starts.len() * goals.len()];
-        for link in plan.planner.links(&from.places, &to.places)? {
-            routes[link.from * goals.len() + link.to] = fields_of(setup, link.route)?;
+    let (planner, count) = (&plan.planner, starts.len() * goals.len());
+    let (mut costs, mut routes, mut lengths) = (filled(count, f64::INFINITY)?, None, None);
+    let position = |from: usize, to: usize| from * goals.len() + to;
+    match setup.detail {
+        Detail::Cost => costs = planner.cost_matrix(&from.places, &to.places)?.into_vec(),
+        Detail::Length => {
+            let lengths = lengths.insert(filled(count, f64::INFINITY)?);
+            let figures = |it: grid_paths::Link| (it.from, it.to, it.route.cost, it.route.length);
+            for (from, to, cost, length) in planner.map_links(&from.places, &to.places, figures)? {
+                (costs[position(from, to)], lengths[position(from, to)]) = (cost, length);
+            }
         }
-        let row = |routes: &[RouteFields]| {
-            routes.iter().map(|route| route.cost.unwrap_or(f64::INFINITY)).collect()
-        };
-        (routes.chunks(goals.len()).map(row).collect(), Some(routes))
-    };
+        Detail::Whole => {
+            let routes = routes.insert(filled(count, RouteFields::default())?);
+            for link in planner.links(&from.places, &to.places)? {
+                costs[position(link.from, link.to)] = link.route.cost;
+                routes[position(link.from, link.to)] = fields_of(setup, link.route)?;
+            }
+        }
+    }
+    let costs = costs.chunks(goals.len()).map(Vec::from).collect();
     let (from_ids, to_ids) = (Some(starts.ids()), Some(goals.ids()));
     let answer = Answer { from_ids, to_ids, costs: Some(costs), ..setup.terms.clone() };
     let headline = match setup.options.has_goal() {
@@ -113,7 +121,14 @@ fn matrix(setup: &Setup, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<
         ),
         false => format!("Least costs among {}", counted(starts.len(), "place")),
     };
-    Ok(setup.solution(answer, headline).with_routes_of_pairs(routes))
+    Ok(Solution { lengths, ..setup.solution(answer, headline).with_routes_of_pairs(routes) })
+}
+
+fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    reserve(&mut all, count)?;
+    all.resize(count, value);
+    Ok(all)
 }
 
 fn network(

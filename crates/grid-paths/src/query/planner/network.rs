@@ -66,16 +66,28 @@ impl Planner {
 
     /// The routes of [`Self::cost_matrix`], row by row, less the pairs that have none.
     pub fn links(&self, starts: &Places, goals: &Places) -> Result<Vec<Link>, Error> {
-        self.links_to(starts, goals, |_| Ok(goals.sources().into()))
+        self.map_links(starts, goals, |link| link)
+    }
+
+    /// What `keep` makes of each of the [links](Self::links), which are never all in memory.
+    #[doc(hidden)]
+    pub fn map_links<T: Send + Sync>(
+        &self,
+        starts: &Places,
+        goals: &Places,
+        keep: fn(Link) -> T,
+    ) -> Result<Vec<T>, Error> {
+        self.links_to(starts, goals, |_| Ok(goals.sources().into()), keep)
     }
 
     /// The routes from each of the `starts` to those of the `goals` that are `wanted` for it.
-    fn links_to<'a>(
+    fn links_to<'a, T: Send + Sync>(
         &self,
         starts: &Places,
         goals: &Places,
         wanted: impl Fn(usize) -> Result<KeptSources<'a>, Error> + Sync,
-    ) -> Result<Vec<Link>, Error> {
+        keep: fn(Link) -> T,
+    ) -> Result<Vec<T>, Error> {
         let rows = self.for_each_start(starts, goals, wanted, |problem, costs, reached| {
             let mut links = Vec::new();
             for goal in reached {
@@ -87,7 +99,7 @@ impl Planner {
                 };
                 route
                     .into_iter()
-                    .try_for_each(|route| push(&mut links, Link { from, to, route }))?;
+                    .try_for_each(|route| push(&mut links, keep(Link { from, to, route })))?;
             }
             Ok(links)
         })?;
@@ -144,8 +156,10 @@ impl Planner {
             let own = own.take_while(|&&(from, _)| from == place);
             KeptSources::of(own.flat_map(|&(_, to)| places.place(to).iter()))
         };
-        let (mut links, mut seen) =
-            (cheapest_first(self.links_to(places, places, neighbours)?), HashSet::new());
+        let (mut links, mut seen) = (
+            cheapest_first(self.links_to(places, places, neighbours, |link| link)?),
+            HashSet::new(),
+        );
         links.retain(|link| seen.insert((link.from.min(link.to), link.from.max(link.to))));
         Ok(links)
     }
