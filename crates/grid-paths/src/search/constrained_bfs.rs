@@ -6,9 +6,9 @@
 //! cell has the least total of any route of so many steps or fewer.
 //!
 //! A cell can have as many labels as the limit allows, so only two layers are held. As in sparse-memory
-//! graph search (Zhou and Hansen, 2003), some layers are recorded as *relays*, and the route between
-//! two relays is searched for again. What is ours: the relays thin out as they grow in number, and
-//! labels are pruned by the exact least totals to the goal and by a bound on the detour that widens
+//! graph search (Zhou and Hansen, 2003), some layers are recorded as checkpoints, and the route between
+//! two checkpoints is searched for again. What is ours: the checkpoints thin out as they grow in number,
+//! and labels are pruned by the exact least totals to the goal and by a bound on the detour that widens
 //! until a route is found.
 
 use grid_core::internal::{Buffer, CELLS_PER_REPORT, push};
@@ -18,17 +18,17 @@ use super::lexicographic;
 use crate::model::ends::Ends;
 use crate::model::problem::{TotalProblem, WholeCosts};
 
-/// The bound on the detour, and the layers between relays, grow by this factor.
+/// The bound on the detour, and the layers between checkpoints, grow by this factor.
 const GROWTH: usize = 4;
-/// The relays thin out after half as many as there are cells, or this many if that is fewer.
-const MOST_RELAYS_AT_ONE_SPACING: usize = 1 << 22;
+/// The checkpoints thin out after half as many as there are cells, or this many if that is fewer.
+const MOST_CHECKPOINTS_AT_ONE_SPACING: usize = 1 << 22;
 
 #[derive(Clone, Copy)]
 struct Label {
     total: f64,
     cell: u32,
-    /// The position of the last relay on its route. The start is relay 0, and its own.
-    relay: u32,
+    /// The position of the last checkpoint on its route. The start is checkpoint 0, and its own.
+    checkpoint: u32,
 }
 
 /// A part of the route: its ends, and the most that it may add to the total.
@@ -51,7 +51,7 @@ struct Search<'a, C> {
     /// The complement of the bits of each cell's least total, which makes untouched memory the worst.
     least: Buffer<u64>,
     reached: Vec<u32>,
-    relays: Vec<Label>,
+    checkpoints: Vec<Label>,
 }
 
 /// The route of fewest steps among those whose total is at most `spare`, in O(cells) memory.
@@ -62,7 +62,7 @@ pub(crate) fn fewest_steps(
     let (ends, backwards) = (problem.ends, |from, to| problem.costs.step_cost(to, from));
     let to_goal = lexicographic::totals(problem, ends.goal, backwards, |_, total| total > spare)?;
     let least = Buffer::zeroed(problem.walls.shape().area())?;
-    let mut search = Search { problem, least, reached: Vec::new(), relays: Vec::new() };
+    let mut search = Search { problem, least, reached: Vec::new(), checkpoints: Vec::new() };
 
     // The next leg is the last.
     let (mut legs, mut cells) = (Vec::new(), vec![ends.start]);
@@ -86,7 +86,7 @@ impl<C: WholeCosts> Search<'_, C> {
             && costs.step_cost(start, goal) <= spare
     }
 
-    /// Finds the best route for `leg`, and appends to `legs` those between its relays, from the last
+    /// Finds the best route for `leg`, and appends to `legs` those between its checkpoints, from the last
     /// to the first. False if there is no route. No route from a cell has a total below `to_goal`.
     fn split(
         &mut self,
@@ -104,10 +104,13 @@ impl<C: WholeCosts> Search<'_, C> {
             }
         };
         while shape.cell_at(label.cell as usize) != leg.ends.start {
-            let relay = self.relays[label.relay as usize];
-            let [start, goal] = [relay, label].map(|label| shape.cell_at(label.cell as usize));
-            push(legs, Leg { ends: Ends::new(start, goal), spare: label.total - relay.total })?;
-            label = relay;
+            let checkpoint = self.checkpoints[label.checkpoint as usize];
+            let [start, goal] = [checkpoint, label].map(|label| shape.cell_at(label.cell as usize));
+            push(
+                legs,
+                Leg { ends: Ends::new(start, goal), spare: label.total - checkpoint.total },
+            )?;
+            label = checkpoint;
         }
         Ok(true)
     }
@@ -126,19 +129,19 @@ impl<C: WholeCosts> Search<'_, C> {
         let TotalProblem { walls, neighbourhood, costs, monitor, .. } = self.problem;
         let shape = walls.shape();
         let goal = shape.index_of(ends.goal)? as u32;
-        let start = Label { total: 0.0, cell: shape.index_of(ends.start)? as u32, relay: 0 };
+        let start = Label { total: 0.0, cell: shape.index_of(ends.start)? as u32, checkpoint: 0 };
         self.reached.drain(..).for_each(|cell| self.least[cell as usize] = 0);
-        self.relays.clear();
+        self.checkpoints.clear();
 
         let (mut layer, mut next_layer, mut failure) = (Vec::new(), Vec::new(), Pass::NoRoute);
-        let (mut steps, mut next_relays, mut expanded) = (0usize, 0, 0);
+        let (mut steps, mut next_checkpoints, mut expanded) = (0usize, 0, 0);
         self.keep(start, &mut layer)?;
         while !layer.is_empty() {
             if let Some(&label) = layer.iter().find(|label| label.cell == goal) {
                 return Ok(Pass::Found(label));
             }
-            if steps == next_relays {
-                next_relays = steps.saturating_add(self.record(&mut layer)?);
+            if steps == next_checkpoints {
+                next_checkpoints = steps.saturating_add(self.record(&mut layer)?);
             }
             steps += 1;
             for label in layer.drain(..) {
@@ -174,16 +177,16 @@ impl<C: WholeCosts> Search<'_, C> {
         push(layer, label)
     }
 
-    /// Makes each label of `layer` a relay, and gives the number of layers until the next such.
+    /// Makes each label of `layer` a checkpoint, and gives the number of layers until the next such.
     fn record(&mut self, layer: &mut [Label]) -> Result<usize, Error> {
-        let share = self.least.len().div_ceil(2).min(MOST_RELAYS_AT_ONE_SPACING);
+        let share = self.least.len().div_ceil(2).min(MOST_CHECKPOINTS_AT_ONE_SPACING);
         // The first spacing is 1, so a leg always splits into shorter ones.
-        let spacing = GROWTH.saturating_pow((self.relays.len() / share) as u32);
+        let spacing = GROWTH.saturating_pow((self.checkpoints.len() / share) as u32);
         for label in layer {
-            let position = u32::try_from(self.relays.len())
-                .map_err(|_| Error::OutOfMemory { bytes: size_of_val(&*self.relays) })?;
-            push(&mut self.relays, *label)?;
-            label.relay = position;
+            let position = u32::try_from(self.checkpoints.len())
+                .map_err(|_| Error::OutOfMemory { bytes: size_of_val(&*self.checkpoints) })?;
+            push(&mut self.checkpoints, *label)?;
+            label.checkpoint = position;
         }
         Ok(spacing)
     }
