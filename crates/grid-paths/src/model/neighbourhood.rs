@@ -159,13 +159,6 @@ impl Neighbourhood {
         self.cell_size.width().min(self.cell_size.height()).min(self.cell_size.depth())
     }
 
-    pub(crate) fn longest_step(&self) -> f64 {
-        if self.is_volume {
-            return self.lengths[cube::kind([1; 3])];
-        }
-        self.offsets().iter().map(|&step| self.length(step)).fold(0.0, f64::max)
-    }
-
     /// Whether cells of a flat map that touch only at a corner are joined.
     pub(crate) fn slips_diagonally(&self) -> bool {
         self.corners == Corners::Cut && !self.is_volume && self.offsets().contains(&offset(1, 1))

@@ -36,7 +36,7 @@ impl<'a> Sources<'a> {
     pub(crate) fn iter(self) -> impl DoubleEndedIterator<Item = Source> + Clone + 'a {
         self.cells.iter().enumerate().map(move |(position, &cell)| Source {
             cell,
-            // Adding 0 turns −0 into 0, as Δ-stepping keeps a flag in the sign.
+            // Adding 0 turns −0 into 0, so that equal costs have equal bits.
             cost: self.costs.get(position).map_or(0.0, |cost| cost + 0.0),
             label: self.labels.get(position).map_or(position as u32, |&label| label),
         })
@@ -80,10 +80,6 @@ impl<'a> Sources<'a> {
             }
             Some(least)
         })
-    }
-
-    pub(crate) fn has_negative_cost(self) -> bool {
-        self.costs.iter().any(|&cost| cost < 0.0)
     }
 
     /// The sources whose cells pass `test`, with the labels that they had.

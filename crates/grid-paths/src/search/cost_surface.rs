@@ -6,7 +6,7 @@ use grid_core::internal::Buffer;
 use grid_core::{Cell, Error, Grid};
 
 use super::backtrace::{self, ancestors, ancestry};
-use super::{eikonal, step_stencil};
+use super::{eikonal, step_search};
 use crate::model::line::Path;
 use crate::model::problem::Problem;
 
@@ -75,14 +75,14 @@ impl CostSurface {
         let open = problem.sources.filtered(|cell| !problem.blocked.contains(cell))?;
         let problem = Problem { sources: open.view(), ..*problem };
         let parents =
-            self.parents.map_or_else(|| step_stencil::parents(&problem, &self.costs), Ok)?;
+            self.parents.map_or_else(|| step_search::parents(&problem, &self.costs), Ok)?;
         Ok((self.costs, parents))
     }
 
     fn parents(&self, problem: &Problem<'_>) -> Result<Cow<'_, Buffer<u32>>, Error> {
         match &self.parents {
             Some(parents) => Ok(Cow::Borrowed(parents)),
-            None => step_stencil::parents(problem, &self.costs).map(Cow::Owned),
+            None => step_search::parents(problem, &self.costs).map(Cow::Owned),
         }
     }
 }

@@ -17,9 +17,8 @@
 //! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
 //! | [`direct`] | In a volume, a route with one start, one goal and one rate. It hands on any that needs a detour | O(its length) | 0 |
 //! | [`bidirectional_dijkstra`] | A route between close ends, if a step may be free, on 16,384 cells or more | O(*n* log *n*) | About 100 |
-//! | [`step_stencil`], on [`tiles`] | Other routes and surfaces, slopes included | About O(*n*), in parallel | 8 |
-//! | [`delta_stepping`], on [`brick_stencil`] | The same in a volume | About O(*n*), in parallel | 8, and 40 along the frontier |
-//! | [`astar`] | Negative starting costs, and whatever Δ-stepping hands back, such as a large plateau of free steps | O(*n*) | 12 |
+//! | [`step_search`], on [`tiles`] | Other routes and surfaces, slopes and volumes included | About O(*n*), in parallel | 8 |
+//! | [`astar`] | Whatever that hands back, such as a route over a large plateau of free steps | O(*n*) | 12 |
 //! | [`lpa`] | A flow field after edits, and work in parts | O(*n* log *n*) in the cells that change | 12 |
 //! | [`lexicographic`] | Other `walk` and `arrows` questions | O(*n*) | 10 to 30 |
 //! | [`constrained_bfs`] | The fewest steps within a limit on damage | O(*n* · health) | About 70 |
@@ -32,10 +31,9 @@
 pub(crate) mod astar;
 pub(crate) mod backtrace;
 pub(crate) mod bidirectional_dijkstra;
-pub(crate) mod brick_stencil;
+mod brick_stencil;
 pub(crate) mod constrained_bfs;
 pub(crate) mod cost_surface;
-mod delta_stepping;
 pub(crate) mod direct;
 pub(crate) mod eikonal;
 pub(crate) mod fallback;
@@ -47,7 +45,7 @@ pub(crate) mod one_dimensional;
 pub(crate) mod reduced_forest;
 pub(crate) mod select;
 pub(crate) mod step_search;
-pub(crate) mod step_stencil;
+mod step_stencil;
 mod sweeps;
 pub(crate) mod tiles;
 pub(crate) mod widest_path;

@@ -127,10 +127,7 @@ impl Engine {
                 Self::OneDimensional => {
                     is_a_line(problem.shape()) && problem.goals.cells.is_empty()
                 }
-                Self::DeltaStepping => {
-                    !(is_a_line(problem.shape())
-                        || problem.shape().is_volume() && problem.sources.has_negative_cost())
-                }
+                Self::DeltaStepping => !is_a_line(problem.shape()),
                 _ => self == Self::AStar,
             },
             Question::Total { shape, neighbourhood, tie_break, is_flat } => match self {
@@ -155,22 +152,13 @@ impl Engine {
     }
 }
 
-/// The engine for `question`. Some can find, once started, that they do not suit the values. The
-/// question then goes to [`select_after`] them.
+/// The engine for `question`. Some can find, once started, that they do not suit the values, and hand it on.
 pub(crate) fn select(question: Question<'_>) -> Engine {
     #[cfg(test)]
     if let Some(engine) = testing::preferred().filter(|engine| engine.can_take(question)) {
         return engine;
     }
-    first_to_take(question, Engine::ALL.into_iter())
-}
-
-/// The next engine for a `question` that one has handed back.
-pub(crate) fn select_after(tried: Engine, question: Question<'_>) -> Engine {
-    first_to_take(question, Engine::ALL.into_iter().skip_while(|&engine| engine != tried).skip(1))
-}
-
-fn first_to_take(question: Question<'_>, mut engines: impl Iterator<Item = Engine>) -> Engine {
+    let mut engines = Engine::ALL.into_iter();
     engines.find(|engine| engine.can_take(question)).expect("each question has a general engine")
 }
 

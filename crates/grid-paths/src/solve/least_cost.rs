@@ -18,19 +18,18 @@ use crate::model::outcome::Reached;
 use crate::model::problem::{CapacityProblem, Problem, StopAt};
 use crate::model::sources::Sources;
 use crate::search::backtrace::Costs;
-use crate::search::brick_stencil::{Brick, BrickCosts};
+
 use crate::search::cost_surface::CostSurface;
 use crate::search::fallback::{Attempt, Fallback};
 use crate::search::one_dimensional::Line;
 use crate::search::select::{
-    Engine, Question, SMALL_MAP, SetUp, answered_by, select, select_after, trial_radius,
-    trial_visits,
+    Engine, Question, SMALL_MAP, SetUp, answered_by, select, trial_radius, trial_visits,
 };
 use crate::search::tiles::TiledCosts;
 use crate::search::zero_one_bfs::Unweighted;
 use crate::search::{
     astar, backtrace, bidirectional_dijkstra, direct, eikonal, one_dimensional, step_search,
-    step_stencil, zero_one_bfs,
+    zero_one_bfs,
 };
 
 /// A look at this many blocks finds an end that is walled in, and spares a search of the whole map.
@@ -101,7 +100,7 @@ fn line(
         let cells = Line::new(problem.shape(), ends).route(problem.blocked)?;
         return Ok(cells.map(|cells| Path::straight(problem, cells)));
     }
-    let costs = scratch.eikonal.partial_costs(problem, StopAt::AnyGoal)?;
+    let costs = eikonal::partial_costs(problem, StopAt::AnyGoal, &mut scratch.tiles)?;
     let goals = problem.goals.cells.iter().map(|&goal| (goal, costs.cost(goal)));
     let cheapest = goals.min_by(|one, other| one.1.total_cmp(&other.1));
     let goal = cheapest.filter(|&(_, cost)| cost.is_finite() && cost <= problem.budget);
@@ -143,12 +142,10 @@ fn steps(
             Ok(cells) => Ok(Some(cells)),
             Err(Fallback) => return steps(Engine::DeltaStepping, problem, obstacles, scratch),
         },
-        (Engine::DeltaStepping, _) if problem.shape().is_volume() => {
-            scratch.bricks.route(problem)?
-        }
+
         (Engine::DeltaStepping, _) => match trial(SetUp::Tiles, problem, scratch, |_| true)? {
             Some(cells) => return Ok(Some(cells)),
-            None => scratch.delta_stepping.route(problem)?,
+            None => step_search::route(problem, &mut scratch.tiles)?,
         },
         _ => Err(Fallback),
     };
@@ -261,22 +258,14 @@ pub(crate) fn prepare(problem: &Problem<'_>, obstacles: &ObstacleMap) -> Result<
 pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
     let open = problem.sources.filtered(|cell| !problem.blocked.contains(cell))?;
     let problem = &Problem { sources: open.view(), goals: Sources::default(), ..*problem };
-    let mut engine = select(Question::Costs(problem));
-    loop {
-        let attempt = match engine {
-            Engine::OneDimensional => Ok(one_dimensional::surface(problem)?),
-            Engine::Eikonal => Ok(eikonal::surface(problem)?),
-            Engine::DeltaStepping if problem.shape().is_volume() => {
-                step_search::surface::<Brick>(problem)?
-            }
-            Engine::DeltaStepping => Ok(step_stencil::surface(problem)?),
-            _ => return answered_by(Engine::AStar, astar::surface(problem)),
-        };
-        match attempt {
-            Ok(costs) => return answered_by(engine, Ok(CostSurface { costs, parents: None })),
-            Err(Fallback) => engine = select_after(engine, Question::Costs(problem)),
-        }
-    }
+    let engine = select(Question::Costs(problem));
+    let costs = match engine {
+        Engine::OneDimensional => one_dimensional::surface(problem)?,
+        Engine::Eikonal => eikonal::surface(problem)?,
+        Engine::DeltaStepping => step_search::surface(problem)?,
+        _ => return answered_by(Engine::AStar, astar::surface(problem)),
+    };
+    answered_by(engine, Ok(CostSurface { costs, parents: None }))
 }
 
 /// Each cell within the budget and its least cost, unless there are more than `most`. Any goals are
@@ -311,27 +300,19 @@ pub(crate) fn partial_costs<'s>(
     stop_at: StopAt,
     scratch: &'s mut Scratch,
 ) -> Result<PartialCosts<'s>, Error> {
-    let attempt = match select(Question::Costs(problem)) {
-        Engine::Eikonal => {
-            let costs = scratch.eikonal.partial_costs(problem, stop_at)?;
-            return answered_by(Engine::Eikonal, Ok(PartialCosts::Eikonal(costs)));
-        }
-        Engine::DeltaStepping if problem.shape().is_volume() => {
-            scratch.bricks.partial_costs(problem, stop_at)?.map(PartialCosts::Bricks)
-        }
+    let (engine, tiles) = (select(Question::Costs(problem)), &mut scratch.tiles);
+    let costs = match engine {
+        Engine::Eikonal => PartialCosts::Eikonal(eikonal::partial_costs(problem, stop_at, tiles)?),
         Engine::DeltaStepping => {
-            Ok(PartialCosts::DeltaStepping(scratch.delta_stepping.partial_costs(problem, stop_at)?))
+            PartialCosts::DeltaStepping(step_search::partial_costs(problem, stop_at, tiles)?)
         }
-        _ => Err(Fallback),
+        _ => {
+            astar::partial_costs(problem, stop_at, &mut scratch.astar)?;
+            let costs = PartialCosts::AStar { shape: problem.shape(), search: &scratch.astar };
+            return answered_by(Engine::AStar, Ok(costs));
+        }
     };
-    if let Ok(costs) = attempt {
-        return answered_by(Engine::DeltaStepping, Ok(costs));
-    }
-    astar::partial_costs(problem, stop_at, &mut scratch.astar)?;
-    answered_by(
-        Engine::AStar,
-        Ok(PartialCosts::AStar { shape: problem.shape(), search: &scratch.astar }),
-    )
+    answered_by(engine, Ok(costs))
 }
 
 /// The costs that a search for a goal left in its buffers.
@@ -339,7 +320,7 @@ pub(crate) fn partial_costs<'s>(
 pub(crate) enum PartialCosts<'a> {
     AStar { shape: Shape, search: &'a GraphSearch },
     DeltaStepping(&'a TiledCosts),
-    Bricks(&'a BrickCosts),
+
     Eikonal(&'a TiledCosts),
 }
 
@@ -348,9 +329,7 @@ impl PartialCosts<'_> {
     pub(crate) fn cost(&self, cell: Cell) -> f64 {
         match self {
             Self::AStar { shape, search } => search.labels.get(shape.index(cell)),
-            Self::Bricks(cache) => cache.cost(cell),
-            Self::DeltaStepping(cache) => cache.cost(cell),
-            Self::Eikonal(costs) => costs.cost(cell),
+            Self::DeltaStepping(costs) | Self::Eikonal(costs) => costs.cost(cell),
         }
     }
 
@@ -358,10 +337,10 @@ impl PartialCosts<'_> {
     pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Attempt<Path> {
         Ok(match self {
             Self::AStar { search, .. } => Ok(search.trace(&astar::graph(problem), goal)?.into()),
-            Self::DeltaStepping(cache) => {
-                backtrace::route_to(problem, goal, *cache)?.map(Path::from)
+            Self::DeltaStepping(costs) => {
+                backtrace::route_to(problem, goal, *costs)?.map(Path::from)
             }
-            Self::Bricks(cache) => backtrace::route_to(problem, goal, *cache)?.map(Path::from),
+
             Self::Eikonal(costs) => Ok(eikonal::path_to(problem, goal, &|cell| costs.cost(cell))?),
         })
     }

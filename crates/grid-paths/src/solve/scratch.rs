@@ -2,11 +2,8 @@
 
 use crate::graph::GraphSearch;
 use crate::index::subgoal_graph::SubgoalSearch;
-use crate::search::brick_stencil::Brick;
-use crate::search::eikonal::Eikonal;
 use crate::search::jps::JumpPointSearch;
-use crate::search::step_search::StepSearch;
-use crate::search::step_stencil::DeltaStepping;
+use crate::search::tiles::Memory;
 use crate::search::widest_path::Floods;
 use crate::search::zero_one_bfs::Wavefronts;
 
@@ -15,9 +12,7 @@ use crate::search::zero_one_bfs::Wavefronts;
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(crate) astar: GraphSearch,
-    pub(super) delta_stepping: DeltaStepping,
-    pub(super) bricks: StepSearch<Brick>,
-    pub(super) eikonal: Eikonal,
+    pub(super) tiles: Memory,
     pub(super) jps: JumpPointSearch,
     pub(super) subgoal_graph: SubgoalSearch,
     pub(super) widest_path: Floods,

@@ -1,12 +1,19 @@
-//! The steps of a volume, as a stencil for [Δ-stepping](super::delta_stepping).
+//! The stencil with which the [tile search](super::tiles) relaxes the steps of a volume.
 //!
-//! A tile is a [`Brick`]. Its cells that are due are expanded first in, first out, and one expansion tries
-//! all 26 steps in nine vectors, one for each row of the cell's cube.
+//! A window is a *brick* of 16³ cells, whose rows are two vectors long. A row in which a cost has fallen is passed on
+//! whole: along itself, and then into the eight rows around it. Such rows are swept the way that the front runs, and
+//! then back and forth, until none is left.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`stencil`], [`potential`] | What the scheduler asks for, and which way a search leans |
+//! | [`brick`] | The part of the map under a window, and the costs of its steps |
+//! | [`ways`] | The step that leads to each cell, from costs alone |
 
 mod brick;
-mod predecessors;
+mod potential;
 mod stencil;
+mod ways;
 
-pub(crate) use self::brick::Brick;
-pub(super) use self::predecessors::steps_down;
-pub(crate) use self::stencil::BrickCosts;
+pub(super) use self::stencil::Bricks;
+pub(super) use self::ways::ways_down;

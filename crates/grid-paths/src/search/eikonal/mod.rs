@@ -27,5 +27,5 @@ mod trace;
 mod triangles;
 
 pub(crate) use self::allocation::allocation;
-pub(crate) use self::stencil::{Eikonal, surface};
+pub(crate) use self::stencil::{partial_costs, surface};
 pub(crate) use self::trace::path_to;

@@ -9,19 +9,13 @@ use crate::model::problem::{Problem, StopAt};
 use crate::search::sweeps::{Lengths, Patch, Plane, SIDE, Sweeps};
 use crate::search::tiles::{self, Frame, Lowered, Memory, Relaxed, Stencil, TiledCosts};
 
-/// The memory of searches for goals.
-#[derive(Debug, Default)]
-pub(crate) struct Eikonal(Memory<Window>);
-
-impl Eikonal {
-    /// The costs as far as the goals. Those up to the goals' are as in the [`surface`], and others may be higher.
-    pub(crate) fn partial_costs(
-        &mut self,
-        problem: &Problem<'_>,
-        stop_at: StopAt,
-    ) -> Result<&TiledCosts, Error> {
-        tiles::partial_costs(&AnyDirection::new(problem), stop_at, &mut self.0)
-    }
+/// The costs as far as the goals. Those up to the goals' are as in the [`surface`], and others may be higher.
+pub(crate) fn partial_costs<'m>(
+    problem: &Problem<'_>,
+    stop_at: StopAt,
+    memory: &'m mut Memory,
+) -> Result<&'m TiledCosts, Error> {
+    tiles::partial_costs(&AnyDirection::new(problem), stop_at, memory)
 }
 
 /// Every cell's least cost: infinite out of reach, and past the budget.

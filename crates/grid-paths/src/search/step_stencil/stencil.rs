@@ -13,7 +13,7 @@ use crate::search::tiles::{self, Frame, Lowered, Relaxed, Stencil};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Window {
+pub(crate) struct Window {
     /// By rows, and by columns.
     pub(super) costs: [Plane; 2],
     /// By the kind of step and the heading, the costs of the steps into each line.
@@ -30,13 +30,13 @@ impl tiles::Window for Window {
     }
 }
 
-pub(super) struct Steps<'a> {
+pub(crate) struct Steps<'a> {
     problem: Problem<'a>,
     potential: Potential,
 }
 
 impl<'a> Steps<'a> {
-    pub(super) fn new(problem: Problem<'a>) -> Self {
+    pub(crate) fn new(problem: Problem<'a>) -> Self {
         Self { problem, potential: Potential::towards_goal(&problem) }
     }
 }

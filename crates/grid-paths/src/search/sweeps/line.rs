@@ -1,48 +1,38 @@
 //! The numbers along one line of a window, as vectors.
 //!
-//! Each operation is done on all four before the next, so that the CPU need not wait for a square root.
+//! Each operation is done on all of them before the next, so that the CPU need not wait for a square root.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, mask64x8};
 
-use super::plane::SIDE;
+/// A line of a flat window.
+pub(crate) type Line<S> = Vectors<S, 4>;
 
+/// A line with eight lanes in each of `N` vectors.
 #[derive(Clone, Copy)]
-pub(crate) struct Line<S: Simd>([f64x8<S>; 4]);
+pub(crate) struct Vectors<S: Simd, const N: usize>([f64x8<S>; N]);
 
-/// Some of the lanes of a [`Line`].
+/// Some of the lanes of a line.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<S: Simd>([mask64x8<S>; 4]);
+pub(crate) struct Lanes<S: Simd, const N: usize>([mask64x8<S>; N]);
 
 /// An array of `$value` for each vector. A closure would not get the CPU's features unless it were inlined.
 macro_rules! each {
-    ($at:ident => $value:expr) => {
-        [
-            {
-                let $at = 0;
-                $value
-            },
-            {
-                let $at = 1;
-                $value
-            },
-            {
-                let $at = 2;
-                $value
-            },
-            {
-                let $at = 3;
-                $value
-            },
-        ]
-    };
+    ($at:ident => $value:expr) => {{
+        let $at = 0;
+        let mut all = [$value; N];
+        for $at in 1..N {
+            all[$at] = $value;
+        }
+        all
+    }};
 }
 
 macro_rules! operators {
     ($type:ident: $($operator:ident $name:ident),*) => {$(
-        impl<S: Simd> $operator for $type<S> {
+        impl<S: Simd, const N: usize> $operator for $type<S, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -53,10 +43,10 @@ macro_rules! operators {
     )*};
 }
 
-operators!(Line: Add add, Sub sub, Mul mul, Div div);
+operators!(Vectors: Add add, Sub sub, Mul mul, Div div);
 operators!(Lanes: BitAnd bitand, BitOr bitor);
 
-impl<S: Simd> Mul<f64> for Line<S> {
+impl<S: Simd, const N: usize> Mul<f64> for Vectors<S, N> {
     type Output = Self;
 
     #[inline(always)]
@@ -65,20 +55,22 @@ impl<S: Simd> Mul<f64> for Line<S> {
     }
 }
 
-impl<S: Simd> Line<S> {
+impl<S: Simd, const N: usize> Vectors<S, N> {
     #[inline(always)]
     pub(crate) fn splat(simd: S, value: f64) -> Self {
-        Self([f64x8::splat(simd, value); 4])
+        Self([f64x8::splat(simd, value); N])
     }
 
     #[inline(always)]
-    pub(crate) fn load(simd: S, values: &[f64; SIDE]) -> Self {
+    pub(crate) fn load(simd: S, values: &[f64]) -> Self {
         Self(each!(at => f64x8::from_slice(simd, &values[8 * at..][..8])))
     }
 
     #[inline(always)]
-    pub(crate) fn store(self, values: &mut [f64; SIDE]) {
-        each!(at => self.0[at].store_slice(&mut values[8 * at..][..8]));
+    pub(crate) fn store(self, values: &mut [f64]) {
+        for at in 0..N {
+            self.0[at].store_slice(&mut values[8 * at..][..8]);
+        }
     }
 
     /// With NaN, the result depends on the CPU.
@@ -96,8 +88,11 @@ impl<S: Simd> Line<S> {
     /// It must hold no NaN.
     #[inline(always)]
     pub(crate) fn least(self) -> f64 {
-        let [a, b, c, d] = self.0;
-        a.min(b).min(c.min(d)).reduce_min()
+        let mut least = self.0[0];
+        for at in 1..N {
+            least = least.min(self.0[at]);
+        }
+        least.reduce_min()
     }
 
     #[inline(always)]
@@ -111,24 +106,24 @@ impl<S: Simd> Line<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn lt(self, other: Self) -> Lanes<S> {
+    pub(crate) fn lt(self, other: Self) -> Lanes<S, N> {
         Lanes(each!(at => self.0[at].simd_lt(other.0[at])))
     }
 
     /// In each lane, what the lane before has. The first has infinity.
     #[inline(always)]
     pub(crate) fn before(self) -> Self {
-        let [a, b, c, d] = self.0;
-        let none = f64x8::splat(a.simd, f64::INFINITY);
-        Self([none.slide::<7>(a), a.slide::<7>(b), b.slide::<7>(c), c.slide::<7>(d)])
+        let none = f64x8::splat(self.0[0].simd, f64::INFINITY);
+        Self(
+            each!(at => self.0.get(usize::wrapping_sub(at, 1)).unwrap_or(&none).slide::<7>(self.0[at])),
+        )
     }
 
     /// In each lane, what the lane after has. The last has infinity.
     #[inline(always)]
     pub(crate) fn after(self) -> Self {
-        let [a, b, c, d] = self.0;
-        let none = f64x8::splat(a.simd, f64::INFINITY);
-        Self([a.slide::<1>(b), b.slide::<1>(c), c.slide::<1>(d), d.slide::<1>(none)])
+        let none = f64x8::splat(self.0[0].simd, f64::INFINITY);
+        Self(each!(at => self.0[at].slide::<1>(*self.0.get(at + 1).unwrap_or(&none))))
     }
 
     /// Itself in the lanes whose `bits` are set, and infinity in the others.
@@ -140,21 +135,27 @@ impl<S: Simd> Line<S> {
     }
 }
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd, const N: usize> Lanes<S, N> {
     #[inline(always)]
-    pub(crate) fn select(self, chosen: Line<S>, otherwise: Line<S>) -> Line<S> {
-        Line(each!(at => self.0[at].select(chosen.0[at], otherwise.0[at])))
+    pub(crate) fn select(self, chosen: Vectors<S, N>, otherwise: Vectors<S, N>) -> Vectors<S, N> {
+        Vectors(each!(at => self.0[at].select(chosen.0[at], otherwise.0[at])))
     }
 
     #[inline(always)]
     pub(crate) fn any(self) -> bool {
-        let [a, b, c, d] = self.0;
-        (a | b | c | d).any_true()
+        let mut any = self.0[0];
+        for at in 1..N {
+            any |= self.0[at];
+        }
+        any.any_true()
     }
 
     #[inline(always)]
     pub(crate) fn bits(self) -> u32 {
-        let [a, b, c, d] = each!(at => (self.0[at].to_bitmask() as u32) << (8 * at));
-        a | b | c | d
+        let mut bits = 0;
+        for at in 0..N {
+            bits |= (self.0[at].to_bitmask() as u32) << (8 * at);
+        }
+        bits
     }
 }

@@ -18,7 +18,7 @@ mod plane;
 mod sweep;
 
 pub(super) use self::lengths::Lengths;
-pub(super) use self::line::Line;
-pub(super) use self::patch::{Patch, widen};
+pub(super) use self::line::{Line, Vectors};
+pub(super) use self::patch::{Patch, widen, widen_row};
 pub(super) use self::plane::{Plane, SIDE};
 pub(super) use self::sweep::{Advance, Sweeps};

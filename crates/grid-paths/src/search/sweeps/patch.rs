@@ -124,23 +124,35 @@ pub(crate) fn widen(source: ValuesView<'_>, frame: &Frame, plane: &mut Plane) {
 
 /// The same for a window that may have a margin.
 fn copy<const LEN: usize>(source: ValuesView<'_>, frame: &Frame, window: &mut [[f64; LEN]; LEN]) {
-    #[inline(always)]
-    fn widen_row<T: Element>(source: &[T], wide: &mut [f64]) {
-        wide.iter_mut().zip(source).for_each(|(wide, value)| *wide = value.to_f64());
-    }
     let margin = (LEN - SIDE) / 2;
     for cols in frame.runs(2, margin) {
         for rows in frame.runs(1, margin) {
             dispatch!(simd::level(), _ => with_view!(source, source => {
                 for (line, row) in rows.places() {
-                    let values = &source.row(row)[cols.on_map()];
-                    // With a length that is known, the usual case is a few vectors.
-                    match values.first_chunk::<LEN>() {
-                        Some(whole) => window[line] = whole.map(Element::to_f64),
-                        None => widen_row(values, &mut window[line][cols.at..]),
-                    }
+                    widen_row(&source.row(row)[cols.on_map()], cols.at, &mut window[line]);
                 }
             }));
+        }
+    }
+}
+
+/// Copies `values` to a `line`, from lane `first` on.
+#[inline(always)]
+pub(crate) fn widen_row<T: Element, const LEN: usize>(
+    values: &[T],
+    first: usize,
+    line: &mut [f64; LEN],
+) {
+    // With a length that is known, the usual case is a few vectors.
+    match values.first_chunk::<LEN>() {
+        Some(whole) => {
+            let whole = *whole;
+            for lane in 0..LEN {
+                line[lane] = whole[lane].to_f64();
+            }
+        }
+        None => {
+            line[first..].iter_mut().zip(values).for_each(|(wide, value)| *wide = value.to_f64())
         }
     }
 }

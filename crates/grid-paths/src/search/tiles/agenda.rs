@@ -20,7 +20,7 @@ const LIMIT: f64 = 16.0;
 
 /// Cells of one tile whose costs have fallen.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Call {
+pub(in crate::search) struct Call {
     pub(super) tile: usize,
     /// The least of their keys.
     pub(super) key: f64,
@@ -29,7 +29,7 @@ pub(super) struct Call {
 
 /// A tile to visit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Due {
+pub(in crate::search) struct Due {
     pub(super) tile: usize,
     pub(super) lowered: Lowered,
     /// Higher keys may wait.

@@ -5,7 +5,7 @@ use grid_core::{Cell, Error};
 use super::costs::TiledCosts;
 use super::driver::{key_offset, may_reach};
 use super::rounds::{Memory, Search, State, advance};
-use super::stencil::Stencil;
+use super::visit::Visitor;
 use super::window::Lowered;
 use crate::search::backtrace::Costs;
 
@@ -27,9 +27,9 @@ impl Meeting {
 /// They stop once their two least keys add up to more than the key of a known route. Then take any cheapest
 /// route, and its first cell that the search from the start has not passed on. That has its true cost in both.
 /// If there is no such cell, the goal serves. The two potentials must add up to a constant.
-pub(crate) fn meet<'m, S: Stencil>(
-    [onward, back]: [&S; 2],
-    Memory { states: [outward, inward], desks }: &'m mut Memory<S::Window>,
+pub(in crate::search) fn meet<'m>(
+    [onward, back]: [&dyn Visitor; 2],
+    Memory { states: [outward, inward], desks }: &'m mut Memory,
 ) -> Result<(Option<Meeting>, [&'m TiledCosts; 2]), Error> {
     let (outward, inward) = (State::fresh(outward, onward)?, State::fresh(inward, back)?);
     let (offset, mut bound) = (key_offset(onward), onward.problem().budget);

@@ -18,7 +18,7 @@ pub(super) trait Rounds: Send + Sync {
     /// What one thread works with, and where it leaves its results.
     type Desk: Send;
 
-    fn new_desk() -> Result<Self::Desk, Error>;
+    fn new_desk(&self) -> Result<Self::Desk, Error>;
 
     /// Takes in what the last round has left on one desk.
     fn collect(&mut self, desk: &mut Self::Desk) -> Result<(), Error>;
@@ -52,7 +52,7 @@ impl<R: Rounds> Round<'_, R> {
         let jobs = self.work.plan()?;
         let threads = (jobs / JOBS_PER_THREAD).clamp(jobs.min(1), most);
         while self.desks.len() < threads {
-            self.desks.push(Mutex::new(R::new_desk()?));
+            self.desks.push(Mutex::new(self.work.new_desk()?));
         }
         (self.jobs, *self.taken.get_mut()) = (jobs, 0);
         Ok(threads)

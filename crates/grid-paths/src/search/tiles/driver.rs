@@ -5,8 +5,7 @@ use grid_core::{Error, Grid};
 
 use super::costs::TiledCosts;
 use super::rounds::{Memory, Search, State, advance};
-use super::stencil::Stencil;
-use super::tiling::Tiling;
+use super::visit::Visitor;
 use crate::model::problem::{Problem, StopAt};
 use crate::search::backtrace::Costs;
 
@@ -20,14 +19,14 @@ pub(super) fn may_reach(lowest: f64, offset: f64, cost: f64) -> bool {
 }
 
 /// A goal's cost less its key. Several goals must have one potential.
-pub(super) fn key_offset(stencil: &impl Stencil) -> f64 {
+pub(super) fn key_offset(stencil: &dyn Visitor) -> f64 {
     stencil.problem().goals.cells.first().map_or(0.0, |goal| -stencil.potential(goal.axes()))
 }
 
 /// Every cell's least cost: infinite out of reach, and past the budget. The potential must be 0.
-pub(crate) fn surface<S: Stencil>(stencil: &S) -> Result<Grid<f64>, Error> {
+pub(in crate::search) fn surface(stencil: &dyn Visitor) -> Result<Grid<f64>, Error> {
     let &Problem { budget, monitor, .. } = stencil.problem();
-    let tiling = Tiling::new::<S::Window>(stencil.problem());
+    let tiling = stencil.tiling();
     let mut state = State::new(TiledCosts::surface(tiling, monitor)?)?;
     advance(&mut [Search::new(stencil, &mut state)?], &mut Vec::new(), &mut |all| {
         all[0].lowest <= budget
@@ -47,10 +46,10 @@ pub(crate) fn surface<S: Stencil>(stencil: &S) -> Result<Grid<f64>, Error> {
 /// The least costs of the goals, and of every cell of every cheapest route to them. In any direction, where there
 /// is no choosing among such routes, one that ties over free ground may be left out. Other cells have the cost of
 /// some route, or infinity.
-pub(crate) fn partial_costs<'m, S: Stencil>(
-    stencil: &S,
+pub(in crate::search) fn partial_costs<'m>(
+    stencil: &dyn Visitor,
     stop_at: StopAt,
-    Memory { states: [kept, _], desks }: &'m mut Memory<S::Window>,
+    Memory { states: [kept, _], desks }: &'m mut Memory,
 ) -> Result<&'m TiledCosts, Error> {
     let (problem @ &Problem { goals, budget, .. }, offset) =
         (stencil.problem(), key_offset(stencil));

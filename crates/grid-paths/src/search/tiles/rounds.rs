@@ -1,33 +1,26 @@
 //! Searches that advance side by side, in rounds.
 
-use std::marker::PhantomData;
 use std::sync::Mutex;
 
-use grid_core::internal::{Buffer, push};
+use grid_core::internal::push;
 use grid_core::{Error, Stage};
 
 use super::agenda::{Agenda, Call, Due};
 use super::costs::TiledCosts;
 use super::crew::{Rounds, work_through};
-use super::stencil::Stencil;
-use super::tiling::Tiling;
-use super::visit::visit;
-use super::window::Lowered;
+
+use super::visit::Visitor;
+use super::window::{Lowered, WindowMemory};
 use crate::model::sources::Source;
 
 /// The memory of searches for goals, which the next ones on that map can use again.
-pub(crate) struct Memory<W> {
+#[derive(Default)]
+pub(crate) struct Memory {
     pub(super) states: [Option<State>; 2],
-    pub(super) desks: Vec<Mutex<Desk<W>>>,
+    pub(super) desks: Vec<Mutex<Desk>>,
 }
 
-impl<W> Default for Memory<W> {
-    fn default() -> Self {
-        Self { states: [None, None], desks: Vec::new() }
-    }
-}
-
-impl<W> std::fmt::Debug for Memory<W> {
+impl std::fmt::Debug for Memory {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Memory").finish_non_exhaustive()
     }
@@ -50,11 +43,11 @@ impl State {
     }
 
     /// What is `kept`, cleared, if it suits. Otherwise a new one, which is then kept.
-    pub(super) fn fresh<'a, S: Stencil>(
+    pub(super) fn fresh<'a>(
         kept: &'a mut Option<Self>,
-        stencil: &S,
+        stencil: &dyn Visitor,
     ) -> Result<&'a mut Self, Error> {
-        let tiling = Tiling::new::<S::Window>(stencil.problem());
+        let tiling = stencil.tiling();
         let state = match kept.take().filter(|state| state.costs.tiling == tiling) {
             Some(state) => kept.insert(state),
             None => kept.insert(Self::new(TiledCosts::paged(tiling)?)?),
@@ -65,8 +58,8 @@ impl State {
     }
 }
 
-pub(super) struct Search<'a, S> {
-    stencil: &'a S,
+pub(super) struct Search<'a> {
+    stencil: &'a dyn Visitor,
     state: &'a mut State,
     /// The least key that waits.
     pub(super) lowest: f64,
@@ -75,9 +68,9 @@ pub(super) struct Search<'a, S> {
     pub(super) visits: usize,
 }
 
-impl<'a, S: Stencil> Search<'a, S> {
+impl<'a> Search<'a> {
     /// From the sources of the stencil's problem.
-    pub(super) fn new(stencil: &'a S, state: &'a mut State) -> Result<Self, Error> {
+    pub(super) fn new(stencil: &'a dyn Visitor, state: &'a mut State) -> Result<Self, Error> {
         let State { costs, agenda } = state;
         for Source { cell, cost, .. } in stencil.problem().sources.iter() {
             costs.open(costs.tiling.tile_of(costs.tiling.part_at(cell)))?;
@@ -103,36 +96,37 @@ impl<'a, S: Stencil> Search<'a, S> {
 
 /// What one thread visits tiles with. It has a cache line to itself.
 #[repr(align(128))]
-pub(super) struct Desk<W> {
-    /// The memory of a window.
-    window: Buffer<f64>,
-    kind: PhantomData<fn() -> W>,
+pub(super) struct Desk {
+    window: WindowMemory,
     /// By search.
     calls: [Vec<Call>; 2],
 }
 
-type GoesOn<'a, S> = dyn FnMut(&[Search<'_, S>]) -> bool + Send + Sync + 'a;
+type GoesOn<'a> = dyn FnMut(&[Search<'_>]) -> bool + Send + Sync + 'a;
 
-struct Run<'a, 's, S> {
-    searches: &'a mut [Search<'s, S>],
-    goes_on: &'a mut GoesOn<'a, S>,
+struct Run<'a, 's> {
+    searches: &'a mut [Search<'s>],
+    goes_on: &'a mut GoesOn<'a>,
 }
 
 /// Advances one or two `searches` by rounds, for as long as each has a tile that waits and `goes_on` says so.
-pub(super) fn advance<'a, S: Stencil>(
-    searches: &'a mut [Search<'_, S>],
-    desks: &mut Vec<Mutex<Desk<S::Window>>>,
-    goes_on: &'a mut GoesOn<'a, S>,
+pub(super) fn advance<'a>(
+    searches: &'a mut [Search<'_>],
+    desks: &mut Vec<Mutex<Desk>>,
+    goes_on: &'a mut GoesOn<'a>,
 ) -> Result<(), Error> {
+    desks.retain_mut(|desk| {
+        desk.get_mut().is_ok_and(|desk| desk.window.bytes() >= searches[0].stencil.window_bytes())
+    });
     work_through(&mut Run { searches, goes_on }, desks)
 }
 
-impl<S: Stencil> Rounds for Run<'_, '_, S> {
-    type Desk = Desk<S::Window>;
+impl Rounds for Run<'_, '_> {
+    type Desk = Desk;
 
-    fn new_desk() -> Result<Self::Desk, Error> {
-        let window = Buffer::aligned(size_of::<S::Window>() / size_of::<f64>())?;
-        Ok(Desk { window, kind: PhantomData, calls: Default::default() })
+    fn new_desk(&self) -> Result<Desk, Error> {
+        let window = WindowMemory::new(self.searches[0].stencil.window_bytes())?;
+        Ok(Desk { window, calls: Default::default() })
     }
 
     fn collect(&mut self, desk: &mut Self::Desk) -> Result<(), Error> {
@@ -159,13 +153,10 @@ impl<S: Stencil> Rounds for Run<'_, '_, S> {
         searches.iter_mut().map(Search::begin_round).sum()
     }
 
-    fn run(&self, job: usize, Desk { window, calls, .. }: &mut Self::Desk) {
+    fn run(&self, job: usize, Desk { window, calls }: &mut Self::Desk) {
         let (side, job) =
             job.checked_sub(self.searches[0].due.len()).map_or((0, job), |job| (1, job));
-        let (search, window) =
-            (&self.searches[side], bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(window)));
-        visit(search.stencil, search.costs(), search.due[job], window, &mut |call| {
-            calls[side].push(call)
-        });
+        let search = &self.searches[side];
+        search.stencil.visit(search.costs(), search.due[job], window, &mut calls[side]);
     }
 }

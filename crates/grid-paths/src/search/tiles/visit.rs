@@ -6,28 +6,61 @@ use super::agenda::{Call, Due};
 use super::corridors;
 use super::costs::TiledCosts;
 use super::stencil::{Relaxed, Stencil};
-use super::tiling::{Frame, Span};
-use super::window::{Lowered, Window};
+use super::tiling::{Frame, Span, Tiling};
+use super::window::{Lowered, Window, WindowMemory};
+use crate::model::problem::Problem;
 
-/// Passes on the lowered costs of a tile. `call` gets each tile that then has some.
-pub(super) fn visit<S: Stencil>(
-    stencil: &S,
-    costs: &TiledCosts,
-    Due { tile, lowered, limit }: Due,
-    window: &mut S::Window,
-    call: &mut impl FnMut(Call),
-) {
-    let frame = costs.tiling.frame(tile);
-    let lowered = corridors::follow(stencil, costs, &frame, lowered, call);
-    if lowered.is_empty() {
-        return;
+/// A [`Stencil`] of any kind, so that the rest of the scheduler is compiled once.
+pub(in crate::search) trait Visitor: Sync {
+    fn problem(&self) -> &Problem<'_>;
+
+    fn potential(&self, cell: [usize; 3]) -> f64;
+
+    fn tiling(&self) -> Tiling;
+
+    fn window_bytes(&self) -> usize;
+
+    /// Passes on the lowered costs of a tile. `calls` gets each tile that then has some.
+    fn visit(&self, costs: &TiledCosts, due: Due, memory: &mut WindowMemory, calls: &mut Vec<Call>);
+}
+
+impl<S: Stencil> Visitor for S {
+    fn problem(&self) -> &Problem<'_> {
+        Stencil::problem(self)
     }
-    read(costs, &frame, window);
-    let Relaxed { lowered, deferred, least_deferred } =
-        stencil.relax(&frame, lowered, limit, window);
-    write(stencil, costs, &frame, lowered, window, call);
-    if !deferred.is_empty() {
-        call(Call { tile, key: least_deferred, lowered: deferred });
+
+    fn potential(&self, cell: [usize; 3]) -> f64 {
+        Stencil::potential(self, cell)
+    }
+
+    fn tiling(&self) -> Tiling {
+        Tiling::new::<S::Window>(Stencil::problem(self))
+    }
+
+    fn window_bytes(&self) -> usize {
+        size_of::<S::Window>()
+    }
+
+    fn visit(
+        &self,
+        costs: &TiledCosts,
+        due: Due,
+        memory: &mut WindowMemory,
+        calls: &mut Vec<Call>,
+    ) {
+        let (Due { tile, lowered, limit }, call) = (due, &mut |call| calls.push(call));
+        let (frame, window) = (costs.tiling.frame(tile), memory.get());
+        let lowered = corridors::follow(self, costs, &frame, lowered, call);
+        if lowered.is_empty() {
+            return;
+        }
+        read(costs, &frame, window);
+        let Relaxed { lowered, deferred, least_deferred } =
+            self.relax(&frame, lowered, limit, window);
+        write(self, costs, &frame, lowered, window, call);
+        if !deferred.is_empty() {
+            call(Call { tile, key: least_deferred, lowered: deferred });
+        }
     }
 }
 

@@ -3,8 +3,10 @@
 use std::ops::BitOrAssign;
 
 use bytemuck::{Pod, Zeroable};
+use grid_core::Error;
+use grid_core::internal::Buffer;
 
-/// One thread's working memory: a box of cells, and whatever its [`Stencil`] copies of the map. It is given to
+/// One thread's working memory: a box of cells, and whatever its [stencil](super::Stencil) copies of the map. It is given to
 /// start on a cache line, and a part of it that is never used takes no memory.
 pub(crate) trait Window: Pod {
     /// The slices, rows and columns. None is over 32, and a flat window has one slice.
@@ -12,6 +14,24 @@ pub(crate) trait Window: Pod {
 
     /// Slice by slice and row by row. Those off the map are infinite.
     fn costs(&mut self) -> &mut [f64];
+}
+
+/// Room for a window of any kind, up to some size.
+pub(crate) struct WindowMemory(Buffer<f64>);
+
+impl WindowMemory {
+    pub(crate) fn new(bytes: usize) -> Result<Self, Error> {
+        Buffer::aligned(bytes / size_of::<f64>()).map(Self)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<W: Window>(&mut self) -> &mut W {
+        bytemuck::from_bytes_mut(&mut bytemuck::cast_slice_mut(&mut self.0)[..size_of::<W>()])
+    }
 }
 
 /// The slices, the rows and the columns of a window that hold a cell whose cost has fallen, a bit for each.

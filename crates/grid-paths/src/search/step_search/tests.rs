@@ -11,7 +11,7 @@ use grid_core::{
 };
 
 use super::predecessors::parents;
-use super::routes::{DeltaStepping, surface};
+use super::routes::{partial_costs, route, surface};
 
 use crate::graph::GraphSearch;
 use crate::index::obstacle_map::ObstacleMap;
@@ -26,7 +26,7 @@ use crate::model::sources::Sources;
 use crate::search::astar;
 use crate::search::backtrace::{Costs, erase_loops};
 use crate::search::cost_surface::CostSurface;
-use crate::search::tiles::TiledCosts;
+use crate::search::tiles::{Memory, TiledCosts};
 use crate::solve::least_cost;
 use crate::solve::scratch::Scratch;
 
@@ -172,8 +172,8 @@ impl Case {
         })
     }
 
-    /// Holds every answer to that of A*, and says whether Δ-stepping gave the route.
-    fn check(&self, engine: &mut DeltaStepping) -> bool {
+    /// Holds every answer to that of A*, and says whether the tile search gave the route.
+    fn check(&self, memory: &mut Memory) -> bool {
         let problem = self.problem();
         let expected = astar::surface(&self.without_goals()).unwrap().costs;
         let least = self.goals.iter().map(|&goal| expected[goal]).fold(f64::INFINITY, f64::min);
@@ -194,11 +194,11 @@ impl Case {
         );
         self.check_surface(surface(&self.without_goals()).unwrap(), &expected);
         self.check_partial_costs(
-            engine.partial_costs(&problem, StopAt::AnyGoal).unwrap(),
+            partial_costs(&problem, StopAt::AnyGoal, memory).unwrap(),
             &expected,
             least,
         );
-        engine.route(&problem).unwrap().map(|route| self.check_route(route, least)).is_ok()
+        route(&problem, memory).unwrap().map(|route| self.check_route(route, least)).is_ok()
     }
 
     fn check_surface(&self, costs: Grid<f64>, expected: &Grid<f64>) {
@@ -293,10 +293,10 @@ fn large_case(dice: &mut Dice) -> Case {
 
 #[test]
 fn small_grids_have_the_costs_of_astar() {
-    let (mut dice, mut engine) = (Dice(1), DeltaStepping::default());
+    let (mut dice, mut memory) = (Dice(1), Memory::default());
     let answers = (0..3000).map(|_| {
         let shape = dice.shape(17);
-        Case::new(&mut dice, shape).check(&mut engine)
+        Case::new(&mut dice, shape).check(&mut memory)
     });
     assert!(answers.filter(|&has_route| has_route).count() > 2000);
 }
@@ -304,9 +304,9 @@ fn small_grids_have_the_costs_of_astar() {
 #[test]
 fn grids_of_many_tiles_have_the_costs_of_astar() {
     on_cases(200, |mut dice| {
-        let (mut engine, first) = (DeltaStepping::default(), large_case(&mut dice));
+        let (mut memory, first) = (Memory::default(), large_case(&mut dice));
         let second = Case::new(&mut dice, first.problem().shape());
-        Ok(first.check(&mut engine) & second.check(&mut engine))
+        Ok(first.check(&mut memory) & second.check(&mut memory))
     });
 }
 
@@ -319,7 +319,7 @@ fn every_backend_gives_the_same_costs_and_route() {
         let (costs, _) = on_every_backend(|| {
             let costs = surface(&case.without_goals()).unwrap();
             let parents = parents(&problem, &costs).unwrap();
-            (costs, (parents, DeltaStepping::default().route(&problem).unwrap()))
+            (costs, (parents, route(&problem, &mut Memory::default()).unwrap()))
         });
         assert!(costs == astar::surface(&case.without_goals()).unwrap().costs);
     }
@@ -356,9 +356,9 @@ fn a_near_goal_touches_few_tiles() {
         Cell::new(450, 450),
         Cell::new(452, 455),
     );
-    let mut engine = DeltaStepping::default();
+    let mut memory = Memory::default();
     let (problem, shape) = (case.problem(), case.problem().shape());
-    let costs = engine.partial_costs(&problem, StopAt::AnyGoal).unwrap();
+    let costs = partial_costs(&problem, StopAt::AnyGoal, &mut memory).unwrap();
     assert!(
         (2..100 * 100)
             .contains(&shape.cells().filter(|&cell| costs.cost(cell).is_finite()).count())
@@ -371,7 +371,7 @@ fn free_cells_are_crossed_in_the_fewest_steps() {
         |cell: Cell| u8::from(!(120..140).contains(&cell.row) || !(120..140).contains(&cell.col));
     let case =
         open_case(Shape::new(200, 200).unwrap(), pond, Cell::new(125, 110), Cell::new(125, 150));
-    let cells = DeltaStepping::default().route(&case.problem()).unwrap().unwrap().unwrap();
+    let cells = route(&case.problem(), &mut Memory::default()).unwrap().unwrap().unwrap();
     assert_eq!((cells.len(), case.cost_of(&cells)), (41, 20.0));
     let generic =
         astar::route(&case.problem(), &mut GraphSearch::new(), usize::MAX, |_| true).unwrap();
@@ -387,7 +387,7 @@ fn the_monitor_cancels() {
         if progress.fraction > 0.2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     assert!(matches!(surface(&case.without_goals()), Err(Error::Cancelled)));
-    assert!(matches!(DeltaStepping::default().route(&case.problem()), Err(Error::Cancelled)));
+    assert!(matches!(route(&case.problem(), &mut Memory::default()), Err(Error::Cancelled)));
 }
 
 #[test]
