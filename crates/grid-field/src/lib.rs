@@ -48,6 +48,7 @@ mod field;
 mod kernel;
 mod level;
 mod lowering;
+mod margins;
 mod memory;
 mod metric;
 mod nearest;

@@ -28,14 +28,20 @@ impl Part<'_> {
 
 /// Every cell's level, in the job's own type.
 pub(crate) fn levels(job: Job, part: Option<Part>) -> Result<Values, Error> {
-    fn collect<L: Number>(job: Job, part: Option<Part>) -> Result<Values, Error> {
-        filled::<L>(job.shape(), |cells| measure(job, part, RowSink::new(cells, Content::Levels)))
-    }
+    collect(job, &|sink| measure(job, part, sink))
+}
+
+/// The levels that `write` gives, in the job's own type.
+pub(crate) fn collect(
+    job: Job,
+    write: &dyn Fn(RowSink) -> Result<(), Error>,
+) -> Result<Values, Error> {
+    let (shape, content) = (job.shape(), Content::Levels);
     match job.level_type {
-        LevelType::U16 => collect::<u16>(job, part),
-        LevelType::U32 => collect::<u32>(job, part),
-        LevelType::U64 => collect::<u64>(job, part),
-        LevelType::F64 => collect::<f64>(job, part),
+        LevelType::U16 => filled::<u16>(shape, |cells| write(RowSink::new(cells, content))),
+        LevelType::U32 => filled::<u32>(shape, |cells| write(RowSink::new(cells, content))),
+        LevelType::U64 => filled::<u64>(shape, |cells| write(RowSink::new(cells, content))),
+        LevelType::F64 => filled::<f64>(shape, |cells| write(RowSink::new(cells, content))),
     }
 }
 

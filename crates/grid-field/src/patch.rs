@@ -1,59 +1,21 @@
-//! Measures the windows around some edits, by the usual kernels.
+//! Measures windows of a grid, such as those around some edits, by the usual kernels.
 
 use std::collections::BTreeMap;
 
 use grid_core::internal::{TOLERANCE, low_bits};
 use grid_core::{Border, Cell, Error, Mask, Position, Shape, Values};
 
-use crate::field::Field;
 use crate::kernel::{Job, Part};
 use crate::level::WORD;
 use crate::lowering::levels;
 use crate::metric::Norm;
 use crate::outside::size_of_grid;
-use crate::transform::Transform;
 use crate::window::{Side, Window};
 
 /// The edits within one tile of this side share a window.
 const TILE: usize = 64;
 /// Merging windows takes the square of their number in time.
 const MOST_TILES: usize = 1024;
-
-impl Transform<'_> {
-    /// Gives `visit` each cell within `reach` of the `edited` ones, and some others, with its distance.
-    /// One that is over `reach` may be overstated. It needs no field, and its time does not grow with the grid.
-    ///
-    /// It gives `false`, and visits none, if the whole grid would be as quick or must be measured.
-    #[doc(hidden)]
-    pub fn visit_near(
-        &self,
-        hazards: &Mask,
-        edited: &[Cell],
-        reach: f64,
-        visit: &mut dyn FnMut(Cell, f64) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let job = self.field_job(hazards)?;
-        let Some(groups) = grouped(edited).filter(|_| is_local(job)) else { return Ok(false) };
-        let patches = Vec::from_iter(groups.map(|edits| {
-            let window = widened(&edits, [reach; 4], job);
-            Patch { surroundings: widened(&window, [reach; 4], job), window }
-        }));
-        if !is_worthwhile(job, patches.iter().map(|patch| &patch.surroundings)) {
-            return Ok(false);
-        }
-        for patch in &patches {
-            let (levels, corner) = patch.measure(job)?;
-            let field = Field::new(levels, job.level_type, self.scale(job.norm));
-            for (row, own_row) in patch.window.rows.clone().zip(corner.row..) {
-                for (col, own_col) in patch.window.cols.clone().zip(corner.col..) {
-                    let distance = field.get(Cell::new(own_row, own_col));
-                    visit(Cell::new(row, col), distance.unwrap_or(f64::INFINITY))?;
-                }
-            }
-        }
-        Ok(true)
-    }
-}
 
 /// A window to measure again, and one around it that holds the hazard of each of its cells.
 pub(crate) struct Patch {

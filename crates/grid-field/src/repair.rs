@@ -75,6 +75,40 @@ impl Transform<'_> {
         }
         Ok(true)
     }
+
+    /// Gives `visit` each cell within `reach` of the `edited` ones, and some others, with its distance.
+    /// One that is over `reach` may be overstated. It needs no field, and its time does not grow with the grid.
+    ///
+    /// It gives `false`, and visits none, if the whole grid would be as quick or must be measured.
+    #[doc(hidden)]
+    pub fn visit_near(
+        &self,
+        hazards: &Mask,
+        edited: &[Cell],
+        reach: f64,
+        visit: &mut dyn FnMut(Cell, f64) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let job = self.field_job(hazards)?;
+        let Some(groups) = grouped(edited).filter(|_| is_local(job)) else { return Ok(false) };
+        let patches = Vec::from_iter(groups.map(|edits| {
+            let window = widened(&edits, [reach; 4], job);
+            Patch { surroundings: widened(&window, [reach; 4], job), window }
+        }));
+        if !is_worthwhile(job, patches.iter().map(|patch| &patch.surroundings)) {
+            return Ok(false);
+        }
+        for patch in &patches {
+            let (levels, corner) = patch.measure(job)?;
+            let field = Field::new(levels, job.level_type, self.scale(job.norm));
+            for (row, own_row) in patch.window.rows.clone().zip(corner.row..) {
+                for (col, own_col) in patch.window.cols.clone().zip(corner.col..) {
+                    let distance = field.get(Cell::new(own_row, own_col));
+                    visit(Cell::new(row, col), distance.unwrap_or(f64::INFINITY))?;
+                }
+            }
+        }
+        Ok(true)
+    }
 }
 
 /// Copies the levels from `corner` on to a `window` of `grid`.

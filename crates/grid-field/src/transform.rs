@@ -10,7 +10,8 @@ use crate::encoding::{Content, cannot_hold};
 use crate::field::Field;
 use crate::kernel::{Job, Part, PartSizes};
 use crate::level::{LevelType, is_compact};
-use crate::lowering::{self, filled, levels};
+use crate::lowering::{self, collect, filled};
+use crate::margins;
 use crate::metric::{Lengths, Norm};
 use crate::nearest::Nearest;
 use crate::outside::{extent, prune, size_of_grid};
@@ -166,7 +167,8 @@ impl<'a> Transform<'a> {
     /// cells are not square or on the [`ground`](Self::ground).
     pub fn field(&self, hazards: &Mask) -> Result<Field, Error> {
         let job = self.field_job(hazards)?.without_idle_walls();
-        Ok(Field::new(levels(job, None)?, job.level_type, self.scale(job.norm)))
+        let levels = collect(job, &|sink| margins::measure(job, None, sink))?;
+        Ok(Field::new(levels, job.level_type, self.scale(job.norm)))
     }
 
     /// The distances as `f32`, infinite where no hazard is in reach.
@@ -473,13 +475,13 @@ impl<'a> Transform<'a> {
         parts: [Option<Part>; 2],
         mut sink: RowSink,
     ) -> Result<(), Error> {
-        lowering::measure(job, parts[0], sink.reborrow())?;
+        margins::measure(job, parts[0], sink.reborrow())?;
         if self.signed {
             let open = job.hazards.try_clone()?.complement()?;
             let inside =
                 Job { hazards: &open, border: Border::Open, outside: self.outside_open(), ..job };
             let sink = sink.with_content(Content::Depths(self.scale(job.norm)));
-            lowering::measure(inside, parts[1], sink)?;
+            margins::measure(inside, parts[1], sink)?;
         }
         Ok(())
     }

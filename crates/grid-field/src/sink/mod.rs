@@ -7,7 +7,7 @@ mod columns;
 
 use bytemuck::cast_slice_mut;
 use grid_core::internal::{push, reserve};
-use grid_core::{Error, GridViewMut, Number, Shape};
+use grid_core::{Cell, Error, GridViewMut, Number, Shape};
 
 pub(crate) use self::columns::{ColumnBand, Columns};
 use crate::encoding::{Content, Encoding};
@@ -89,7 +89,14 @@ impl<'a> RowSink<'a> {
     /// Writes `levels` from the start of `row`, and fails if the cells cannot hold them.
     #[inline]
     pub(crate) fn put<L: Level>(&mut self, row: usize, levels: &[L]) -> Result<(), Error> {
-        let bytes = &mut self.bytes[row * self.stride * self.encoding.cell_bytes..];
+        self.put_at(Cell::new(row, 0), levels)
+    }
+
+    /// As [`put`](Self::put), from any `first` cell.
+    #[inline]
+    pub(crate) fn put_at<L: Level>(&mut self, first: Cell, levels: &[L]) -> Result<(), Error> {
+        let cells = first.row * self.stride + first.col * self.step;
+        let bytes = &mut self.bytes[cells * self.encoding.cell_bytes..];
         self.encoding.write(L::levels(levels), bytes, self.step)
     }
 

@@ -3,6 +3,7 @@
 mod chunks;
 mod ground;
 mod known;
+mod margins;
 mod numbers;
 mod options;
 mod properties;
