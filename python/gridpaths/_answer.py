@@ -53,8 +53,8 @@ def _word(value: str | None) -> str | None:
     return value
 
 
-def _cell(pair: list[int]) -> Cell:
-    return pair[0], pair[1]
+def _cell(indices: list[int]) -> Cell:
+    return tuple(indices)
 
 
 def _cells(pairs: Any) -> NDArray[np.int64]:
@@ -101,7 +101,7 @@ def _ids(values: list[int | str]) -> list[int | str]:
 class Route:
     """A route of an answer's `front`. An attribute that does not apply is None."""
 
-    cells = _Field(_cells, "Each (row, col) from the start to the goal, as an array of n×2.")
+    cells = _Field(_cells, "Each (row, col) from the start to the goal, as n×2; in a volume n×3.")
     waypoints = _Field(_cells, "A few of the cells, to join by straight lines.")
     line = _Field(_numbers, 'With `moves="any"`, the route itself: fractional (row, col), as n×2.')
     points = _Field(_numbers, "The (x, y) of the line, or of the waypoints, or else of the cells.")
@@ -133,7 +133,7 @@ class Answer(Route):
     reason = _Field(str, "Why there is no route.")
     metric = _Field(str, "How clearance was measured.")
     moves = _Field(_id, 'The steps that were allowed: a count, or "any".')
-    unit = _Field(str, 'The unit of every length: "cells", "m", "ft" or "map units".')
+    unit = _Field(str, 'The unit of every length: "cells", "map units", or one such as "m".')
     ground = _Field(bool, "True if lengths are measured on the ellipsoid.")
     best_clearance = _Field(_number, "The highest clearance that any route has.")
     limited_by = _Field(_word, 'What keeps that from being higher: "start", "goal" or "passage".')
@@ -227,7 +227,7 @@ def _encoded(self, suffix: str) -> bytes:
         try:
             collection: dict[str, Any] = json.loads(self._encoded(".geojson"))
         except ValueError:
-            raise AttributeError("an answer with no route has no `__geo_interface__`") from None
+            raise AttributeError("only a route on a flat map has a `__geo_interface__`") from None
         return collection
 
     def to_geopandas(self) -> Any:

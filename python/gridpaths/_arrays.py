@@ -2,6 +2,7 @@
 
 import enum
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -53,13 +54,15 @@ class Raster:
     offset: float = 0.0
     unit: str | None = None
     """That of the values, which matters if they are heights."""
+    spacing: tuple[Sequence[float], str] | None = None
+    """A stack's depth, height and width of a cell, and their unit."""
 
     def __post_init__(self) -> None:
         shape, dtype = self.values.shape, self.values.dtype
         if dtype.kind not in "biuf":
             raise TypeError(f"{self.name} holds {dtype}; give it real numbers or booleans")
-        if len(shape) != 2:
-            raise ValueError(f"{self.name} has the shape {shape}; give it two dimensions")
+        if len(shape) not in (2, 3):
+            raise ValueError(f"{self.name} has the shape {shape}; give it two dimensions or three")
         if 0 in shape:
             raise ValueError(f"{self.name} has the shape {shape}; give it at least one cell")
 
@@ -127,8 +130,8 @@ def _has_plain_rows(array: NDArray[Any]) -> bool:
     flags = array.flags
     if not (flags.aligned and _is_native(array.dtype)):
         return False
-    if flags.c_contiguous:
-        return True
+    if flags.c_contiguous or array.ndim != 2:
+        return flags.c_contiguous
     (down, across), size = array.strides, array.itemsize
     return across == size and down % size == 0 and down >= size * array.shape[1]
 

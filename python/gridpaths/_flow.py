@@ -30,7 +30,7 @@ class FlowField:
         self._map, self._native = map, native
 
     def __repr__(self) -> str:
-        return "<FlowField of {}×{}>".format(*self._map.frame.shape)
+        return f"<FlowField of {'×'.join(map(str, self._map.frame.shape))}>"
 
     def next(self, cells: Cells | None = None, *, xy: Points | None = None) -> NDArray[np.int64]:
         """Give the cell to step to from each, as n×2.
@@ -38,14 +38,16 @@ class FlowField:
         It is the cell itself at a goal, and (-1, -1) with no route or for (-1, -1). Following it
         never loops.
         """
-        if cells is not None and (at := pairs("cells", cells, np.int64)).size and at.min() == -1:
+        width = len(self._map.frame.shape)
+        at = pairs("cells", () if cells is None else cells, np.int64, width)
+        if at.size and at.min() == -1:
             has_route = (at != -1).any(axis=1)
             if not has_route.all():
                 at[has_route] = self.next(at[has_route], xy=xy)
                 return at
         at = located(self._map.frame, "cells", cells, xy)
         with self._map.lock:
-            return table(self._native.next(self._map.native, at), 2, np.int64)
+            return table(self._native.next(self._map.native, at), width, np.int64)
 
     def costs(self) -> AnyArray:
         """Give each cell's least cost to a goal, which is infinite if it has no route."""

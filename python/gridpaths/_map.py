@@ -11,7 +11,7 @@ from ._options import ReadOptions
 from ._signature import with_options
 from ._types import FilePath, GeoTransform
 
-_LASTING_OPTIONS = ("cell_size", "crs", "max_cells")
+_LASTING_OPTIONS = ("cell_size", "sampling", "crs", "max_cells")
 """The options of `read` that say nothing of decoding, and hold for every later question."""
 
 
@@ -47,6 +47,8 @@ class Map:
             as_array("the map", values),
             occupancy_grid=OccupancyGrid(x, y, width, height),
         )
+        if self._live.values.ndim == 3:
+            raise ValueError("a volume has no x and y; give the array itself, with `sampling`")
         self._read: _native.Layer | None = None
         self._options: dict[str, Any] = {}
         # A bad origin or size is an error now.
@@ -71,7 +73,7 @@ class Map:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """The rows and the columns."""
+        """The rows and the columns, after the slices of a volume."""
         return self.values.shape
 
     @property
@@ -103,7 +105,9 @@ class Map:
     def _as_raster(self) -> Raster:
         values, layer = np.ma.masked_array(self.values, self.nodata), self._layer
         transform = GeoTransform(*layer.transform) if layer.transform else None
-        return Raster(layer.name, values, transform, self.crs, unit=layer.unit)
+        return Raster(
+            layer.name, values, transform, self.crs, unit=layer.unit, spacing=layer.spacing
+        )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
@@ -137,7 +141,7 @@ def read(path: FilePath, **options: Unpack[ReadOptions]) -> Map:
     ----------
     path : str or path
         Delimited text, a character grid, JSON, NPY, an image, a ROS map's YAML, a Moving AI map,
-        a GeoTIFF or an ASCII raster.
+        a GeoTIFF, a TIFF stack or an ASCII raster.
 
     Returns
     -------

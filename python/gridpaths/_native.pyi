@@ -25,6 +25,7 @@ class Layer:
     files: list[FilePath]
     is_part: bool
     unit: str | None
+    spacing: tuple[list[float], str] | None
     format: str
     transform: list[float] | None
     wkt: str | None
@@ -55,10 +56,11 @@ class File:
 class Rows:
     def __new__(cls, array: NDArray[Any]) -> Rows: ...
 
+_Slab = tuple[int, int, tuple[int, int], tuple[int, int]]
 _Part = Sequence[tuple[int, int]]
 
 class Frame:
-    shape: tuple[int, int]
+    shape: tuple[int, ...]
     transform: list[float] | None
     wkt: str | None
     def xy_transform(self) -> list[float]: ...
@@ -72,8 +74,16 @@ class Frame:
 class Job:
     def __new__(cls, request: NativeRequest) -> Job: ...
     frame: Frame
+    warnings: list[str]
     def solve(self) -> Solution: ...
     def solve_pairs(self, is_for_table: bool) -> Solution: ...
+    def slabs(
+        self, sides: Sequence[int], edges: Sequence[Sequence[int]], cells: int
+    ) -> list[_Slab]: ...
+    def margins(self, slab: _Slab) -> tuple[Owned, Owned]: ...
+    def slab_distances_into(
+        self, slab: _Slab, told: Sequence[NDArray[Any] | None], out: NDArray[Any]
+    ) -> None: ...
     def draw(self, solution: Solution, path: FilePath) -> list[str]: ...
     def distances_into(self, out: NDArray[Any]) -> None: ...
     def nearest_into(self, out: NDArray[Any]) -> None: ...
@@ -138,8 +148,7 @@ def metres_per_unit(wkt: str) -> float | None: ...
 def help_of(keyword: str) -> str: ...
 def zero_transform(
     image: NDArray[Any],
-    metric: str,
-    cell_size: tuple[float, float],
+    measure: object,
     distances: NDArray[Any] | None,
     nearest: NDArray[Any] | None,
 ) -> bool: ...

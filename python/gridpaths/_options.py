@@ -50,6 +50,7 @@ class _goal_places(TypedDict, total=False):
 class _squared(TypedDict, total=False):
     squared: bool
     signed: bool
+    labels: bool
 
 
 class _health(TypedDict, total=False):
@@ -97,7 +98,7 @@ class _metric(TypedDict, total=False):
 
 
 class _moves(TypedDict, total=False):
-    moves: Literal[4, 8, 16, "any"]
+    moves: Literal[4, 8, 16, "any", 6, 18, 26]
     cut_corners: bool
 
 
@@ -121,6 +122,8 @@ class _format(TypedDict, total=False):
     format: Literal["text", "json", "npy", "image", "ros", "movingai", "geotiff", "ascii-grid"]
     bounds: tuple[float, float, float, float]
     cell_size: float | tuple[float, float]
+    sampling: float | Numbers
+    slice: int
     nodata: float | Literal["none"]
     band: int
     crs: str | int

@@ -30,7 +30,8 @@ class Planner:
     question repairs what it needs around them. An edit that fails changes nothing.
 
     Below, `cells` is one (row, col) or any number of them, and `xy` gives the map's coordinates in
-    their place. Calls from several threads take turns. A planner can be copied and pickled.
+    their place. In a volume a cell is (slice, row, col), and n×2 is n×3. Calls from several threads
+    take turns. A planner can be copied and pickled.
 
     Examples
     --------
@@ -75,11 +76,11 @@ class Planner:
         )
 
     def __repr__(self) -> str:
-        return "<Planner of {}×{}>".format(*self.shape)
+        return f"<Planner of {'×'.join(map(str, self.shape))}>"
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The map's rows and columns."""
+    def shape(self) -> tuple[int, ...]:
+        """The map's rows and columns, after the slices of a volume."""
         return self._map.frame.shape
 
     @property
@@ -169,7 +170,7 @@ class Planner:
 
         `pairs` is n×2×2, or n×4. Where there is no route, the list has a `NoRoute`.
         """
-        ends = located(self._map.frame, "pairs", _in_turn(pairs), _in_turn(xy))
+        ends = located(self._map.frame, "pairs", _in_turn(pairs, len(self.shape)), _in_turn(xy, 2))
         with self._map.lock:
             routes = self._map.native.routes(ends)
         solution, draw = self._map.solution_of, self._map.draw
@@ -311,14 +312,15 @@ class Planner:
             return self._map.native.solve(question, as_values(ends), surface)
 
 
-def _in_turn(pairs: ArrayLike | None) -> NDArray[Any] | None:
+def _in_turn(pairs: ArrayLike | None, width: int) -> NDArray[Any] | None:
     """Each start followed by its goal."""
     if pairs is None:
         return None
     given = np.asarray(pairs)
-    if given.size and given.shape[1:] not in ((2, 2), (4,)):
-        raise ValueError(f"`pairs` has the shape {given.shape}; give it n×2×2, or n×4")
-    return given.reshape(-1, 2)
+    if given.size and given.shape[1:] not in ((2, width), (2 * width,)):
+        wanted = f"n×2×{width}, or n×{2 * width}"
+        raise ValueError(f"`pairs` has the shape {given.shape}; give it {wanted}")
+    return given.reshape(-1, width)
 
 
 def _owned(request: Request) -> Request:

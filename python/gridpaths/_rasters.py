@@ -59,7 +59,8 @@ def field(
     if out is not None and out.shape != job.frame.shape:
         raise ValueError(f"`out` has the shape {out.shape}; give it the map's, {job.frame.shape}")
     delivered(job.solve())
-    if out is not None and can_be_filled(out):
+    # Labels are read while the distances are written.
+    if out is not None and can_be_filled(out) and not options.get("labels"):
         job.distances_into(out)
         return out
     distances = np.empty(job.frame.shape, dtype.newbyteorder("="))
@@ -101,7 +102,7 @@ def nearest(map: MapLike, **options: Unpack[NearestOptions]) -> AnyArray:
     Returns
     -------
     ndarray, DataArray or Dask array of int64
-        The hazard's ``row * cols + col``, or -1 where there is none or it is the border.
+        The hazard's flat index, as NumPy counts it, or -1 where there is none or it is the border.
 
     Examples
     --------

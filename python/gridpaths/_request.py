@@ -24,6 +24,7 @@ Source: TypeAlias = Raster | Map | _native.Shapes | TextFile | FilePath
 
 _MARKING_LAYERS = ("walls", "hazards", "burn")
 """The keywords that take any number of layers, of which only the marked cells count."""
+_SIZES = ("cell_size", "sampling")
 _TABLES = {"cost_table", "slope_cost"}
 
 
@@ -43,6 +44,8 @@ class Request:
         cls, question: Question, map: MapLike, options: Mapping[str, Any], *rasters: RasterName
     ) -> Self:
         given = dict(map._options) if isinstance(map, Map) else {}
+        if any(options.get(name) is not None for name in _SIZES):
+            given = {name: value for name, value in given.items() if name not in _SIZES}
         given |= {name: value for name, value in options.items() if value is not None}
         if "crs" in given:
             given["crs"] = _crs.as_text(given["crs"])

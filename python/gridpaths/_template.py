@@ -29,7 +29,7 @@ class Template:
 
     def filled(self, name: str, values: Any, frame: _native.Frame) -> AnyArray:
         """`values` as a DataArray, or else as they are. The `frame` may be only part of the map."""
-        if self.array is None:
+        if self.array is None or self.array.ndim != values.ndim:
             return values
         array, mapping, changed = self.array, _xarray.mapping_name(self.array), dict[str, Any]()
         whole, part = _xarray.raster_of("the map", array, frame.wkt).transform, frame.transform

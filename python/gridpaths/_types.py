@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Cell: TypeAlias = tuple[int, int]
+Cell: TypeAlias = tuple[int, ...]
 Cells: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | NDArray[Any]
 Points: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | NDArray[Any]
 Numbers: TypeAlias = Sequence[float] | NDArray[Any]

@@ -38,7 +38,8 @@ def raster_of(name: str, given: Any, crs: str | None = None) -> Raster:
         values = values.astype(f"u{values.dtype.itemsize}")
     wkt = _wkt(array) if array.ndim == 2 else None
     transform = _transform(name, array, crs or wkt) if array.ndim == 2 and array.size else None
-    raster = Raster(name, values, transform=transform, wkt=transform and wkt)
+    spacing = _spacing(name, array) if array.ndim == 3 and array.size else None
+    raster = Raster(name, values, transform=transform, wkt=transform and wkt, spacing=spacing)
     if array.dtype.kind == "b":
         # A comparison keeps the attributes of what was compared, and they say nothing of it.
         return raster
@@ -171,6 +172,21 @@ def _transform(name: str, array: Any, wkt: str | None) -> GeoTransform | None:
     else:
         return None
     return transform.transposed() if is_transposed(array) else transform
+
+
+def _spacing(name: str, array: Any) -> tuple[list[float], str] | None:
+    """That of a volume's coordinates, and their unit."""
+    if others := {"band", "channel", "c", "time", "t"} & {str(it).lower() for it in array.dims}:
+        mend = "select one, or for a volume give its `.data`"
+        raise ValueError(f"{name} has the shape {array.shape}, with {others.pop()!r} in it; {mend}")
+    if not array.coords.keys() & array.dims:
+        return None
+    units = {_said(array, dim, "units") for dim in array.dims}
+    if len(units) > 1 or any(_is_longitude(array, dim) for dim in array.dims):
+        mend = "give its `.data`, with `sampling`"
+        raise ValueError(f"{name} is a volume whose axes are not in one unit of length; {mend}")
+    sides, unit = [abs(_axis(name, array, dim, None).spacing) for dim in array.dims], units.pop()
+    return [side or max(sides) or 1.0 for side in sides], unit if _factor(unit, None) == 1 else "m"
 
 
 def _sliced(name: str, stored: GeoTransform, array: Any, x_dim: Any, y_dim: Any) -> GeoTransform:

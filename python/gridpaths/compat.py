@@ -1,4 +1,4 @@
-"""Replacements for functions of SciPy and scikit-image, in one and two dimensions.
+"""Replacements for functions of SciPy, `edt` and scikit-image, in one to three dimensions.
 
 Each has its original's signature, types and errors, so only the import changes. Among equals,
 another index or route may be given.
@@ -6,7 +6,7 @@ another index or route may be given.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,14 @@ from ._answer import Answer
 from ._arrays import Use, can_be_filled, laid_out
 from ._request import Request
 
-__all__ = ["distance_transform_cdt", "distance_transform_edt", "route_through_array"]
+__all__ = [
+    "distance_transform_cdt",
+    "distance_transform_edt",
+    "edt",
+    "edtsq",
+    "route_through_array",
+    "sdf",
+]
 
 _HIGHEST_RATE = 1e100
 """No search takes a higher one. Users close a cell with the largest float, which is higher."""
@@ -41,7 +48,7 @@ def distance_transform_edt(
     Parameters
     ----------
     input : array_like
-        An array of one or two dimensions.
+        An array of one to three dimensions.
     sampling : float or sequence of float, optional
         The spacing of the elements, for all axes or for each. It may not be 0.
     return_distances, return_indices : bool, optional
@@ -67,7 +74,7 @@ def distance_transform_edt(
     results = _Results.of(
         image, np.float64, RuntimeError, (return_distances, return_indices), (distances, indices)
     )
-    if not results.fill(image, "euclidean", _cell_size(sampling, image.ndim)):
+    if not results.fill(image, _Measure("euclidean", _sides("sampling", sampling, image.ndim))):
         results.fill_without_zero(np.inf, -1)
     return results.returned()
 
@@ -85,7 +92,7 @@ def distance_transform_cdt(
     Parameters
     ----------
     input : array_like
-        An array of one or two dimensions.
+        An array of one to three dimensions.
     metric : {"chessboard", "taxicab", "cityblock", "manhattan"} or array_like, optional
         An array must be the structuring element of one of those.
     return_distances, return_indices : bool, optional
@@ -111,9 +118,93 @@ def distance_transform_cdt(
     results = _Results.of(
         image, np.int32, ValueError, (return_distances, return_indices), (distances, indices)
     )
-    if not results.fill(image, _chamfer_metric(metric, image.ndim), (1.0, 1.0)):
+    if not results.fill(image, _Measure(_chamfer_metric(metric, image.ndim))):
         results.fill_without_zero(-1, np.indices(image.shape) if return_indices else 0)
     return results.returned()
+
+
+def edt(
+    data: ArrayLike,
+    anisotropy: float | Iterable[float] | None = None,
+    black_border: bool = False,
+    parallel: int = 1,
+    voxel_graph: None = None,
+    order: str | None = None,
+) -> NDArray[np.float32]:
+    """Measure each element's Euclidean distance to the nearest other label, as `edt.edt` does.
+
+    Parameters
+    ----------
+    data : array_like
+        Labels, in one to three dimensions. 0 is the background.
+    anisotropy : float or sequence of float, optional
+        The spacing of the elements, for all axes or for each.
+    black_border : bool, optional
+        Whether background lies just outside.
+    parallel, order : optional
+        They change nothing. Every core is used.
+    voxel_graph : None
+        It is not supported.
+
+    Returns
+    -------
+    ndarray of float32
+        It is 0 in the background, and infinite with no other label in reach.
+
+    Examples
+    --------
+    >>> edt([0, 7, 7, 7, 9]).tolist()
+    [0.0, 1.0, 2.0, 1.0, 1.0]
+    """
+    return _to_other_labels(data, anisotropy, black_border, voxel_graph, is_squared=False)
+
+
+def edtsq(
+    data: ArrayLike,
+    anisotropy: float | Iterable[float] | None = None,
+    black_border: bool = False,
+    parallel: int = 1,
+    voxel_graph: None = None,
+    order: str | None = None,
+) -> NDArray[np.float32]:
+    """Give the squares of the distances of `edt`, as `edt.edtsq` does."""
+    return _to_other_labels(data, anisotropy, black_border, voxel_graph, is_squared=True)
+
+
+def sdf(
+    data: ArrayLike,
+    anisotropy: float | Iterable[float] | None = None,
+    black_border: bool = False,
+    parallel: int = 1,
+    voxel_graph: None = None,
+    order: str | None = None,
+) -> NDArray[np.float32]:
+    """Give the distances of `edt`, less those of the background, as `edt.sdf` does."""
+    inside = edt(data, anisotropy, black_border, voxel_graph=voxel_graph)
+    inside -= edt(np.asarray(data) == 0, anisotropy, black_border)
+    return inside
+
+
+def _to_other_labels(
+    data: ArrayLike, anisotropy: Any, has_border: bool, voxel_graph: object, *, is_squared: bool
+) -> NDArray[np.float32]:
+    if voxel_graph is not None:
+        raise ValueError("`voxel_graph` is not supported")
+    labels = _image(data)
+    if labels.flags.f_contiguous and not labels.flags.c_contiguous:
+        turned = list(anisotropy)[::-1] if np.iterable(anisotropy) else anisotropy
+        return _to_other_labels(labels.T, turned, has_border, None, is_squared=is_squared).T
+    sides, has_labels = _sides("anisotropy", anisotropy, labels.ndim), labels.dtype != bool
+    if labels.ndim == 1 and has_border:
+        # As a row, it would have a border above and below too.
+        padded = np.pad(labels, 1)
+        return _to_other_labels(padded, anisotropy, False, None, is_squared=is_squared)[1:-1]
+    results = _Results(distances := np.empty(labels.shape, np.float32), None, [])
+    if not results.fill(
+        labels, _Measure("euclidean", sides, has_labels, bool(has_border), is_squared)
+    ):
+        results.fill_without_zero(np.inf, -1)
+    return distances
 
 
 def route_through_array(
@@ -128,7 +219,7 @@ def route_through_array(
     Parameters
     ----------
     array : array_like
-        Costs, in one or two dimensions. A cell is closed if its cost is negative, NaN or over
+        Costs, in one to three dimensions. A cell is closed if its cost is negative, NaN or over
         1e100.
     start, end : sequence of int
         The ends. A negative index counts from the last.
@@ -166,7 +257,7 @@ def route_through_array(
         "charge": "mean" if geometric else "enter",
     }
     if fully_connected:
-        options |= {"moves": 8, "cut_corners": True, "equal_steps": not geometric}
+        options |= {"moves": 3**rates.ndim - 1, "cut_corners": True, "equal_steps": not geometric}
     closed = (rates < 0) | (rates > _HIGHEST_RATE) if rates.dtype == np.float64 else rates < 0
     answer = Answer(Request.of("cheapest", rates, options | {"walls": closed}).open().solve())
     if answer.reason == "start_blocked":
@@ -175,6 +266,17 @@ def route_through_array(
         raise ValueError("no minimum-cost path was found to the specified end point")
     path = list(zip(*answer.cells.T[-costs.ndim :].tolist(), strict=True))
     return path, np.float64(answer.cost + (0.0 if geometric else float(rates[first])))
+
+
+class _Measure(NamedTuple):
+    """How a transform measures."""
+
+    metric: str
+    sides: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """The depth, the height and the width of a cell."""
+    has_labels: bool = False
+    has_border: bool = False
+    is_squared: bool = False
 
 
 @dataclass
@@ -215,8 +317,8 @@ class _Results:
         distances = array("distances", 0, image.shape, dtype)
         return _Results(distances, array("indices", 1, (image.ndim, *image.shape), np.int32), made)
 
-    def fill(self, image: NDArray[Any], metric: str, cell_size: tuple[float, float]) -> bool:
-        """Whether there was a zero to measure to."""
+    def fill(self, image: NDArray[Any], measure: _Measure) -> bool:
+        """Whether there was anything to measure to."""
         if not image.size:
             return False
         rows = laid_out(_rows(image), Use.COMPARED)
@@ -224,15 +326,16 @@ class _Results:
         if target is not None and not can_be_filled(target):
             direct = np.empty(rows.shape, target.dtype.type)
         nearest = None if self.indices is None else np.empty(rows.shape, np.int64)
-        if not _native.zero_transform(rows, metric, cell_size, direct, nearest):
+        if not _native.zero_transform(rows, measure, direct, nearest):
             return False
         if target is not None and direct is not target:
             target[...] = direct
         if self.indices is not None and nearest is not None:
+            for axis in range(image.ndim - 1, 0, -1):
+                rest = self.indices[0] if axis == 1 else nearest
+                np.divmod(nearest, image.shape[axis], rest, self.indices[axis], casting="unsafe")
             if image.ndim == 1:
                 self.indices[...] = nearest
-            else:
-                np.divmod(nearest, rows.shape[1], *self.indices, casting="unsafe")
         return True
 
     def fill_without_zero(self, distance: float, indices: ArrayLike) -> None:
@@ -254,25 +357,25 @@ def _image(given: ArrayLike) -> NDArray[Any]:
 
 
 def _rows(array: NDArray[Any]) -> NDArray[Any]:
-    return array if array.ndim == 2 else array[None]
+    return array if array.ndim > 1 else array[None]
 
 
 def _check_dimensions(array: NDArray[Any]) -> None:
-    if array.ndim not in (1, 2):
-        raise ValueError(f"the array has {array.ndim} dimensions, and only 1 or 2 are supported")
+    if array.ndim not in (1, 2, 3):
+        raise ValueError(f"the array has {array.ndim} dimensions, and only 1 to 3 are supported")
 
 
-def _cell_size(sampling: Any, ndim: int) -> tuple[float, float]:
+def _sides(name: str, sampling: Any, ndim: int) -> tuple[float, float, float]:
     if sampling is None:
-        return 1.0, 1.0
+        return 1.0, 1.0, 1.0
     sides = [
         abs(float(side)) for side in (sampling if np.iterable(sampling) else [sampling] * ndim)
     ]
     if len(sides) != ndim:
-        raise RuntimeError(f"sampling has {len(sides)} numbers, and the input {ndim} dimensions")
+        raise RuntimeError(f"{name} has {len(sides)} numbers, and the input {ndim} dimensions")
     if not all(0 < side < np.inf for side in sides):
-        raise ValueError(f"sampling is {sampling}, and must be finite and not 0")
-    return sides[-1], sides[0]
+        raise ValueError(f"{name} is {sampling}, and must be finite and not 0")
+    return sides[0 if ndim == 3 else -1], sides[max(ndim - 2, 0)], sides[-1]
 
 
 def _chamfer_metric(metric: str | ArrayLike, ndim: int) -> str:
@@ -291,8 +394,8 @@ def _chamfer_metric(metric: str | ArrayLike, ndim: int) -> str:
     raise ValueError("metric must be the structuring element of 'taxicab' or of 'chessboard'")
 
 
-def _cell(name: str, index: Iterable[int], shape: tuple[int, ...]) -> tuple[int, int]:
+def _cell(name: str, index: Iterable[int], shape: tuple[int, ...]) -> tuple[int, ...]:
     cell = [int(position) for position in index]
     if len(cell) != len(shape) or not all(-n <= at < n for at, n in zip(cell, shape, strict=True)):
         raise ValueError(f"{name} points must all be within the costs array, and {cell} is not")
-    return (cell[0] % shape[0] if len(shape) == 2 else 0), cell[-1] % shape[-1]
+    return (0,) * (len(shape) == 1) + tuple(at % n for at, n in zip(cell, shape, strict=True))

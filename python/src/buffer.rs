@@ -11,7 +11,8 @@ use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
 
-/// A two-dimensional array whose rows are contiguous. It keeps the array alive and in place.
+/// A flat array whose rows are contiguous, or a contiguous volume.
+/// It keeps the array alive and in place.
 pub(crate) struct Rows<T> {
     buffer: PyBuffer<T>,
     shape: Shape,
@@ -44,6 +45,9 @@ impl<T: Number + Element> Rows<T> {
 
     pub(crate) fn new(buffer: PyUntypedBuffer) -> Result<Self> {
         let buffer = buffer.into_typed::<T>()?;
+        if let (&[slices, rows, cols], true) = (buffer.shape(), buffer.is_c_contiguous()) {
+            return Ok(Self { shape: Shape::volume(slices, rows, cols)?, stride: cols, buffer });
+        }
         let scattered = || Error::invalid("the array must have two dimensions and contiguous rows");
         let (&[rows, cols], &[down, across], None) =
             (buffer.shape(), buffer.strides(), buffer.suboffsets())
@@ -61,7 +65,7 @@ impl<T: Number + Element> Rows<T> {
 
     /// The number of values from the first cell to the last.
     fn span(&self) -> usize {
-        self.stride * (self.shape.rows() - 1) + self.shape.cols()
+        self.stride * (self.shape.stacked().rows() - 1) + self.shape.cols()
     }
 
     pub(crate) fn view(&self) -> Result<GridView<'_, T>> {
@@ -79,7 +83,7 @@ impl<T: Number + Element> Rows<T> {
         }
         // SAFETY: as in `as_ref`, and the exporter allows writing. The slice holds the array's own
         // cells and no others. Every caller has packed its input into a mask before this, so no
-        // other view is in use even if the arrays overlap.
+        // other view is in use even if the arrays overlap. The package keeps labels apart from it.
         let values =
             unsafe { std::slice::from_raw_parts_mut(self.buffer.buf_ptr().cast(), self.span()) };
         Ok(GridViewMut::new(self.shape, values)?)
@@ -106,6 +110,10 @@ pub(crate) fn rows_of<T: Number + Element, U, const N: usize>(
 
 /// The package has checked that no row or column is negative.
 pub(crate) fn cells_of(array: &Bound<'_, PyAny>) -> Result<Vec<Cell>> {
+    if PyUntypedBuffer::get(array)?.shape().last() == Some(&3) {
+        let cell = |[slice, row, col]: [usize; 3]| Cell::in_slice(slice, row, col);
+        return rows_of(array, |indices: [i64; 3]| cell(indices.map(|index| index as usize)));
+    }
     rows_of(array, |[row, col]: [i64; 2]| Cell::new(row as usize, col as usize))
 }
 

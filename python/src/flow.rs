@@ -45,10 +45,9 @@ impl Flow {
         planner.run(cells.py(), |job| {
             let mut steps = Vec::new();
             for cell in list {
-                let next = self.0.next(job.planner(), cell)?;
-                push(&mut steps, next.map_or([-1; 2], |to| [to.row as i64, to.col as i64]))?;
+                push(&mut steps, self.0.next(job.planner(), cell)?)?;
             }
-            Owned::table(steps.into_iter())
+            Owned::cells(job.job().terrain().shape(), steps.into_iter())
         })
     }
 

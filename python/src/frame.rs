@@ -4,6 +4,7 @@ use grid_core::internal::push;
 use grid_io::{Georeference, Point};
 use grid_job::MapContext;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::buffer::{cells_of, rows_of};
 use crate::error::{Error, Result};
@@ -27,6 +28,9 @@ impl Frame {
     }
 
     fn coordinates(&self) -> Result<&Georeference> {
+        if self.0.shape.is_volume() {
+            return Err(Error::invalid("a volume has no x and y; give cells"));
+        }
         let mend = "give cells, or place the array with `Map(array, origin=…, cell_size=…)`";
         let lacking = || Error::invalid(format!("a plain grid has no x and y; {mend}"));
         self.0.coordinates.as_ref().ok_or_else(lacking)
@@ -44,8 +48,8 @@ fn window_in(grid: &Georeference, part: Part, other: &Georeference) -> Result<Op
 #[pymethods]
 impl Frame {
     #[getter]
-    fn shape(&self) -> (usize, usize) {
-        (self.0.shape.rows(), self.0.shape.cols())
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, Vec::from_iter(self.0.shape.sides()))
     }
 
     /// In GDAL's order, unless the coordinates only count pixels.
@@ -76,7 +80,7 @@ impl Frame {
     fn holds(&self, layer: &Layer, part: Part) -> Result<bool> {
         let is_other = |(own, its): &(&Georeference, &Georeference)| own != its;
         let Some((own, its)) = self.places(layer).filter(is_other) else { return Ok(true) };
-        let (rows, cols) = self.shape();
+        let (rows, cols) = (self.0.shape.rows(), self.0.shape.cols());
         let is_inside =
             |[down, across]: Part| down.0.min(across.0) > 0 && down.1 < rows && across.1 < cols;
         Ok(window_in(its, part, own)?.is_some_and(is_inside))
@@ -95,7 +99,7 @@ impl Frame {
             let outside = || format!("the point ({x}, {y}) is outside the map, which has {extent}");
             push(&mut cells, coordinates.cell_at(point).ok_or_else(|| Error::invalid(outside()))?)?;
         }
-        Owned::cells(cells.into_iter())
+        Owned::cells(self.0.shape, cells.into_iter().map(Some))
     }
 
     fn points_of(&self, cells: &Bound<'_, PyAny>) -> Result<Option<Owned>> {

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use grid_field::Slab;
 use grid_job::Detail;
 use pyo3::prelude::*;
 
 use crate::buffer::{Rows, with_rows};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::owned::Owned;
 use crate::pool;
 use crate::request::Request;
 use crate::solution::Solution;
@@ -29,6 +31,13 @@ impl Job {
     }
 }
 
+/// A [`Slab`] in a form that pickles.
+type SlabParts = (usize, usize, (usize, usize), (usize, usize));
+
+fn slab_of((axis, whole, own, held): SlabParts) -> Slab {
+    Slab { axis, whole, own: own.0..own.1, held: held.0..held.1 }
+}
+
 #[pymethods]
 impl Job {
     #[new]
@@ -39,6 +48,12 @@ impl Job {
     #[getter]
     fn frame(&self) -> Frame {
         Frame::of(&self.0)
+    }
+
+    /// What reading the map warned of.
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.setup.terms.warnings.clone()
     }
 
     /// Writes a picture of `solution` over the map.
@@ -65,6 +80,43 @@ impl Job {
         with_rows!(out, mut rows => {
             let target = rows.view_mut()?;
             self.run(py, |job| Ok(job.transform().distances_into(job.terrain().hazards(), target)?))
+        })
+    }
+
+    /// The slabs of a volume for which this job's map stands in.
+    fn slabs(
+        &self,
+        sides: [usize; 3],
+        edges: [Vec<usize>; 3],
+        cells: usize,
+    ) -> Result<Vec<SlabParts>> {
+        let parts = |Slab { axis, whole, own, held }| {
+            (axis, whole, (own.start, own.end), (held.start, held.end))
+        };
+        Ok(self.0.slabs(sides, [&edges[0], &edges[1]], cells)?.into_iter().map(parts).collect())
+    }
+
+    fn margins(&self, py: Python<'_>, slab: SlabParts) -> Result<(Owned, Owned)> {
+        self.run(py, |job| {
+            let [first, last] = job.transform().margins(job.terrain().hazards(), &slab_of(slab))?;
+            Ok((Owned::new(first)?, Owned::new(last)?))
+        })
+    }
+
+    fn slab_distances_into(
+        &self,
+        slab: SlabParts,
+        told: [Option<Bound<'_, PyAny>>; 2],
+        out: &Bound<'_, PyAny>,
+    ) -> Result<()> {
+        let [before, after] = told.map(|margins| margins.as_ref().map(Rows::<u32>::of).transpose());
+        let (told, slab) = ([before?, after?], slab_of(slab));
+        let told = told.each_ref().map(|margins| margins.as_ref().map_or(&[][..], Rows::as_ref));
+        with_rows!(out, mut rows => {
+            let target = rows.view_mut()?;
+            self.run(out.py(), |job| {
+                Ok(job.transform().slab_distances_into(job.terrain().hazards(), &slab, told, target)?)
+            })
         })
     }
 

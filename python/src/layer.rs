@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use grid_core::{CellSize, Mask, Shape};
-use grid_io::{Georeference, Point};
+use grid_io::{Georeference, Point, Unit};
 use grid_job::Word;
 use pyo3::prelude::*;
 
@@ -27,6 +27,7 @@ struct Raster {
     scale: f64,
     offset: f64,
     unit: Option<String>,
+    spacing: Option<([f64; 3], String)>,
 }
 
 impl Raster {
@@ -36,6 +37,10 @@ impl Raster {
         layer = layer.with_scale(self.scale, self.offset)?;
         if let Some(unit) = self.unit {
             layer = layer.with_height_unit(&unit);
+        }
+        if let Some(([depth, height, width], unit)) = self.spacing {
+            layer = layer
+                .with_cell_size(CellSize::cuboid(width, height, depth)?, Unit::of_stack(&unit).0);
         }
         if let Some([x, y, width, height]) = self.occupancy_grid {
             let place = Georeference::occupancy_grid(
@@ -125,6 +130,12 @@ impl Layer {
     #[getter]
     fn unit(&self) -> Option<String> {
         self.0.height_unit().map(|metres| format!("{metres} m"))
+    }
+
+    #[getter]
+    fn spacing(&self) -> Option<([f64; 3], String)> {
+        let (size, unit) = self.0.cell_size()?;
+        Some(([size.depth(), size.height(), size.width()], unit.to_string()))
     }
 
     #[getter]

@@ -3,6 +3,7 @@
 use grid_core::internal::reserve;
 use grid_core::{Cell, Grid, GridView, Mask, Number, Shape, Values, with_view};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::error::Result;
 
@@ -16,9 +17,9 @@ pub(crate) struct Owned {
 
 /// Version 3 of NumPy's array interface.
 #[derive(IntoPyObject)]
-struct Interface {
+struct Interface<'py> {
     version: u8,
-    shape: (usize, usize),
+    shape: Bound<'py, PyTuple>,
     typestr: String,
     data: (usize, bool),
 }
@@ -57,24 +58,32 @@ impl Owned {
         Self::new(Grid::from_vec(shape, values)?).map(Some)
     }
 
-    pub(crate) fn cells(cells: impl ExactSizeIterator<Item = Cell>) -> Result<Option<Self>> {
-        Self::table(cells.map(|cell| [cell.row as i64, cell.col as i64]))
+    /// A row for each cell of a grid of this `shape`, which is all −1 for none.
+    pub(crate) fn cells(
+        shape: Shape,
+        cells: impl ExactSizeIterator<Item = Option<Cell>>,
+    ) -> Result<Option<Self>> {
+        let rows = cells.map(|cell| cell.map_or([-1; 3], |it| it.axes().map(|index| index as i64)));
+        if shape.is_volume() {
+            Self::table(rows)
+        } else {
+            Self::table(rows.map(|[_, row, col]| [row, col]))
+        }
     }
 }
 
 #[pymethods]
 impl Owned {
     #[getter]
-    fn __array_interface__(&self) -> Interface {
+    fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Interface<'py>> {
         fn typestr<T: Number>(_: GridView<'_, T>) -> String {
             format!("={}{}", &T::NAME[..1], size_of::<T>())
         }
-        let shape = self.values.shape();
-        Interface {
+        Ok(Interface {
             version: 3,
-            shape: (shape.rows(), shape.cols()),
+            shape: PyTuple::new(py, Vec::from_iter(self.values.shape().sides()))?,
             typestr: with_view!(self.values.view(), view => typestr(view)),
             data: (self.address, self.is_read_only),
-        }
+        })
     }
 }

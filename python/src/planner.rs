@@ -159,7 +159,7 @@ impl Planner {
         self.run(start.py(), |job| {
             Ok(match job.planner().within(cell, budget)? {
                 Ok(all) => Range::Reached(
-                    Owned::cells(all.iter().map(|it| it.cell))?,
+                    Owned::cells(job.job().terrain().shape(), all.iter().map(|it| Some(it.cell)))?,
                     Owned::table(all.iter().map(|it| [it.cost]))?,
                 ),
                 Err(reason) => Range::Blocked(Solution::new(

@@ -107,7 +107,9 @@ impl Solution {
     fn array(&self, name: &str) -> Result<Option<Owned>> {
         let answer = &self.inner.answer;
         match (name, &answer.route.cells, &answer.route.points, &answer.costs) {
-            ("cells", Some(cells), ..) => Owned::cells(cells.iter().copied()),
+            ("cells", Some(cells), ..) => {
+                Owned::cells(self.0.context.shape, cells.iter().copied().map(Some))
+            }
             ("points", _, Some(points), _) => Owned::table(points.iter().map(|it| [it.x, it.y])),
             ("costs", .., Some(rows)) => Owned::new(grid_core::Grid::from_rows(rows)?).map(Some),
             _ => Ok(None),

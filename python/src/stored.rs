@@ -7,7 +7,7 @@ use grid_io::Georeference;
 use grid_job::{Answer, EndList, MapContext, RouteFields, Solution, Station, Word};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::layer::georeference;
 use crate::request::word;
 
@@ -31,11 +31,11 @@ pub(crate) struct Stored {
 struct StoredMap {
     name: String,
     format: String,
-    shape: [usize; 2],
+    shape: Vec<usize>,
     transform: Option<[f64; 6]>,
     wkt: Option<String>,
-    starts: Vec<[usize; 2]>,
-    goals: Vec<[usize; 2]>,
+    starts: Vec<Vec<usize>>,
+    goals: Vec<Vec<usize>>,
     /// Those that were read. Version 0.1 has only the `name`.
     #[serde(default)]
     files: Option<Vec<PathBuf>>,
@@ -47,12 +47,12 @@ impl Stored {
         let pairs = |ends: &EndList| {
             // Of places, a picture with no map marks only the first cell.
             let count = ends.single_cells().map_or(1, <[Cell]>::len);
-            ends.all_cells().take(count).map(|cell| [cell.row, cell.col]).collect()
+            ends.all_cells().take(count).map(|cell| cell.indices().collect()).collect()
         };
         let map = StoredMap {
             name: context.name.display().to_string(),
             format: context.format.word().into(),
-            shape: [context.shape.rows(), context.shape.cols()],
+            shape: context.shape.sides().collect(),
             transform: coordinates.map(Georeference::transform),
             wkt: coordinates.and_then(|coordinates| coordinates.crs()?.wkt()).map(String::from),
             starts: pairs(&context.starts),
@@ -75,10 +75,15 @@ impl Stored {
         if is_bottleneck_negative {
             answer.bottleneck = answer.bottleneck.map(|value| -value.abs());
         }
-        let shape = Shape::outline(map.shape[0], map.shape[1])?;
+        let shape = match map.shape[..] {
+            [rows, cols] => Shape::outline(rows, cols)?,
+            [slices, rows, cols] => Shape::volume(slices, rows, cols)?,
+            _ => return Err(Error::invalid("the stored answer is damaged")),
+        };
         let coordinates = map.transform.map(|it| georeference(shape, it, map.wkt.as_deref()));
-        let ends =
-            |pairs: Vec<[usize; 2]>| Vec::from_iter(pairs.iter().map(|it| Cell::new(it[0], it[1])));
+        let ends = |all: Vec<Vec<usize>>| {
+            Vec::from_iter(all.iter().filter_map(|it| Cell::from_indices(it)))
+        };
         let context = MapContext {
             files: map.files.unwrap_or_else(|| vec![map.name.clone().into()]).into(),
             name: map.name.into(),

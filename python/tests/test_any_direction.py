@@ -45,5 +45,5 @@ def test_what_needs_steps_is_refused():
         lambda: gp.cheapest(dask.array.ones((4, 4), chunks=2), moves="any"),
         lambda: gp.cheapest(np.ones((2, 2, 2)), moves="any"),
     ]:
-        with pytest.raises(ValueError, match=r"any|dimensions"):
+        with pytest.raises(ValueError, match=r"any|volume"):
             call()

@@ -10,7 +10,7 @@ from strategies import dtypes, layouts, rngs, scatter, shapes, sides
 
 from gridpaths import compat
 
-any_shapes = shapes | st.tuples(sides)
+any_shapes = shapes | st.tuples(sides) | st.tuples(st.integers(1, 6), st.integers(1, 9), sides)
 ORIGINALS = [
     ndimage.distance_transform_edt,
     ndimage.distance_transform_cdt,
@@ -26,7 +26,7 @@ def test_the_signatures_are_the_originals(original):
     assert parameters(getattr(compat, original.__name__)) == parameters(original)
 
 
-@given(rngs, any_shapes, dtypes, layouts, st.sampled_from([None, 0.3, -2, (2, 0.7)]))
+@given(rngs, any_shapes, dtypes, layouts, st.sampled_from([None, 0.3, -2, (2, 0.7, 3)]))
 def test_edt_is_scipys(rng, shape, dtype, layout, sampling):
     sampling = sampling[: len(shape)] if isinstance(sampling, tuple) else sampling
     image = ~scatter(rng, shape)
@@ -39,7 +39,7 @@ def test_edt_is_scipys(rng, shape, dtype, layout, sampling):
     np.testing.assert_allclose(np.linalg.norm(offsets, axis=-1).T, want)
 
 
-@given(rngs, any_shapes, dtypes, layouts, st.sampled_from(["chessboard", "taxicab", 1, 2]))
+@given(rngs, any_shapes, dtypes, layouts, st.sampled_from(["chessboard", "taxicab", 1, 3]))
 def test_cdt_is_scipys(rng, shape, dtype, layout, metric):
     if isinstance(metric, int):
         metric = ndimage.generate_binary_structure(len(shape), metric)
@@ -96,8 +96,8 @@ def test_errors_are_of_scipys_types(name, options):
 
 
 def test_what_is_not_supported_is_refused():
-    with pytest.raises(ValueError, match="3 dimensions"):
-        compat.distance_transform_edt(np.ones((2, 2, 2)))
+    with pytest.raises(ValueError, match="4 dimensions"):
+        compat.distance_transform_edt(np.ones((2, 2, 2, 2)))
     with pytest.raises(ValueError, match="structuring element"):
         compat.distance_transform_cdt([[0, 1]], np.eye(3))
     with pytest.raises(ValueError, match="start is closed"):

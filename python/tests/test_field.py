@@ -70,7 +70,7 @@ def test_with_no_hazard_the_users_line_gets_a_warning():
 @pytest.mark.parametrize(
     ("map", "options", "error", "words"),
     [
-        (np.zeros((2, 3, 47)), {}, ValueError, r"\(2, 3, 47\)"),
+        (np.zeros((2, 2, 3, 47)), {}, ValueError, r"\(2, 2, 3, 47\)"),
         (np.zeros((0, 3)), {}, ValueError, "at least one cell"),
         ([[1, 0], [1]], {}, ValueError, "rectangle"),
         ([[1j]], {}, TypeError, "complex"),

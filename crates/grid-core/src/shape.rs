@@ -73,6 +73,17 @@ impl Shape {
         Self { slices: 0, rows: self.slices() as u32 * self.rows, cols: self.cols }
     }
 
+    /// The flat shape of one slice.
+    pub const fn flat(self) -> Self {
+        Self { slices: 0, ..self }
+    }
+
+    /// Its slices, if it is a volume.
+    #[doc(hidden)]
+    pub fn depth(self) -> Option<usize> {
+        self.is_volume().then(|| self.slices())
+    }
+
     /// The shape with rows and columns swapped.
     pub const fn transposed(self) -> Self {
         Self { rows: self.cols, cols: self.rows, ..self }

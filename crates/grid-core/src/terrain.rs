@@ -313,8 +313,7 @@ impl Terrain {
 
     /// The length from one cell's centre to another's, in a straight line or on the ground.
     pub fn distance(&self, from: Cell, to: Cell) -> f64 {
-        let [rows, cols] = Wrap::default().apart(from, to);
-        let flat = || self.cell_size.span(rows as f64, cols as f64);
+        let flat = || self.cell_size.distance(from, to);
         self.centres().map_or_else(flat, |centres| centres.distance(from, to))
     }
 

@@ -57,6 +57,7 @@ mod patch;
 mod repair;
 mod scale;
 mod sink;
+mod slabs;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -68,6 +69,8 @@ pub use grid_core::{
     Metric, Monitor, Number, Outside, Position, Progress, Role, Setting, SettingValue, Shape,
     Stage, Values, ValuesView,
 };
+#[doc(hidden)]
+pub use kernel::volume::Slab;
 pub use nearest::Nearest;
 pub use transform::Transform;
 

@@ -258,6 +258,12 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     if items.next().is_some() { shown + ", and more" } else { shown }
 }
 
+/// The error for `what` has no meaning in a volume.
+pub(crate) fn needs_flat_map(what: impl Into<Message>) -> Error {
+    Error::invalid(message![what.into(), " needs a flat map, and this one is a volume"])
+        .with_mend(message!["take one slice with ", setting("slice").to("N")])
+}
+
 /// The option that gives a map its CRS, as a mend names it.
 pub(crate) fn any_crs() -> Setting {
     setting("crs").to_text("EPSG:N")

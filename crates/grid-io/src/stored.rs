@@ -16,13 +16,13 @@ use crate::geo::crs::geokeys::GeoKeys;
 use crate::geo::crs::system::Axes;
 use crate::geo::georeference::Space;
 use crate::geo::region::{Region, Size};
+use crate::geo::unit::Calibration;
 use crate::raster::layer::{Darkness, Health};
-use crate::raster::runs::cut_mask;
 use crate::raster::window::Window;
 use crate::sample::{SampleType, call_as, swap_if_big_endian};
 use crate::vector::fields::Field;
 use crate::vector::wkb;
-use crate::{Crs, Error, Features, Georeference, Layer, Placement, ValueList, Warning};
+use crate::{Crs, Error, Features, Georeference, Layer, Placement, Unit, ValueList, Warning};
 
 #[derive(Serialize, Deserialize)]
 struct StoredLayer {
@@ -42,8 +42,8 @@ struct StoredLayer {
     georeference: Option<StoredGeoreference>,
     /// An image's light values, whether those are its obstacles, and whether they are classes.
     darkness: Option<(String, bool, bool)>,
-    start: Option<[usize; 2]>,
-    goal: Option<[usize; 2]>,
+    start: Option<Vec<usize>>,
+    goal: Option<Vec<usize>>,
     health: Option<(u64, bool)>,
     warnings: Vec<String>,
     guesses: Vec<String>,
@@ -52,6 +52,12 @@ struct StoredLayer {
     /// Those that it was read from, so that no answer is saved over one.
     #[serde(default)]
     files: Vec<String>,
+    /// Those of a volume.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slices: Option<usize>,
+    /// A stack's width, height and depth of a cell, and their unit as ImageJ names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    calibration: Option<([f64; 3], String)>,
 }
 
 /// The top, the left, the bottom and the right.
@@ -101,7 +107,7 @@ impl Layer {
         let region = |Region { top, left, bottom, right }| {
             [top, left, bottom, right].map(|edge| edge as u32)
         };
-        let cell = |cell: Option<Cell>| cell.map(|cell| [cell.row, cell.col]);
+        let cell = |cell: Option<Cell>| cell.map(|cell| cell.indices().collect());
         let masks = [&held.obstacles, &held.masked].map(Mask::words);
         let mut bytes = header(&StoredLayer {
             name: self.name.display().to_string(),
@@ -128,6 +134,10 @@ impl Layer {
             warnings: self.warnings.iter().map(|warning| warning.message().to_string()).collect(),
             guesses: self.guesses.iter().map(Message::to_string).collect(),
             mask_words: masks.map(<[u64]>::len),
+            slices: self.shape().depth(),
+            calibration: self.calibration.map(|Calibration { cell_size: size, unit }| {
+                ([size.width(), size.height(), size.depth()], unit.name_in_stack().into())
+            }),
             files: (self.files.iter())
                 .map(|file| std::path::absolute(file).unwrap_or(file.clone()).display().to_string())
                 .collect(),
@@ -152,7 +162,12 @@ impl Layer {
             Region { top, left, bottom, right }.overlap(Region::of(whole)).ok_or_else(damaged)
         });
         let (held, own) = (held?, own?);
-        let shape = held.shape()?;
+        if stored.slices.is_some()
+            && (held != Region::of(whole) || own != held || stored.georeference.is_some())
+        {
+            return Err(damaged());
+        }
+        let shape = Shape::of(stored.slices, held.size().rows, held.size().cols)?;
         let sample_type = SampleType::of_dtype(&stored.dtype).ok_or_else(damaged)?;
         let mut layer =
             Self::new(stored.format.parse()?, call_as!(sample_type, values(shape, &mut rest))?);
@@ -164,7 +179,7 @@ impl Layer {
             let mut read = Mask::empty(shape);
             fill(read.words_mut()?, rest.take(words.saturating_mul(8))?);
             // That leaves no bit set past the last cell.
-            *mask = cut_mask(&read, Region::of(shape))?;
+            *mask = read.complement()?.complement()?;
         }
         layer.window = Window { whole, top_left: held.top_left(), shape };
         layer.nodata = stored
@@ -175,6 +190,10 @@ impl Layer {
         layer.nodata_roundings =
             stored.nodata_roundings.iter().map(|&[low, high]| low..=high).collect();
         layer.height_unit = stored.height_unit;
+        if let Some(([width, height, depth], unit)) = stored.calibration {
+            let cell_size = CellSize::cuboid(width, height, depth)?;
+            layer.calibration = Some(Calibration { cell_size, unit: Unit::of_stack(&unit).0 });
+        }
         if let Some((light, invert, has_classes)) = stored.darkness {
             let light = if light.is_empty() { ValueList::new() } else { light.parse()? };
             layer.darkness = Some(Darkness { light, invert, has_classes });
@@ -189,8 +208,7 @@ impl Layer {
         layer.files = stored.files.into_iter().map(Into::into).collect();
         layer.guesses = stored.guesses.into_iter().map(Message::from).collect();
         let layer = layer.named(stored.name.as_ref()).cropped(own.counted_from(held.top_left()))?;
-        let [start, goal] =
-            [stored.start, stored.goal].map(|end| end.map(|[row, col]| Cell::new(row, col)));
+        let [start, goal] = [stored.start, stored.goal].map(|end| Cell::from_indices(&end?));
         let health =
             stored.health.map(|(points, asks_fewest_steps)| Health { points, asks_fewest_steps });
         Ok(Self { georeference, start, goal, health, ..layer })

@@ -22,11 +22,15 @@ pub(crate) mod tag {
     pub(crate) const COMPRESSION: u16 = 259;
     pub(crate) const PHOTOMETRIC: u16 = 262;
     pub(crate) const FILL_ORDER: u16 = 266;
+    pub(crate) const DESCRIPTION: u16 = 270;
     pub(crate) const STRIP_OFFSETS: u16 = 273;
     pub(crate) const SAMPLES_PER_PIXEL: u16 = 277;
     pub(crate) const ROWS_PER_STRIP: u16 = 278;
     pub(crate) const STRIP_BYTE_COUNTS: u16 = 279;
+    pub(crate) const X_RESOLUTION: u16 = 282;
+    pub(crate) const Y_RESOLUTION: u16 = 283;
     pub(crate) const PLANAR_CONFIGURATION: u16 = 284;
+    pub(crate) const RESOLUTION_UNIT: u16 = 296;
     pub(crate) const PREDICTOR: u16 = 317;
     pub(crate) const TILE_WIDTH: u16 = 322;
     pub(crate) const TILE_HEIGHT: u16 = 323;
@@ -47,6 +51,7 @@ pub(crate) mod field_type {
     pub(crate) const ASCII: u16 = 2;
     pub(crate) const SHORT: u16 = 3;
     pub(crate) const LONG: u16 = 4;
+    pub(crate) const RATIONAL: u16 = 5;
     pub(crate) const FLOAT: u16 = 11;
     pub(crate) const DOUBLE: u16 = 12;
     pub(crate) const LONG8: u16 = 16;
@@ -58,7 +63,7 @@ pub(crate) mod field_type {
             ASCII | 1 | 6 | 7 => Some(1),
             SHORT | 8 => Some(2),
             LONG | FLOAT | 9 => Some(4),
-            LONG8 | DOUBLE | 17 => Some(8),
+            LONG8 | DOUBLE | RATIONAL | 17 => Some(8),
             _ => None,
         }
     }

@@ -9,6 +9,7 @@ use grid_io::{Map, Queries};
 use crate::load::{Loaded, Scope, load, timed};
 use crate::observer::Warnings;
 use crate::questions::arrows::ArrowMap;
+use crate::questions::field::FieldMap;
 use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
 use crate::{
     Answer, CostMeasure, Detail, Observer, Plan, Question, Request, Result, Setup, Side, Solution,
@@ -32,7 +33,7 @@ pub(crate) enum Prepared {
     Walk(Map),
     Arrows(ArrowMap),
     Bottleneck(Map),
-    Field(Terrain),
+    Field(FieldMap),
     Info(Map),
 }
 
@@ -50,9 +51,10 @@ impl Job {
             load(scope, &mut request, &mut warnings)?;
         let Request { question, options, rasters, .. } = request;
         let moves = options.moves.unwrap_or(map.moves());
-        if moves == Moves::Four && options.cut_corners {
+        if matches!(moves, Moves::Four | Moves::Six) && options.cut_corners {
+            let diagonals = if moves == Moves::Six { 26 } else { 8 };
             let cause = " does not change the answer, as no step is diagonal; add ";
-            warnings.add(message![setting("cut_corners"), cause, setting("moves").to(8)]);
+            warnings.add(message![setting("cut_corners"), cause, setting("moves").to(diagonals)]);
         }
         let usual_metric = if options.radius.is_some() { Metric::Euclidean } else { map.metric() };
         let metric = options.metric.unwrap_or(usual_metric);
@@ -92,7 +94,9 @@ impl Job {
             Question::Arrows => Prepared::Arrows(ArrowMap { map, marks: arrow_marks }),
             Question::Walk => Prepared::Walk(map),
             Question::Bottleneck => Prepared::Bottleneck(map),
-            Question::Field if scope != Scope::Outline => Prepared::Field(map.into_terrain()),
+            Question::Field if scope != Scope::Outline => {
+                Prepared::Field(FieldMap::new(map, setup.options.labels))
+            }
             Question::Info | Question::Field => Prepared::Info(map),
             // An outline has no cells to plan on.
             _ if scope == Scope::Outline => Prepared::Info(map),
@@ -123,7 +127,7 @@ impl Job {
             (Prepared::Walk(map), _) => walk::solve(setup, map),
             (Prepared::Arrows(arrows), _) => arrows.solve(setup),
             (Prepared::Bottleneck(map), _) => bottleneck::solve(setup, map),
-            (Prepared::Field(terrain), _) => field::solve(setup, terrain, warnings),
+            (Prepared::Field(map), _) => field::solve(setup, map, warnings),
             (Prepared::Info(map), _) => info::solve(setup, map),
         };
         let mut solution = timed(&mut timings.solve, || setup.with_warnings(solve))?;
@@ -135,7 +139,7 @@ impl Job {
     pub fn terrain(&self) -> &Terrain {
         match &self.prepared {
             Prepared::Plan(plan) => plan.planner.terrain(),
-            Prepared::Field(terrain) => terrain,
+            Prepared::Field(map) => &map.terrain,
             Prepared::Walk(map)
             | Prepared::Arrows(ArrowMap { map, .. })
             | Prepared::Bottleneck(map)
@@ -162,6 +166,9 @@ impl Job {
     /// The distance transform of a `field` job, to run on its terrain's hazards. A front calls it
     /// itself for another type of number, or to fill a buffer of its own.
     pub fn transform(&self) -> grid_field::Transform<'_> {
-        field::transform(&self.setup, self.terrain())
+        match &self.prepared {
+            Prepared::Field(map) => map.transform(&self.setup),
+            _ => field::transform(&self.setup, self.terrain()),
+        }
     }
 }

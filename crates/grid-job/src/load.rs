@@ -63,13 +63,17 @@ pub(crate) fn load(
     let source = replace(map, Source::StandardInput);
     let main = timed(&mut timings.read, || read_map(source, options, monitor))?;
     let (name, purpose) = (main.name().to_owned(), purpose(*question, &main, options));
+    let cell_size = options.check_dimensions(main.shape(), warnings.observer.spelling);
+    let cell_size = cell_size.map_err(|fault| Error::in_file(&name, fault))?;
     let has_goal = options.has_goal() || main.goal().is_some() || options.pairs.is_some();
     let arrow_marks = match question {
         Question::Arrows => ArrowMarks::of(&main, options, rasters)?,
         _ => ArrowMarks::default(),
     };
-    let builder =
-        Map::builder(main).purpose(purpose).surroundings(surroundings(scope, *question, options));
+    let builder = Map::builder(main)
+        .set(cell_size, MapBuilder::cell_size)
+        .purpose(purpose)
+        .surroundings(surroundings(scope, *question, options));
     let builder = if let Scope::Chunk { origin, whole, .. } = scope {
         builder.chunk(origin, whole)
     } else {
@@ -131,6 +135,7 @@ pub fn read_map(source: Source, options: &Options, monitor: &Monitor) -> Result<
         .set(options.format, Reader::format)
         .set(options.bounds, Reader::bounds)
         .set(options.band, Reader::band)
+        .set(options.slice, Reader::slice)
         .set(options.nodata, Reader::nodata)
         .set(options.skip_rows, Reader::skip_rows)
         .set(options.empty, Reader::empty)
@@ -146,6 +151,7 @@ fn purpose(question: Question, main: &Layer, options: &Options) -> Purpose {
             Purpose::Hazards
         }
         Question::Cheapest => Purpose::Rates,
+        Question::Field if options.labels => Purpose::Labels,
         Question::Safest | Question::Route | Question::Tradeoff | Question::Field => {
             Purpose::Hazards
         }
@@ -204,7 +210,7 @@ fn describe(builder: MapBuilder, options: &mut Options, monitor: &Monitor) -> Re
         .set(options.wall_values.clone(), MapBuilder::wall_values)
         .set(options.hazard_values.clone(), MapBuilder::hazard_values)
         .set(options.obstacles, MapBuilder::obstacles)
-        .set(options.cell_size, MapBuilder::cell_size)
+        .set(options.slice, MapBuilder::slice)
         .set(options.border, MapBuilder::border)
         .set(options.crs.clone(), MapBuilder::crs)
         .read_files()?)

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use grid_core::internal::{reserve, setting};
-use grid_core::{Cell, Message, Position, Setting, message};
+use grid_core::{Cell, Message, Setting, message};
 use grid_io::{Extent, Georeference, Point};
+use grid_paths::Unsnapped;
 
 use crate::{End, EndList, Error, MapContext, Result};
 
@@ -46,7 +47,7 @@ impl MapContext {
         &mut self,
         side: Side,
         ends: &[End],
-        mut snap: impl FnMut(Option<Position>) -> Result<Option<Cell>>,
+        mut snap: impl FnMut(Option<Unsnapped>) -> Result<Option<Cell>>,
     ) -> Result<()> {
         if ends.is_empty() {
             return Ok(());
@@ -72,13 +73,16 @@ impl MapContext {
         if side == Side::Start { &mut self.starts } else { &mut self.goals }
     }
 
-    fn position_of(&self, end: End) -> Option<Position> {
+    fn position_of(&self, end: End) -> Option<Unsnapped> {
         match end {
             End::Cell(cell) => {
-                Some(Position::new(cell.row.try_into().ok()?, cell.col.try_into().ok()?))
+                let fits = cell.indices().all(|index| i64::try_from(index).is_ok());
+                (fits && cell.slice().is_some() == self.shape.is_volume()).then(|| cell.into())
             }
-            End::Point(point) => self.coordinates.as_ref()?.position_at(point),
-            End::LonLat(point) => self.coordinates.as_ref()?.position_at_lonlat(point).ok(),
+            End::Point(point) => self.coordinates.as_ref()?.position_at(point).map(Into::into),
+            End::LonLat(point) => {
+                self.coordinates.as_ref()?.position_at_lonlat(point).ok().map(Into::into)
+            }
         }
     }
 
@@ -86,11 +90,27 @@ impl MapContext {
     fn locate(&self, side: Side, end: End) -> Result<Cell, Message> {
         match (end, &self.coordinates) {
             (End::Cell(cell), _) if self.shape.contains(cell) => Ok(cell),
-            (End::Cell(_), _) => {
-                let Cell { row, col, .. } = self.shape.bottom_right();
-                Err(message![
-                    " is outside the map, whose rows are 0 to {row} and columns 0 to {col}"
-                ])
+            (End::Cell(cell), _) => {
+                let [slice, row, col] = self.shape.bottom_right().axes();
+                let slices = if self.shape.is_volume() {
+                    format!("slices are 0 to {slice}, rows")
+                } else {
+                    "rows are".into()
+                };
+                Err(match (cell.slice(), self.shape.is_volume()) {
+                    (None, true) => {
+                        message![" needs a slice before its row and column, as the map is a volume"]
+                    }
+                    (Some(_), false) => {
+                        message![" has a slice, and the map is flat; give a row and a column"]
+                    }
+                    _ => message![
+                        " is outside the map, whose {slices} 0 to {row} and columns 0 to {col}"
+                    ],
+                })
+            }
+            _ if self.shape.is_volume() => {
+                Err(message![" needs a flat map, and this one is a volume"])
             }
             (End::Point(point), Some(coordinates)) => coordinates.cell_at(point).ok_or_else(|| {
                 let extent = coordinates.extent();

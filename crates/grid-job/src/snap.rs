@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grid_core::internal::{push, setting};
-use grid_core::{Cell, Position, message};
-use grid_paths::{Ends, Planner, Snapped};
+use grid_core::{Cell, message};
+use grid_paths::{Ends, Planner, Snapped, Unsnapped};
 
 use crate::observer::Warnings;
 use crate::questions::route::left_out;
@@ -52,7 +52,7 @@ impl Setup {
     ) -> Result<()> {
         let Some(distance) = self.options.snap else { return self.context.set_ends(side, given) };
         let mut moved = Vec::new();
-        let mut snap = |point: Option<Position>| {
+        let mut snap = |point: Option<Unsnapped>| {
             let snapped = point.map(|point| planner.snap(point, distance)).transpose()?.flatten();
             push(&mut moved, snapped.map_or(0.0, |Snapped { moved, .. }| moved))?;
             Ok(snapped.map(|it| it.cell))
@@ -60,9 +60,14 @@ impl Setup {
         let context = &mut self.context;
         match context.ends_mut(side) {
             EndList::Places(places) if given.is_empty() => {
+                if planner.terrain().shape().is_volume() {
+                    let cause = " cannot move places in a volume; give them as cells";
+                    return Err(Error::invalid(message![setting("snap"), cause]));
+                }
                 let places = Arc::make_mut(places);
                 for position in 0..places.ids().len() {
-                    if let Some(cell) = snap(places.point(position).map(|(point, _)| point))? {
+                    if let Some(cell) = snap(places.point(position).map(|(point, _)| point.into()))?
+                    {
                         places.move_point(position, cell);
                     }
                 }

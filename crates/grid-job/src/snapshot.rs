@@ -39,7 +39,7 @@ impl Snapshot {
     /// Whether it holds all that an option does, so that a job is restored without that option.
     pub fn stands_for(option: &OptionSpec) -> bool {
         match option.keyword {
-            "border" | "cell_size" | "crs" | "max_cells" => false,
+            "border" | "cell_size" | "sampling" | "crs" | "max_cells" => false,
             "dem" | "dem_nodata" => true,
             _ => matches!(option.heading, "Walls, hazards and rates" | "Reading the map"),
         }
@@ -66,6 +66,9 @@ impl KeptJob {
             Layer::from(Values::from(marks)).with_name(&context.name).with_files(&context.files);
         let layer =
             Ok(layer).set(context.coordinates.clone(), |it, place| it?.with_georeference(place))?;
+        let is_stack = context.format.is_gis() && context.georeference().is_none();
+        let layer =
+            if is_stack { layer.with_cell_size(terrain.cell_size(), context.unit) } else { layer };
         let copy = |values: Option<&Values>| values.map(|it| it.view().to_values()).transpose();
         Ok(Snapshot {
             marks: layer.with_format(context.format),

@@ -49,9 +49,9 @@ words! {
         "manhattan" => Manhattan, "chessboard" => Chessboard,
         "euclidean" => Euclidean, "walking" => Walking
     }
-    Moves { "4" => Four, "8" => Eight, "16" => Sixteen, "any" => Any }
+    Moves { "4" => Four, "8" => Eight, "16" => Sixteen, "any" => Any, "6" => Six, "18" => Eighteen, "26" => TwentySix }
     Obstacles { "hazard" => Hazard, "wall" => Wall }
-    Unit { "cells" => Cells, "m" => Metres, "ft" => Feet, "map units" => MapUnits }
+    Unit { "cells" => Cells, "m" => Metres, "ft" => Feet, "map units" => MapUnits, "mm" => Millimetres, "µm" => Micrometres, "nm" => Nanometres }
     Unknown { "obstacle" => Obstacle, "free" => Free }
 }
 

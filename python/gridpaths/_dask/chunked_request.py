@@ -51,12 +51,13 @@ class ChunkedRequest:
     """The `graph` makes the blocks of every chunk."""
 
     def __init__(self, request: Request) -> None:
-        request = _as_it_is_now(request)
+        request = as_it_is_now(request)
         rasters = [it for it in request.sources() if isinstance(it, Raster)]
         self._arrays = [it.values for it in rasters if it.is_chunked]
-        if hasattr(self._arrays[0], "expr"):
-            mend = "turn off Dask's setting `array.query-planning` before it is imported"
-            raise ValueError(f"arrays with query planning do not work; {mend}")
+        if any(it.values.ndim == 3 for it in rasters):
+            mend = "call `compute()` on it, or take one slice"
+            raise ValueError(f"only `field` works on a volume on Dask; {mend}")
+        self.graph = graph_of(self._arrays)
         main, outlines = rasters[0], {id(it): it.outline() for it in rasters}
         self.chunks = _chunks(main, self._arrays)
         """Those that a result has."""
@@ -78,9 +79,6 @@ class ChunkedRequest:
 
         stamps = {it: _stamp(it) for it in request.sources() if isinstance(it, Path)}
         self._recipe = Recipe(request.with_sources(for_workers), [*outlines.values()], stamps)
-        self.graph: Graph = dict(
-            HighLevelGraph.merge(*(it.__dask_graph__() for it in self._arrays))
-        )
         self._recipe_key = new_name("recipe")
         self.graph[self._recipe_key] = self._recipe
         self._boxes: dict[Index, list[Box]] = {index: [] for index in self.tiling.indices()}
@@ -154,6 +152,13 @@ class ChunkedRequest:
         return array.rechunk(self.chunks, method="tasks")
 
 
+def graph_of(arrays: Sequence[Any]) -> Graph:
+    if hasattr(arrays[0], "expr"):
+        mend = "turn off Dask's setting `array.query-planning` before it is imported"
+        raise ValueError(f"arrays with query planning do not work; {mend}")
+    return dict(HighLevelGraph.merge(*(it.__dask_graph__() for it in arrays)))
+
+
 def reply(worker: _native.Worker) -> bytes:
     return worker.reply()
 
@@ -184,15 +189,11 @@ def _is_chunked(source: Source) -> bool:
 def _chunks(main: Raster, arrays: Sequence[Any]) -> Any:
     """Those of the map, or else of a layer of its shape."""
     shape = main.values.shape
-    usual = (
-        da.core.normalize_chunks(arrays[0].chunksize, shape)
-        if arrays[0].ndim == len(shape)
-        else (shape,)
-    )
+    usual = da.core.normalize_chunks(arrays[0].chunksize, shape)
     return next((array.chunks for array in arrays if array.shape == shape), usual)
 
 
-def _as_it_is_now(request: Request) -> Request:
+def as_it_is_now(request: Request) -> Request:
     """A lazy result must not see later changes to its arguments, nor need the client's tables."""
 
     def kept(source: Source) -> Source:

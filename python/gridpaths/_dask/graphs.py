@@ -21,11 +21,22 @@ def new_name(prefix: str) -> str:
     return f"gridpaths-{prefix}-{uuid.uuid4().hex}"
 
 
-def add_part(graph: Graph, key: Any, array: Any, tiling: Tiling, box: Box) -> Any:
-    """Adds the tasks that make the `box` of an array with that `tiling`. Gives the last key."""
+def add_part(
+    graph: Graph,
+    key: Any,
+    array: Any,
+    tiling: Tiling,
+    box: Box,
+    keys: Mapping[Any, Any] | None = None,
+) -> Any:
+    """Adds the tasks that make the `box` of an array with that `tiling`. Gives the last key.
+
+    `keys` has others to read in place of the array's own.
+    """
     places, pieces = [], []
     for index in tiling.under(box):
         block, piece = tiling.box(index), (array.name, *index)
+        piece = keys.get(piece, piece) if keys else piece
         if shape_of(cut := overlap(block, box)) != shape_of(block):
             # A task of its own lets the rest of the block go.
             graph[*key, *index] = (operator.methodcaller("copy"), (operator.getitem, piece, cut))

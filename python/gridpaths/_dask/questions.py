@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._answer import delivered
+from .._arrays import Raster
 from .._request import Request
 from .._warnings import warn
+from . import volumes
 from .chunked_request import ChunkedRequest, reply
 from .graphs import Graph, new_name, read_again
 from .tiling import Box, shape_of
@@ -27,7 +29,10 @@ class Lazy(NamedTuple):
 
 
 def distances(request: Request, dtype: np.dtype[Any]) -> Lazy:
-    values, frame = _field(request, "distances", _fill, dtype.newbyteorder("="))
+    if any(isinstance(it, Raster) and it.values.ndim == 3 for it in request.sources()):
+        values, frame = volumes.distances(request, dtype.newbyteorder("="))
+    else:
+        values, frame = _field(request, "distances", _fill, dtype.newbyteorder("="))
     return Lazy(values.astype(dtype), frame)
 
 

@@ -84,7 +84,7 @@ fn with_key(grid: String, key: &str) -> String {
 }
 
 fn lay_out(shape: Shape, glyph: impl Fn(Cell) -> Glyph) -> Option<String> {
-    if shape.rows() > MOST_ROWS || 2 * shape.cols() > MOST_WIDTH {
+    if shape.is_volume() || shape.rows() > MOST_ROWS || 2 * shape.cols() > MOST_WIDTH {
         return None;
     }
     let glyphs = Vec::from_iter(shape.cells().map(glyph));

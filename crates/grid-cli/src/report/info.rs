@@ -15,8 +15,8 @@ pub(super) fn describe(Solution { answer, headline, context, .. }: &Solution, ma
     let span = |ends: &[f64]| format!("from {} to {}", exact(ends[0]), exact(ends[1]));
     let range =
         answer.range.as_ref().and_then(|it| it.0.as_deref()).map_or("with no data".into(), span);
-    let size = terrain.cell_size();
-    let size = format!("{} × {} {}", rounded(size.width()), rounded(size.height()), map.unit());
+    let sides = Vec::from_iter(answer.cell_size.iter().flatten().map(|&side| rounded(side)));
+    let size = format!("{} {}", sides.join(" × "), map.unit());
     let crs = answer.crs.clone().and_then(|crs| crs.0);
     let declared = map.nodata_values().iter().map(|&value| format!(", as {}", exact(value)));
     let rates = terrain.rates().and_then(|rates| rates.view().range(terrain.walls()).ok()?);
@@ -30,12 +30,15 @@ pub(super) fn describe(Solution { answer, headline, context, .. }: &Solution, ma
     let text = Text::new(format!("{}: {headline}", context.name.display()))
         .fact("format", map.format().to_string())
         .fact("values", format!("{} {range}", map.values().type_name()))
-        .fact("cell size", (map.unit() != Unit::Cells).then_some(size))
+        .fact("cell size", (map.unit() != Unit::Cells || map.shape().is_volume()).then_some(size))
         .fact(
             "extent",
             context.georeference().map(|georeference| georeference.extent().to_string()),
         )
-        .fact("crs", crs.or(map.format().is_gis().then(|| "none".into())))
+        .fact(
+            "crs",
+            crs.or((map.format().is_gis() && !map.shape().is_volume()).then(|| "none".into())),
+        )
         .fact("walls", share(answer.walls))
         .fact("hazards", share(answer.hazards))
         .fact("no-data", share(answer.nodata) + &String::from_iter(declared))

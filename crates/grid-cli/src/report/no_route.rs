@@ -31,9 +31,10 @@ pub(super) fn describe(text: Text, reason: &NoRoute, job: &Job, is_drawn: bool) 
             None => nothing_open(terrain).into(),
         };
         let xy = context.georeference().map_or(String::new(), |_| format!(" or {option}-xy X,Y"));
+        let slice = if context.shape.is_volume() { "SLICE," } else { "" };
         let choose =
-            format!("no {end} was given, so a corner was taken; give {option} ROW,COL{xy}");
-        let in_corner = [Cell::new(0, 0), context.shape.bottom_right()].contains(&cell)
+            format!("no {end} was given, so a corner was taken; give {option} {slice}ROW,COL{xy}");
+        let in_corner = [context.shape.top_left(), context.shape.bottom_right()].contains(&cell)
             && context.starts.places().is_none()
             && context.goals.places().is_none();
         text.fact(end, format!("{}, {what}", context.describe(cell)))

@@ -13,7 +13,8 @@ pub(super) fn field(mut text: Text, job: &Job, solution: &Solution, output: Outp
         let (shape, hazards) = (distances.shape(), job.terrain().hazards().count());
         let nothing = Mask::empty(shape);
         let range = distances.view().range(&nothing).ok().flatten();
-        text = (text.fact("map", format!("{shape} cells, with {}", counted(hazards, "hazard"))))
+        let noun = if job.setup.options.labels { "background cell" } else { "hazard" };
+        text = (text.fact("map", format!("{shape} cells, with {}", counted(hazards, noun))))
             .fact("range", range.map(|range| range.map(rounded).join(" to ")))
             .body(drawn(distances, &nothing));
     }

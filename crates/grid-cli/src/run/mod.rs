@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use grid_core::Monitor;
 use grid_io::OutputFormat;
-use grid_job::{Job, Observer, Source, Spelling};
+use grid_job::{Job, Observer, Question, Source, Spelling};
 
 use self::save::Saver;
 use crate::failure::{Failure, Result, Verdict};
@@ -38,6 +38,11 @@ pub(crate) fn run(flags: Flags) -> Result<Verdict> {
     let mut job = Job::open(request, observer)?;
     // A map may name further files, as a ROS map does its image.
     job.setup.context.files.iter().try_for_each(|file| files.guard.protect(file))?;
+    let is_raster = matches!(job.setup.question, Question::Field | Question::Info);
+    let rasters = files.rasters.iter().map(|(_, file)| file);
+    for file in rasters.chain(files.output.iter().filter(|_| is_raster)) {
+        file.check_holds(job.setup.context.shape)?;
+    }
     if job.has_queries() {
         return queries::run(&mut job, &files, ticker.as_ref());
     }

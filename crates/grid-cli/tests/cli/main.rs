@@ -9,3 +9,4 @@ mod places;
 mod process;
 mod shell;
 mod transcripts;
+mod volumes;

@@ -68,12 +68,21 @@ impl<G: Gap> ColumnGaps<G> {
 
     /// Gets ready to give the rows of `band`.
     pub(super) fn enter<T>(&mut self, mask: &Mask, band: &Band<G, T>) {
-        self.gaps[WORD..][..band.above.len()].copy_from_slice(band.above);
-        let height = G::saturate(band.rows.len() as u64);
-        self.hazards.iter_mut().zip(band.below).for_each(|(row, gap)| *row = gap.plus(height));
+        self.enter_between(mask, band.rows.clone(), [band.above, band.below]);
+    }
+
+    /// The same for a band of these `rows`, with these gaps above and below it.
+    pub(super) fn enter_between(
+        &mut self,
+        mask: &Mask,
+        rows: Range<usize>,
+        [above, below]: [&[G]; 2],
+    ) {
+        self.gaps[WORD..][..above.len()].copy_from_slice(above);
+        let height = G::saturate(rows.len() as u64);
+        self.hazards.iter_mut().zip(below).for_each(|(row, gap)| *row = gap.plus(height));
         self.row = 0;
-        self.logged =
-            dispatch!(simd::level(), simd => self.sweep_up(simd, mask, band.rows.clone()));
+        self.logged = dispatch!(simd::level(), simd => self.sweep_up(simd, mask, rows));
     }
 
     #[inline(always)]

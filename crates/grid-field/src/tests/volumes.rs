@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::STRAIGHT;
 use crate::kernel::PartSizes;
 use crate::kernel::select::{Kernel, choose};
-use crate::{Border, Cell, CellSize, Grid, GridViewMut, Mask, Metric, Shape, Transform};
+use crate::{Border, Cell, CellSize, Grid, GridViewMut, Mask, Metric, Shape, Slab, Transform};
 
 #[derive(Clone, Debug)]
 pub(super) struct Case {
@@ -179,6 +179,60 @@ fn depths_and_nearest_hazards_are_exact() {
             assert_near(length, case.distance(cell), cell);
         }
         Ok(true)
+    });
+}
+
+#[test]
+fn slabs_give_the_distances_of_the_whole() {
+    on_cases(150, |mut dice| {
+        let (shape, has_labels, axis) = (dice.volume(6000), dice.chance(0.5), dice.below(2));
+        let case = Case::random(&mut dice, shape, has_labels);
+        let (whole, signed) =
+            ([shape.slices(), shape.rows()][axis], !has_labels && dice.chance(0.5));
+        let mut expected = Grid::<f64>::zeros(shape)?;
+        case.transform().signed(signed).distances_into(&case.hazards, &mut expected)?;
+
+        let moved = |cell: Cell, by: usize| {
+            cell.with_axes(std::array::from_fn(|at| {
+                cell.axes()[at] + if at == axis { by } else { 0 }
+            }))
+        };
+        let shape_of = |planes: usize| {
+            let [slices, rows] = [[planes, shape.rows()], [shape.slices(), planes]][axis];
+            Shape::volume(slices, rows, shape.cols()).unwrap()
+        };
+        let (step, halo) = (1 + dice.below(whole), usize::from(has_labels));
+        let parts = Vec::from_iter((0..whole).step_by(step).map(|start| {
+            let own = start..whole.min(start + step);
+            let held = start.saturating_sub(halo)..whole.min(own.end + halo);
+            let (shape, at) = (shape_of(held.len()), |cell| moved(cell, held.start));
+            let hazards = Mask::from_fn(shape, |cell| case.hazards.contains(at(cell))).unwrap();
+            let labels =
+                case.labels.as_ref().map(|all| Grid::from_fn(shape, |cell| all[at(cell)]).unwrap());
+            (Slab { axis, whole, own, held }, Case { hazards, labels, ..case.clone() })
+        }));
+        let margins = Vec::from_iter(parts.iter().map(|(slab, part)| {
+            part.transform().signed(signed).margins(&part.hazards, slab).unwrap()
+        }));
+        let joined = |all: &[[Grid<u32>; 2]], side: usize| {
+            let least =
+                |one: Vec<u32>, other| one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect();
+            all.iter().map(|it| it[side].as_slice().to_vec()).reduce(least).unwrap_or_default()
+        };
+        for (at, (slab, part)) in parts.iter().enumerate() {
+            let told = [&joined(&margins[..at], 1)[..], &joined(&margins[at + 1..], 0)];
+            let mut found = Grid::<f64>::zeros(shape_of(slab.own.len()))?;
+            part.transform().signed(signed).slab_distances_into(
+                &part.hazards,
+                slab,
+                told,
+                found.view_mut(),
+            )?;
+            for cell in found.shape().cells() {
+                assert_near(found[cell], expected[moved(cell, slab.own.start)], cell);
+            }
+        }
+        Ok(parts.len() > 1)
     });
 }
 

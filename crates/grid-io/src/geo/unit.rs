@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use grid_core::CellSize;
+
 pub(crate) const FOOT: f64 = 0.3048;
 pub(crate) const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
-/// What a map's lengths are measured in. It displays as `cells`, `m`, `ft` or `map units`.
+/// What a map's lengths are measured in. It displays as `cells`, `map units`, or a symbol such as `m`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Unit {
@@ -18,6 +20,12 @@ pub enum Unit {
     Feet,
     /// Any other unit, or one that the file does not name.
     MapUnits,
+    /// Millimetres, in a stack of images.
+    Millimetres,
+    /// Micrometres, likewise.
+    Micrometres,
+    /// Nanometres, likewise.
+    Nanometres,
 }
 
 impl fmt::Display for Unit {
@@ -27,7 +35,51 @@ impl fmt::Display for Unit {
             Self::Metres => "m",
             Self::Feet => "ft",
             Self::MapUnits => "map units",
+            Self::Millimetres => "mm",
+            Self::Micrometres => "µm",
+            Self::Nanometres => "nm",
         })
+    }
+}
+
+/// The size of the cells of a stack of images, which lies nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Calibration {
+    pub cell_size: CellSize,
+    pub unit: Unit,
+}
+
+impl Calibration {
+    /// That of one slice.
+    pub(crate) fn flat(self) -> Result<Self, grid_core::Error> {
+        let cell_size = CellSize::new(self.cell_size.width(), self.cell_size.height())?;
+        Ok(Self { cell_size, ..self })
+    }
+}
+
+/// The units of stacks, the metres in each, and their names in ImageJ and OME. We write the first.
+const STACK_UNITS: [(Unit, f64, &[&str]); 6] = [
+    (Unit::Micrometres, 1e-6, &["micron", "microns", "um", "µm", "μm", "\\u00b5m", "micrometer"]),
+    (Unit::Nanometres, 1e-9, &["nm", "nanometer"]),
+    (Unit::Millimetres, 1e-3, &["mm", "millimeter"]),
+    (Unit::Metres, 1.0, &["m", "meter"]),
+    (Unit::Feet, FOOT, &["ft"]),
+    (Unit::Cells, f64::NAN, &["pixel", "pixels", "cells"]),
+];
+
+impl Unit {
+    /// The unit that a stack calls `name`, and the metres in it or else NaN.
+    #[doc(hidden)]
+    pub fn of_stack(name: &str) -> (Self, f64) {
+        let name = name.trim().to_lowercase();
+        let known = STACK_UNITS.iter().find(|(.., names)| names.contains(&&*name));
+        let other = || (Self::MapUnits, metres_in(&name).unwrap_or(f64::NAN));
+        known.map_or_else(other, |&(unit, metres, _)| (unit, metres))
+    }
+
+    /// What a stack calls it.
+    pub(crate) fn name_in_stack(self) -> &'static str {
+        STACK_UNITS.iter().find(|(unit, ..)| *unit == self).map_or("unit", |(.., names)| names[0])
     }
 }
 

@@ -57,10 +57,26 @@ pub(super) fn assemble(
     if work.meaning.reads_numbers {
         warn_of_palette(&main, &mut work.remarks);
     }
+    if main.format.is_plain() && main.shape().is_volume() && matches!(main.shape().cols(), 3 | 4) {
+        let (shape, mend) = (main.shape(), "if so, keep one of its channels");
+        let doubt =
+            format!("it is taken as a volume of {shape}, and may be a colour picture; {mend}");
+        work.remarks.warn(&main.name, doubt);
+    }
+    if recipe.purpose == Purpose::Labels && main.window.is_part() && recipe.border.is_none() {
+        let cause = message!["the labels beyond ", setting("bounds"), " are not measured to"];
+        let mend = message!["leave it out, or add ", setting("border").to_text("open")];
+        return Err(Error::invalid(cause).with_mend(mend));
+    }
     let has_slopes = work.meaning.is_heights || layers.dem.is_some();
     // A chunk is measured as the whole is.
     let chunk = frame.chunk.unwrap_or(Window::all_of(frame.shape()));
-    let measure = Measure::of(&frame.georeference.part(chunk.surroundings())?, recipe, has_slopes)?;
+    let measure = Measure::of(
+        &frame.georeference.part(chunk.surroundings())?,
+        main.calibration,
+        recipe,
+        has_slopes,
+    )?;
     work.remarks
         .warnings
         .extend(measure.warning.map(|text| Warning::new(text).in_file(&main.name)));

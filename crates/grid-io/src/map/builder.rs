@@ -256,6 +256,12 @@ impl MapBuilder {
         self
     }
 
+    /// Takes this slice of each layer that is a volume, as [`Reader::slice`] does.
+    pub fn slice(mut self, slice: usize) -> Self {
+        self.reader = self.reader.slice(slice);
+        self
+    }
+
     /// Limits a layer that can only be decoded whole, as [`Reader::max_cells`] does.
     pub fn max_cells(mut self, max_cells: usize) -> Self {
         self.reader = self.reader.max_cells(max_cells);

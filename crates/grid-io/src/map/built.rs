@@ -61,6 +61,17 @@ impl Map {
         self.terrain
     }
 
+    /// The terrain and the main layer's values, which are copied only if the terrain has them too.
+    #[doc(hidden)]
+    pub fn into_terrain_and_values(self) -> (Terrain, Values) {
+        let values = match self.values {
+            MainValues::Apart(values) => Some(values),
+            MainValues::Rates => self.terrain.rates().cloned(),
+            MainValues::Heights => self.terrain.heights().cloned(),
+        };
+        (self.terrain, values.expect("the terrain was given the values"))
+    }
+
     /// The number of rows and columns.
     pub fn shape(&self) -> Shape {
         self.terrain.shape()
@@ -106,10 +117,15 @@ impl Map {
         }
     }
 
-    /// The usual moves: 4 on a plain grid and for [`Purpose::Damage`], otherwise 8.
+    /// The usual moves: 4 on a plain grid and for [`Purpose::Damage`], otherwise 8. In a volume, 6 or 26.
     pub fn moves(&self) -> Moves {
         let four = self.format.is_plain() || self.purpose == Purpose::Damage;
-        if four { Moves::Four } else { Moves::Eight }
+        match (self.shape().is_volume(), four) {
+            (false, true) => Moves::Four,
+            (false, false) => Moves::Eight,
+            (true, true) => Moves::Six,
+            (true, false) => Moves::TwentySix,
+        }
     }
 
     /// The usual charge: on entering in a plain grid, otherwise the mean.
@@ -122,7 +138,7 @@ impl Map {
         self.unit
     }
 
-    /// The map's coordinates. A whole plain grid has none. A part of one, an image or a Moving AI map
+    /// The map's coordinates. A whole plain grid has none, nor has a volume. A part of one, an image or a Moving AI map
     /// has [pixels](Georeference::is_pixels).
     pub fn georeference(&self) -> Option<&Georeference> {
         self.has_coordinates.then_some(&self.frame.georeference)

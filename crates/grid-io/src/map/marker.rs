@@ -7,7 +7,7 @@ use grid_core::{Mask, Position, message};
 
 use super::frame::{Frame, Remarks};
 use super::overlay::Overlay;
-use crate::error::any_crs;
+use crate::error::{any_crs, needs_flat_map};
 use crate::geo::conversion::{Conversion, shifts};
 use crate::geo::crs::system::Axes;
 use crate::geo::locator::Locator;
@@ -77,6 +77,9 @@ impl Marker {
 
 impl VectorOverlay {
     pub(crate) fn new(features: Features, frame: &Frame) -> Result<Self, Error> {
+        if frame.shape().is_volume() {
+            return Err(needs_flat_map("a vector layer"));
+        }
         let conversion = features.conversion_to(frame.placement())?;
         let period =
             conversion.projections.as_ref().map_or(conversion.period, |[_, map]| map.period());

@@ -26,12 +26,13 @@ impl<'a> Meaning<'a> {
         let is_heights = recipe.values_are_heights && !has_dem;
         let is_rates =
             !has_costs && (recipe.purpose == Purpose::Rates || recipe.cost_table.is_some());
-        let reads_numbers = matches!(recipe.purpose, Purpose::Rates | Purpose::Heights)
-            || recipe.hazard_values.is_some()
-            || recipe.wall_values.is_some()
-            || recipe.values_are_numbers
-            || is_heights
-            || is_rates;
+        let reads_numbers =
+            matches!(recipe.purpose, Purpose::Rates | Purpose::Heights | Purpose::Labels)
+                || recipe.hazard_values.is_some()
+                || recipe.wall_values.is_some()
+                || recipe.values_are_numbers
+                || is_heights
+                || is_rates;
         let names_hazards = recipe.hazard_values.is_some() || has_hazards;
         Self { recipe, reads_numbers, names_hazards, is_heights, is_rates }
     }
@@ -57,6 +58,9 @@ impl<'a> Meaning<'a> {
 
     /// The hazards that its values make, which are not its obstacles.
     pub(super) fn hazards(&self, layer: &Layer, nodata: &Mask) -> Result<Mask, Error> {
+        if self.recipe.purpose == Purpose::Labels {
+            return Ok(layer.values.view().nonzero()?.complement()?.union(nodata)?);
+        }
         if self.nonzero_is_hazard(layer.format) {
             return Ok(layer.values.view().nonzero()?.difference(nodata)?);
         }

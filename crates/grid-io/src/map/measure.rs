@@ -7,6 +7,7 @@ use super::recipe::{Purpose, Recipe};
 use crate::geo::crs::LonLat;
 use crate::geo::georeference::Space;
 use crate::geo::locator::is_lon_lat;
+use crate::geo::unit::Calibration;
 use crate::{Error, Extent, Georeference, Unit};
 
 /// Lengths on a flat map may differ from those on the ground by this share, and pass for them.
@@ -27,15 +28,15 @@ pub(super) struct Measure {
 impl Measure {
     pub(super) fn of(
         georeference: &Georeference,
+        calibration: Option<Calibration>,
         recipe: &Recipe,
         has_slopes: bool,
     ) -> Result<Self, Error> {
-        let own = Measure {
+        let Calibration { cell_size, unit } = calibration.unwrap_or(Calibration {
             cell_size: georeference.cell_size(),
-            ground: None,
             unit: georeference.unit(),
-            warning: None,
-        };
+        });
+        let own = Measure { cell_size, ground: None, unit, warning: None };
         if let Some(cell_size) = recipe.cell_size {
             if recipe.ground == Some(true) {
                 return Err(Error::invalid(message![

@@ -50,7 +50,7 @@ pub(crate) enum Fit {
 /// A layer's content on the cells of a map.
 pub(crate) struct Laid<T> {
     pub content: T,
-    /// How many of the cells have their centres on the layer.
+    /// How many of the cells, or of those of a slice, have their centres on the layer.
     pub covered: usize,
     pub is_resampled: bool,
 }
@@ -64,6 +64,13 @@ pub(crate) struct Partial {
 impl Overlay {
     /// Reads the part that the map needs, if their cells line up.
     pub(crate) fn new(layer: Layer, frame: &Frame) -> Result<Self, Error> {
+        let (ours, theirs) = (frame.shape(), layer.shape());
+        if (ours.is_volume() || theirs.is_volume()) && ours != theirs {
+            let [own, its] =
+                [ours, theirs].map(|it| if it.is_volume() { "a volume of " } else { "" });
+            let cause = format!("the layer is {its}{theirs} cells, but the map is {own}{ours}");
+            return Err(Error::invalid(cause).with_mend("give the two one shape"));
+        }
         let placed =
             layer.georeference().filter(|own| !own.is_pixels() && !frame.georeference.is_pixels());
         let alignment = match placed {
@@ -149,6 +156,13 @@ impl Overlay {
 
     /// The cells in a `region` of the map that a selected cell overlaps.
     pub(crate) fn marks(&self, region: Region, select: &Select<'_>) -> Result<Laid<Mask>, Error> {
+        if self.layer.shape().is_volume() {
+            return Ok(Laid {
+                content: select(&self.layer)?,
+                covered: region.area(),
+                is_resampled: false,
+            });
+        }
         let mut marks = Mask::empty(region.shape()?);
         match self.fit(region)? {
             Fit::Aligned(under) => {
@@ -324,7 +338,7 @@ impl<T> Laid<T> {
         may_miss: bool,
         remarks: &mut Remarks,
     ) -> Result<T, Error> {
-        let (covered, cells) = (self.covered, frame.shape().area());
+        let (covered, cells) = (self.covered, frame.region().area());
         match covered {
             _ if frame.chunk.is_some() => return Ok(self.content),
             0 if may_miss => remarks.warn(

@@ -22,6 +22,8 @@ pub enum Purpose {
     Heights,
     /// As [`Hazards`](Self::Hazards), but nothing will be measured.
     Info,
+    /// They are the labels of a segmentation, whose background of 0 and no-data is the hazards.
+    Labels,
 }
 
 /// What the main layer's obstacles are, beside walls.

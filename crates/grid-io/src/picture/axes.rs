@@ -51,8 +51,12 @@ impl Axes {
                 across: Axis { name: x_name, origin: x, step: width, least_gap: 0.0 },
                 down: Axis { name: y_name, origin: y, step: height, least_gap: 0.0 },
             },
-            _ => Self { across: Axis::counting("col"), down: Axis::counting("row") },
+            _ => Self::counting("row", "col"),
         }
+    }
+
+    pub(super) fn counting(down: &'static str, across: &'static str) -> Self {
+        Self { across: Axis::counting(across), down: Axis::counting(down) }
     }
 
     /// The room that the left axis takes.

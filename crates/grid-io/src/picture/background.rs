@@ -22,6 +22,7 @@ const COUNTABLE: f32 = 16.0;
 const RANKED_CATEGORIES: usize = 20;
 
 /// What was painted, for the legend.
+#[derive(Default)]
 pub(super) struct Background {
     pub(super) colouring: Option<Colouring>,
     pub(super) has_infinite: bool,
@@ -83,9 +84,11 @@ impl Colouring {
     }
 }
 
+/// Views of a volume share their colours, which suit `all_values`.
 pub(super) fn paint(
     picture: &Picture<'_>,
     frame: &Frame,
+    all_values: Option<&[f64]>,
     canvas: &mut Canvas,
 ) -> Result<Background, Error> {
     let (width, height) = (frame.across.pixels, frame.down.pixels);
@@ -97,8 +100,10 @@ pub(super) fn paint(
     let values = samples(picture, frame)?;
     let visible = || (0..values.len()).filter(|&at| walls[at].max(hazards[at]) < 1.0);
     let shade = picture.shown_shade();
-    let colouring =
-        shade.and_then(|shade| Colouring::new(picture, shade, visible().map(|at| values[at])));
+    let colouring = shade.and_then(|shade| match all_values {
+        Some(all) => Colouring::new(picture, shade, all.iter().copied()),
+        None => Colouring::new(picture, shade, visible().map(|at| values[at])),
+    });
     let relief =
         picture.heights.as_ref().map(|heights| Relief::new(frame, &heights.value)).transpose()?;
     // Shadows must not be taken for the values of another shade.
@@ -170,7 +175,7 @@ fn is_border(values: &[f64], width: usize, at: usize) -> bool {
 }
 
 /// The shade's value under the middle of each pixel: NaN in a wall, and with no shade.
-fn samples(picture: &Picture<'_>, frame: &Frame) -> Result<Buffer<f64>, Error> {
+pub(super) fn samples(picture: &Picture<'_>, frame: &Frame) -> Result<Buffer<f64>, Error> {
     let mut values = Buffer::zeroed(frame.across.pixels * frame.down.pixels)?;
     let middle = |block: std::ops::Range<usize>| block.start.midpoint(block.end);
     let cols = Vec::from_iter((0..frame.across.pixels).map(|x| middle(frame.across.block(x))));

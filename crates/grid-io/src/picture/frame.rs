@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use grid_core::internal::Wrap;
-use grid_core::{Cell, CellSize, Mask, Vertex};
+use grid_core::{Cell, CellSize, Mask, Shape, Vertex};
 
 use super::canvas::Spot;
 use crate::Point;
@@ -77,7 +77,23 @@ impl Frame {
         let zoom = (MOST_WIDTH / (cols.len() as f64 * width))
             .min(MOST_HEIGHT / (rows.len() as f64 * height))
             .min(MOST_CELL);
-        let (down, across) = (Span::new(rows, zoom * height), Span::new(cols, zoom * width));
+        Self::of(Span::new(rows, zoom * height), Span::new(cols, zoom * width))
+    }
+
+    /// All the cells along each axis of a volume, at one scale, so that its three views fit a picture.
+    pub(super) fn spans_of_volume(shape: Shape, size: CellSize) -> [Span; 3] {
+        let (counts, sides) = (
+            [shape.slices(), shape.rows(), shape.cols()],
+            [size.depth(), size.height(), size.width()],
+        );
+        let [deep, high, wide] = [0, 1, 2].map(|axis| counts[axis] as f64 * sides[axis]);
+        let zoom = (MOST_WIDTH / (wide + deep))
+            .min(MOST_HEIGHT / (high + deep))
+            .min(MOST_CELL / sides.into_iter().fold(0.0, f64::max));
+        [0, 1, 2].map(|axis| Span::new(0..counts[axis], zoom * sides[axis]))
+    }
+
+    pub(super) fn of(down: Span, across: Span) -> Self {
         Self { down, across, corner: Spot::new(0.0, 0.0), wrap: Wrap::default() }
     }
 

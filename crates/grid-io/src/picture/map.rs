@@ -17,6 +17,9 @@ use crate::{Destination, Error, Georeference, OutputFormat, Unit};
 /// masks and the marked cells, and a few calls of the shade per pixel. Memory is at most 64 MB, and
 /// a little for each place and route.
 ///
+/// A volume is seen along each of its axes, with its routes projected. With a shade, the views are sections
+/// through the pinch, or else the middle. With none, they count the obstacles along each line of sight.
+///
 /// ```
 /// use grid_core::{Cell, Grid, Terrain};
 /// use grid_io::{Destination, Picture};
@@ -44,7 +47,7 @@ pub struct Picture<'a> {
     pub(super) shade: Option<Shade<'a>>,
     pub(super) heights: Option<Shade<'a>>,
     pub(super) palette: Palette,
-    labels: Option<Box<dyn Fn(Cell) -> String + 'a>>,
+    pub(super) labels: Option<Box<dyn Fn(Cell) -> String + 'a>>,
     pub(super) has_contours: bool,
     pub(super) route: Course<'a>,
     pub(super) alternatives: Vec<Alternative<'a>>,
@@ -81,7 +84,7 @@ pub(super) enum Meaning<'a> {
 }
 
 impl<'a> Shade<'a> {
-    fn new(label: &str, meaning: Meaning<'a>, value: impl Fn(Cell) -> f64 + 'a) -> Self {
+    pub(super) fn new(label: &str, meaning: Meaning<'a>, value: impl Fn(Cell) -> f64 + 'a) -> Self {
         Self { label: label.into(), value: Box::new(value), meaning }
     }
 }
@@ -292,6 +295,19 @@ impl<'a> Picture<'a> {
         let (canvas, height) =
             self.draw().map_err(|error| Error::from(error).in_file(destination.path()))?;
         destination.write_with(|out| canvas.write_png(height, out))
+    }
+
+    /// Every list of cells that is marked.
+    pub(super) fn cell_lists(&self) -> impl Iterator<Item = &[Cell]> {
+        let lists = [self.route.cells, self.waypoints, self.starts, self.goals, self.highlights];
+        let routes = self.alternatives.iter().map(|route| route.cells);
+        let routes = routes.chain(self.routes.iter().map(|(_, route)| route.cells));
+        let named = [&self.start_places, &self.goal_places].into_iter().flatten();
+        lists
+            .into_iter()
+            .chain(routes)
+            .chain(named.map(|named| &*named.cells))
+            .chain([self.pinch.as_slice()])
     }
 
     pub(super) fn label_of(&self, cell: Cell) -> Option<String> {

@@ -21,6 +21,7 @@ mod svg;
 #[cfg(test)]
 mod tests;
 mod ticks;
+mod views;
 
 pub use map::Picture;
 pub use plot::Plot;

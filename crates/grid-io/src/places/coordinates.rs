@@ -33,6 +33,10 @@ impl<'a> Coordinates<'a> {
     ) -> Option<Result<(Self, Columns), Error>> {
         let georeference = || {
             map.georeference().ok_or_else(|| {
+                if map.shape().is_volume() {
+                    return Error::invalid("the header names coordinates, and a volume has none")
+                        .with_mend("give slice,row,col");
+                }
                 Error::invalid("the header names coordinates, and a plain grid has none")
                     .with_mend("give row,col, or for queries from_row,from_col,to_row,to_col")
             })
@@ -50,7 +54,7 @@ impl<'a> Coordinates<'a> {
         Ok(Point::new(self.number(row, x)?, self.number(row, y)?))
     }
 
-    fn number(&self, row: &Row<'_>, column: usize) -> Result<f64, Error> {
+    pub(super) fn number(&self, row: &Row<'_>, column: usize) -> Result<f64, Error> {
         match (self, finite(row, column, "a number")?) {
             (Self::Cells, number) if number.fract() != 0.0 => {
                 Err(row.wrong(column, "a whole number"))

@@ -53,6 +53,15 @@ pub(super) fn parse(
     let [plain_id, plain_name, cost] = ["id", "name", "cost"].map(|name| column(&names, &[name]));
     let (id, name) = (id.or(plain_id), plain_name.or(name));
 
+    let slices = column(&names, &["slice"]);
+    if slices.is_some() != map.shape().is_volume() {
+        return Err(match slices {
+            Some(_) => Error::invalid("the header names a slice, and the map is flat")
+                .with_mend("leave that column out"),
+            None => Error::invalid("the header names no slice, and the map is a volume")
+                .with_mend("give slice,row,col"),
+        });
+    }
     let (mut rows, mut first) = (0, None);
     let numeric = Vec::from_iter([x, y].into_iter().chain(cost));
     let warnings = table.with_names(id.or(name)).read(&numeric, |row| {
@@ -69,9 +78,15 @@ pub(super) fn parse(
         rows += 1;
         first.get_or_insert((point, row.line));
         let position = coordinates.position(point, map).map_err(located)?;
-        into.add_shape(place, position, cost);
-        match position.and_then(|position| map.frame.placement().cell(position)) {
-            Some(Cell { row, col, .. }) => into.add(place, row, col..col + 1, cost),
+        let slice = slices.map(|column| coordinates.number(row, column)).transpose()?;
+        // A position has no slice, so a point in a volume cannot be snapped.
+        into.add_shape(place, position.filter(|_| slice.is_none()), cost);
+        let slice =
+            Some(slice.unwrap_or(0.0)).filter(|it| (0.0..map.shape().slices() as f64).contains(it));
+        match position.and_then(|position| map.frame.placement().cell(position)).zip(slice) {
+            Some((Cell { row, col, .. }, slice)) => {
+                into.add(place, slice as usize * map.shape().rows() + row, col..col + 1, cost)
+            }
             None => Ok(()),
         }
     })?;

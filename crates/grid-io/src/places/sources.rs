@@ -49,7 +49,8 @@ impl PlaceSet {
     /// Reads a raster, a table of points, or features.
     ///
     /// A raster has a place for each value among its marked cells, with that value as its id. A
-    /// table's header names `row,col`, `x,y` or `lon,lat`. A point is the cell that holds it, a line
+    /// table's header names `row,col`, `x,y` or `lon,lat`, or in a volume `slice,row,col`.
+    /// A point is the cell that holds it, a line
     /// every cell that it touches, and a polygon the cells whose centres it holds, or else its first
     /// vertex's.
     ///
@@ -177,6 +178,7 @@ struct Valued {
 }
 
 impl Found {
+    /// The rows of a volume are counted on through its slices.
     fn add(&mut self, key: u64, Cell { row, col, .. }: Cell) -> Result<(), Error> {
         match self.runs.last_mut() {
             Some(last) if (last.key, last.row, last.cols.end) == (key, row, col) => {
@@ -188,7 +190,8 @@ impl Found {
     }
 
     fn add_all(&mut self, values: ValuesView<'_>, cells: &Mask) -> Result<(), Error> {
-        cells.cells().try_for_each(|cell| self.add(key_at(values, cell), cell))
+        let stacked = |cell: Cell| Cell::new(cells.shape().stacked_row(cell), cell.col);
+        cells.cells().try_for_each(|cell| self.add(key_at(values, cell), stacked(cell)))
     }
 
     /// Gives each cell the value at its centre, and a value that holds no centre the cell under its

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use grid_core::internal::setting;
-use grid_core::{Cell, Grid, GridView, Monitor, Number, Position, Values, message, with_view};
+use grid_core::{
+    Cell, Grid, GridView, Mask, Monitor, Number, Position, Values, ValuesView, message, with_view,
+};
 
 use super::layer::{Layer, Rest};
 use super::runs::{cut_mask, mask_of};
 use super::window::Window;
 use crate::geo::region::Region;
-use crate::{Error, Warning};
+use crate::geo::unit::Calibration;
+use crate::{Error, Georeference, Warning};
 
 impl Layer {
     /// The layer cut down to a `region` of its cells, with the way back to all of them.
@@ -29,6 +32,36 @@ impl Layer {
             part.warnings.push(Warning::new(message).in_file(&part.name));
         }
         Ok(part.with_rest(self))
+    }
+
+    /// A copy of one `slice` of a volume, which has it.
+    pub(crate) fn sliced(self, slice: usize) -> Result<Self, Error> {
+        let shape = self.shape().flat();
+        let mask = |mask: &Mask| {
+            Mask::from_row_words(shape, |row, words| {
+                let row = slice * shape.rows() + row;
+                words.iter_mut().enumerate().for_each(|(at, word)| *word = mask.row_word(row, at));
+            })
+        };
+        let corner = Cell::in_slice(slice, 0, 0);
+        let values = with_view!(self.values.view(), view => {
+            ValuesView::from(view.crop(corner, shape)?).to_values()?
+        });
+        let [start, goal] = [self.start, self.goal].map(|end| {
+            end.filter(|end| end.slice() == Some(slice)).map(|end| Cell::new(end.row, end.col))
+        });
+        Ok(Self {
+            slice: Some(slice),
+            values,
+            obstacles: mask(&self.obstacles)?,
+            masked: mask(&self.masked)?,
+            georeference: (!self.format.is_plain()).then(|| Georeference::pixels(shape)),
+            calibration: self.calibration.map(Calibration::flat).transpose()?,
+            window: Window::all_of(shape),
+            start,
+            goal,
+            ..self
+        })
     }
 
     /// Takes the other parts of its file from `larger`.

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use grid_core::{Grid, GridView, Mask, Number, Values, with_view};
+use grid_core::{CellSize, Grid, GridView, Mask, Number, Values, with_view};
 
 use super::format::Format;
 use super::layer::Layer;
-use crate::{Error, Georeference};
+use crate::error::needs_flat_map;
+use crate::geo::unit::Calibration;
+use crate::{Error, Georeference, Unit};
 
 /// A layer [from values](Self::from) is a plain grid, until these say more.
 ///
@@ -41,9 +43,24 @@ impl Layer {
 
     /// Says where it lies. A plain grid becomes a GIS raster, with the defaults of a GeoTIFF.
     pub fn with_georeference(self, georeference: Georeference) -> Result<Self, Error> {
+        if self.shape().is_volume() {
+            return Err(needs_flat_map("a place on a map").in_file(&self.name));
+        }
         self.shape().check_same(georeference.shape())?;
         let format = if self.format.is_plain() { Format::GeoTiff } else { self.format };
         Ok(Self { format, georeference: Some(georeference), ..self })
+    }
+
+    /// Says how large its cells are, as a stack of images does. A plain grid takes a stack's defaults.
+    #[must_use]
+    pub fn with_cell_size(self, cell_size: CellSize, unit: Unit) -> Self {
+        let format = if self.format.is_plain() { Format::GeoTiff } else { self.format };
+        Self { format, calibration: Some(Calibration { cell_size, unit }), ..self }
+    }
+
+    /// The size of its cells and their unit, if it is a stack that says.
+    pub fn cell_size(&self) -> Option<(CellSize, Unit)> {
+        self.calibration.map(|it| (it.cell_size, it.unit))
     }
 
     /// Says which files it stems from, so that no output replaces one.

@@ -12,6 +12,7 @@ use super::format::Format;
 use super::value_list::ValueList;
 use super::window::Window;
 use crate::geo::region::Region;
+use crate::geo::unit::Calibration;
 use crate::{Error, Georeference, Warning};
 
 /// One file as a [`Reader`](crate::Reader) decoded it. A [`Map`](crate::Map) is made of layers.
@@ -21,6 +22,8 @@ pub struct Layer {
     pub(crate) format: Format,
     /// Counted from 1.
     pub(crate) band: usize,
+    /// Which slice of a volume it is, if it is one.
+    pub(crate) slice: Option<usize>,
     pub(crate) values: Values,
     /// Those that the file lists.
     pub(crate) obstacles: Mask,
@@ -35,6 +38,8 @@ pub struct Layer {
     /// The cells that the file marks as no-data, whatever they hold.
     pub(crate) masked: Mask,
     pub(crate) georeference: Option<Georeference>,
+    /// It counts in place of the georeference's cell size.
+    pub(crate) calibration: Option<Calibration>,
     /// The part of its file that it holds.
     pub(crate) window: Window,
     pub(crate) rest: Option<Rest>,
@@ -86,6 +91,8 @@ impl Layer {
             name: PathBuf::new(),
             format,
             band: 1,
+            slice: None,
+            calibration: None,
             obstacles: Mask::empty(values.shape()),
             masked: Mask::empty(values.shape()),
             window: Window::all_of(values.shape()),
@@ -183,7 +190,11 @@ impl Layer {
     pub(crate) fn is_also(&self, other: &Self) -> bool {
         let address =
             |layer: &Self| with_view!(layer.values.view(), view => view.row(0).as_ptr().addr());
-        let files = self.files.first().zip(other.files.first()).filter(|_| self.band == other.band);
+        let files = self
+            .files
+            .first()
+            .zip(other.files.first())
+            .filter(|_| (self.band, self.slice) == (other.band, other.slice));
         address(self) == address(other)
             || files
                 .is_some_and(|(one, other)| same_file::is_same_file(one, other).unwrap_or(false))

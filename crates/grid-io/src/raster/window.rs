@@ -13,7 +13,7 @@ const ROUNDING: f64 = 1e-6;
 /// A rotated raster is searched row by row. No real one has more, and a header may claim any number.
 const MOST_ROTATED_ROWS: usize = 1 << 24;
 
-/// A rectangle of a file's cells.
+/// A rectangle of a file's cells. That of a volume is all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Window {
     pub whole: Size,

@@ -87,9 +87,11 @@ fn identify(input: &Input) -> Option<(&'static str, Message)> {
     }
 
     let text = Text::of_head(head);
-    if is_scenario(&text) {
-        let mend =
-            message!["name its .map file as the map, and give this one as ", setting("queries")];
+    if is_scenario(&text) || input.has_extension(&["3dscen"]) {
+        let mend = message![
+            "name its .map or .3dmap file as the map, and give this one as ",
+            setting("queries")
+        ];
         return Some(("a Moving AI scenario (.scen)", mend));
     }
     let is_xml = text.trim_start().starts_with('<');

@@ -1,6 +1,6 @@
 //! The maps of the Moving AI pathfinding benchmarks.
 
-use grid_core::internal::{Buffer, Meter};
+use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter};
 use grid_core::{Cell, Grid, GridView, Mask, Stage};
 
 use super::decoder::Decoder;
@@ -13,12 +13,13 @@ use crate::{Error, Format, Georeference, Layer, Place};
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::MovingAi,
     // Character grids are called .map too, so only the header tells.
-    extensions: &[],
+    extensions: &["3dmap"],
     recognises: |head| {
         let head = Text::of_head(head).to_ascii_lowercase();
         let start = lines(&head).filter(|line| !is_blank(line) && !line.starts_with('#')).take(4);
         let keys = Vec::from_iter(start.filter_map(|line| line.split_whitespace().next()));
         head.trim_start().starts_with("type octile")
+            || keys.first() == Some(&"voxel")
             || ["height", "width", "map"].iter().all(|key| keys.contains(key))
     },
     read: |input, options| input.parse_text(|text| read(text, input, options)),
@@ -26,6 +27,11 @@ pub(super) const DECODER: Decoder = Decoder {
 
 fn read(text: &Text<'_>, input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
     let mut lines = lines(text.as_str()).map(str::trim).filter(|line| !is_blank(line));
+    let is_voxels =
+        |line: &str| line.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("voxel"));
+    if lines.clone().find(|line| !line.starts_with('#')).is_some_and(is_voxels) {
+        return read_voxels(&mut lines.filter(|line| !line.starts_with('#')), text, options);
+    }
     let [height, width] = read_header(&mut lines, text)?;
     let shape = options.shape(height, width)?;
     input.require(shape.area())?;
@@ -67,12 +73,48 @@ fn read(text: &Text<'_>, input: &Input, options: &ReadOptions) -> Result<Layer, 
     Ok(layer)
 }
 
+/// A `.3dmap`: the line `voxel X Y Z`, and then `x y z` of each obstacle.
+fn read_voxels<'a>(
+    lines: &mut dyn Iterator<Item = &'a str>,
+    text: &Text<'_>,
+    options: &ReadOptions,
+) -> Result<Layer, Error> {
+    let three = |numbers: &str, line: &'a str| {
+        let mut fields = numbers.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
+        match [(); 4].map(|()| fields.next().map(str::parse::<usize>)) {
+            [Some(Ok(x)), Some(Ok(y)), Some(Ok(z)), None] => Ok((z, y, x)),
+            _ => Err(Error::invalid(format!("{} does not give three whole numbers", quoted(line)))
+                .at(text.place_of(line))
+                .with_mend("write voxel X Y Z, and then a line of x y z for each obstacle")),
+        }
+    };
+    let header = lines.next().unwrap_or_default();
+    let (slices, rows, cols) = three(&header["voxel".len()..], header)?;
+    let shape = options.volume(slices, rows, cols)?;
+    let mut layer = Layer::new(Format::MovingAi, Grid::<u8>::zeros(shape)?);
+    for (count, line) in lines.enumerate() {
+        let cell = Cell::from(three(line, line)?);
+        if !shape.contains(cell) {
+            return Err(Error::invalid(format!("{} is outside {}", quoted(line), quoted(header)))
+                .at(text.place_of(line))
+                .with_mend("count from 0, or correct the header"));
+        }
+        layer.obstacles.set(cell, true)?;
+        if count % CELLS_PER_REPORT == 0 {
+            options.monitor.report(Stage::Reading, 0, 1)?;
+        }
+    }
+    layer.guesses.extend(text.guess());
+    Ok(layer)
+}
+
 /// The height and the width. This takes the lines up to `map`.
 fn read_header<'a>(
     lines: &mut impl Iterator<Item = &'a str>,
     text: &Text<'_>,
 ) -> Result<[usize; 2], Error> {
-    let mend = "start the file with the lines type octile, height N, width N and map";
+    let mend =
+        "start the file with the lines type octile, height N, width N and map, or voxel X Y Z";
     let (mut height, mut width) = (None, None);
     for line in lines.filter(|line| !line.starts_with('#')) {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

@@ -31,6 +31,10 @@ struct Header {
     swapped: bool,
     fortran_order: bool,
     window: Window,
+    /// The slices of a volume.
+    slices: Option<usize>,
+    /// The one of them that is read alone.
+    slice: Option<usize>,
     /// Where the values start.
     end: usize,
 }
@@ -49,7 +53,7 @@ fn bad_dtype(dtype: &str) -> Error {
 
 fn read_as<T: Number>(input: &Input, header: &Header, monitor: &Monitor) -> Result<Layer, Error> {
     let Window { whole, shape, .. } = header.window;
-    let cells = whole.rows.saturating_mul(whole.cols);
+    let cells = whole.rows.saturating_mul(whole.cols).saturating_mul(header.slices.unwrap_or(1));
     let end = cells.saturating_mul(size_of::<T>()).saturating_add(header.end);
     input.require(end)?;
     let mut values = Buffer::<T>::zeroed(shape.area())?;
@@ -61,7 +65,7 @@ fn read_as<T: Number>(input: &Input, header: &Header, monitor: &Monitor) -> Resu
         values = by_rows(&values, shape, monitor)?;
     }
     let mut layer = Layer::new(Format::Npy, Values::from(Grid::from_buffer(shape, values)?));
-    layer.window = header.window;
+    (layer.window, layer.slice) = (header.window, header.slice);
     if end < input.len() {
         let extra = input.len() - end;
         layer.warnings.push(Warning::new(format!("{extra} bytes after the array were not read")));
@@ -82,7 +86,8 @@ fn read_window(
         true => (window.cols(), window.rows(), window.whole.rows),
     };
     let value_bytes = target.len() / window.shape.area();
-    let offset = |line: usize| header.end + (line * stride + span.start) * value_bytes;
+    let skipped = header.slice.unwrap_or(0) * window.whole.rows;
+    let offset = |line: usize| header.end + ((skipped + line) * stride + span.start) * value_bytes;
     if span.len() == stride {
         return input.read_into(offset(lines.start), target);
     }
@@ -94,19 +99,24 @@ fn read_window(
     Ok(())
 }
 
-/// Transposes `columns` into rows, in tiles so that each cache line is fetched once.
+/// Reverses the axes of `columns`, in tiles so that each cache line is fetched once.
 fn by_rows<T: Number>(columns: &[T], shape: Shape, monitor: &Monitor) -> Result<Buffer<T>, Error> {
     const TILE: usize = 32;
-    let (height, width) = (shape.rows(), shape.cols());
-    let band_rows = TILE.max(PARALLEL_CELLS / width);
+    // A volume is a flat transpose for each of its rows.
+    let (first, middle) = shape.depth().map_or((shape.rows(), 1), |slices| (slices, shape.rows()));
+    let (width, plane) = (shape.cols(), middle * shape.cols());
+    let band_planes = TILE.max(PARALLEL_CELLS / plane);
     let meter = Meter::new(monitor, Stage::Reading, shape.area());
     let mut rows = Buffer::zeroed(shape.area())?;
-    let bands = rows.chunks_mut(band_rows.saturating_mul(width)).zip((0..).step_by(band_rows));
+    let bands = rows.chunks_mut(band_planes.saturating_mul(plane)).zip((0..).step_by(band_planes));
     for_each(shape.area(), bands, |(band, top)| {
-        for left in (0..width).step_by(TILE) {
-            for (row, cells) in (top..).zip(band.chunks_mut(width)) {
-                for (col, cell) in (left..).zip(cells[left..].iter_mut().take(TILE)) {
-                    *cell = columns[col * height + row];
+        for line in 0..middle {
+            for left in (0..width).step_by(TILE) {
+                for (at, cells) in (top..).zip(band.chunks_mut(plane)) {
+                    let cells = cells[line * width..][left..width].iter_mut().take(TILE);
+                    for (col, cell) in (left..).zip(cells) {
+                        *cell = columns[(col * middle + line) * first + at];
+                    }
                 }
             }
         }
@@ -147,16 +157,29 @@ impl Header {
         // Python 2 wrote an L after a long integer.
         let side = |side: &str| side.trim_end_matches('L').parse().map_err(|_| damaged());
         let parsed: Vec<usize> = sides.split_terminator(',').map(side).collect::<Result<_, _>>()?;
-        let &[rows, cols] = parsed.as_slice() else {
+        let (&[rows, cols] | &[_, rows, cols]) = parsed.as_slice() else {
             let sides = sides.replace(',', ", ");
-            let cause = format!("the array's shape is ({sides}), and a grid has two dimensions");
+            let cause =
+                format!("the array's shape is ({sides}), and a map has two dimensions or three");
             return Err(Error::invalid(cause).with_mend("reshape it, or save one slice of it"));
+        };
+        let (slices, grid) =
+            ((parsed.len() == 3).then(|| parsed[0]), Placement::pixels(Size { rows, cols }));
+        let window = match slices {
+            // Its slices are interleaved, so all are read.
+            Some(slices) if fortran_order => {
+                Window::all_of(options.for_whole().volume(slices, rows, cols)?)
+            }
+            Some(slices) => options.window_of_volume(slices, &grid)?,
+            None => options.window(&grid)?,
         };
         Ok(Self {
             dtype: descr.trim_start_matches(['<', '>', '|', '=']).into(),
             swapped: descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' }),
             fortran_order,
-            window: options.window(&Placement::pixels(Size { rows, cols }))?,
+            window,
+            slices,
+            slice: options.slice.filter(|_| slices.is_some() && !fortran_order),
             end: start + len,
         })
     }

@@ -1,9 +1,10 @@
 //! The options that describe a file.
 
 use grid_core::internal::setting;
-use grid_core::{Monitor, Shape, message};
+use grid_core::{Message, Monitor, Shape, message};
 
 use super::legend::Legend;
+use crate::error::needs_flat_map;
 use crate::geo::region::{Region, Size};
 use crate::raster::window::{Window, centres_in};
 use crate::{Error, Extent, Format, Placement};
@@ -15,6 +16,7 @@ const USUAL_MAX_CELLS: usize = 1 << 30;
 pub(crate) struct ReadOptions {
     pub format: Option<Format>,
     pub band: Option<usize>,
+    pub slice: Option<usize>,
     pub nodata: Option<Nodata>,
     pub skip_rows: Option<usize>,
     pub empty: Option<f64>,
@@ -67,6 +69,7 @@ impl Default for ReadOptions {
         Self {
             format: None,
             band: None,
+            slice: None,
             nodata: None,
 
             skip_rows: None,
@@ -96,10 +99,38 @@ impl ReadOptions {
         Ok(Window { whole: grid.size, top_left: region.top_left(), shape: self.shape(rows, cols)? })
     }
 
+    /// As [`window`](Self::window), for a volume of so many `slices` that each lie as `grid` does.
+    /// It is all of them, unless one is wanted.
+    pub(super) fn window_of_volume(
+        &self,
+        slices: usize,
+        grid: &Placement,
+    ) -> Result<Window, Error> {
+        match self.slice_among(slices)? {
+            Some(_) => self.window(grid),
+            None => self.volume(slices, grid.size.rows, grid.size.cols).map(Window::all_of),
+        }
+    }
+
+    /// The slice that is wanted of a volume of so many, if any.
+    pub(super) fn slice_among(&self, slices: usize) -> Result<Option<usize>, Error> {
+        match (self.slice, self.crop) {
+            (Some(slice), _) if slice >= slices => Err(Error::invalid(format!(
+                "there is no slice {slice}, as the volume has {slices}"
+            ))
+            .with_mend(message!["count ", setting("slice"), " from 0"])),
+            (None, Some(Crop::Bounds(_))) => Err(needs_flat_map(setting("bounds"))),
+            (slice, _) => Ok(slice),
+        }
+    }
+
     /// For a format that can only be decoded whole, before it is cropped.
     pub(super) fn for_whole(&self) -> Self {
-        let least =
-            if self.crop.is_some() && !self.is_limit_for_whole { USUAL_MAX_CELLS } else { 0 };
+        let least = if (self.crop.is_some() || self.slice.is_some()) && !self.is_limit_for_whole {
+            USUAL_MAX_CELLS
+        } else {
+            0
+        };
         Self { max_cells: self.max_cells.max(least), ..self.clone() }
     }
 
@@ -125,26 +156,35 @@ impl ReadOptions {
 
     /// The shape that a file claims, if it is within the limit. Call it before taking memory.
     pub(crate) fn shape(&self, rows: usize, cols: usize) -> Result<Shape, Error> {
-        let cells = rows.saturating_mul(cols);
-        if cells == 0 {
-            return Err(Error::invalid(format!("the grid is empty: it is {rows}×{cols}")));
-        }
-        if cells > self.max_cells {
-            let cause =
-                format!("the grid is {rows}×{cols}, over the limit of {} cells", self.max_cells);
-            let part = self
-                .crop
-                .is_none()
-                .then(|| message!["take a part with ", setting("bounds"), ", or "]);
-            let (limit, most) = (setting("max_cells"), Shape::MAX_CELLS);
-            return Err(Error::invalid(cause).with_mend(part.unwrap_or_default().and(
-                if cells <= most {
-                    message!["raise it with ", limit.to(cells)]
-                } else {
-                    message!["resample it, as ", limit, " stops at {most}"]
-                },
-            )));
-        }
+        let part = self.crop.is_none().then(|| message!["take a part with ", setting("bounds")]);
+        self.check_cells(&[rows, cols], "grid", part)?;
         Ok(Shape::new(rows, cols)?)
+    }
+
+    /// As [`shape`](Self::shape), of a volume.
+    pub(crate) fn volume(&self, slices: usize, rows: usize, cols: usize) -> Result<Shape, Error> {
+        self.check_cells(&[slices, rows, cols], "volume", None)?;
+        Ok(Shape::volume(slices, rows, cols)?)
+    }
+
+    /// `part` says how to take less.
+    fn check_cells(&self, sides: &[usize], noun: &str, part: Option<Message>) -> Result<(), Error> {
+        let cells = sides.iter().copied().fold(1, usize::saturating_mul);
+        let sides = || Vec::from_iter(sides.iter().map(usize::to_string)).join("×");
+        if cells == 0 {
+            return Err(Error::invalid(format!("the {noun} is empty: it is {}", sides())));
+        }
+        if cells <= self.max_cells {
+            return Ok(());
+        }
+        let cause =
+            format!("the {noun} is {}, over the limit of {} cells", sides(), self.max_cells);
+        let (limit, most) = (setting("max_cells"), Shape::MAX_CELLS);
+        let mend = match cells <= most {
+            true => message!["raise it with ", limit.to(cells)],
+            false => message!["resample it, as ", limit, " stops at {most}"],
+        };
+        Err(Error::invalid(cause)
+            .with_mend(part.map(|it| it.and(", or ")).unwrap_or_default().and(mend)))
     }
 }

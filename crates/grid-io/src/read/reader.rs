@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use grid_core::{Mask, Monitor, Shape};
+use grid_core::internal::setting;
+use grid_core::{Mask, Monitor, Shape, message};
 
 use super::detect::{decoder_of, format_of};
 use super::foreign::holds_shapes;
@@ -44,7 +45,15 @@ impl Reader {
         self
     }
 
-    /// Takes this band of a GeoTIFF, counted from 1.
+    /// Takes this slice of a volume, counted from 0, as a flat map. No more of a TIFF is read, nor of an
+    /// NPY file in C order.
+    #[must_use]
+    pub fn slice(mut self, slice: usize) -> Self {
+        self.options.slice = Some(slice);
+        self
+    }
+
+    /// Takes this band of a GeoTIFF, or this channel of a stack, counted from 1.
     #[must_use]
     pub fn band(mut self, band: usize) -> Self {
         self.options.band = Some(band);
@@ -123,13 +132,21 @@ impl Reader {
     /// A layer that is in memory already is held to the options that need no decoding: no-data, the
     /// bounds and the limit on cells. Any other is an error.
     pub fn read(&self, source: impl Into<Source>) -> Result<Layer, Error> {
-        source.into().read(&self.options.monitor, |opened| match opened {
-            Opened::Input(input) => match decode(input, &self.options)? {
-                part if part.window.is_part() => Ok(part),
-                whole => self.cropped(whole),
-            },
-            Opened::Layer(layer) => self.cropped(self.take(*layer)?),
-            Opened::Features(_) => Err(holds_shapes("a vector layer")),
+        source.into().read(&self.options.monitor, |opened| {
+            let (layer, is_cropped) = match opened {
+                Opened::Input(input) => {
+                    let layer = decode(input, &self.options)?;
+                    let is_part = layer.window.is_part();
+                    (layer, is_part)
+                }
+                Opened::Layer(layer) => (sliced(self.take(*layer)?, &self.options)?, false),
+                Opened::Features(_) => return Err(holds_shapes("a vector layer")),
+            };
+            if self.options.slice.is_some() && layer.slice != self.options.slice {
+                let cause = message![setting("slice"), " is for a volume, and this map is flat"];
+                return Err(Error::invalid(cause).with_mend("leave it out"));
+            }
+            if is_cropped { Ok(layer) } else { self.cropped(layer) }
         })
     }
 
@@ -167,7 +184,7 @@ impl Reader {
                     &ReadOptions { crop, is_limit_for_whole: is_small, ..self.options.clone() },
                 )?
             }
-            Opened::Layer(layer) => *layer,
+            Opened::Layer(layer) => sliced(*layer, &self.options)?,
             Opened::Features(features) => return Ok(Content::Vector(features)),
         };
         Ok(Content::Raster(layer.into()))
@@ -191,9 +208,21 @@ impl Reader {
 
     /// The wanted part of a layer, if it is within the limit.
     fn cropped(&self, layer: Layer) -> Result<Layer, Error> {
+        let shape = layer.shape();
+        if shape.is_volume() {
+            return self.options.volume(shape.slices(), shape.rows(), shape.cols()).and(Ok(layer));
+        }
         let pixels = layer.window.pixels()?;
         let window = self.options.window(&layer.georeference().unwrap_or(&pixels).placement)?;
         layer.cropped(window.region())
+    }
+}
+
+/// The slice that is wanted of `layer` if that is a volume, and otherwise all of it.
+fn sliced(layer: Layer, options: &ReadOptions) -> Result<Layer, Error> {
+    match layer.shape().depth().map(|slices| options.slice_among(slices)).transpose()?.flatten() {
+        Some(slice) => layer.sliced(slice),
+        None => Ok(layer),
     }
 }
 
@@ -221,6 +250,7 @@ fn decode(input: Input, options: &ReadOptions) -> Result<Layer, Error> {
         &input,
         &if has_parts { options.clone() } else { options.for_whole() },
     )?;
+    layer = sliced(layer, options)?;
     if let Some(Nodata::Value(value)) = options.nodata {
         layer.nodata.push(value);
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
-use grid_core::{Monitor, Stage};
+use grid_core::{Monitor, Shape, Stage};
 
 use super::format::OutputFormat;
 use super::sidecars;
@@ -39,6 +39,17 @@ impl Destination {
     /// The format that the extension names.
     pub fn format(&self) -> OutputFormat {
         self.format
+    }
+
+    /// Fails if `shape` is a volume, and the format is one of rasters that cannot hold it.
+    #[doc(hidden)]
+    pub fn check_holds(&self, shape: Shape) -> Result<(), Error> {
+        use OutputFormat::{AsciiGrid, Csv, Text};
+        if !(shape.is_volume() && matches!(self.format, AsciiGrid | Csv | Text)) {
+            return Ok(());
+        }
+        let error = Error::invalid(format!("a volume cannot be written as {}", self.format));
+        Err(error.with_mend("end the name in .npy, .json or .tif").in_file(self.path()))
     }
 
     /// Lets `monitor` cancel any write to this file, which then leaves an older one untouched.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::geo::unit::Calibration;
+
 /// A kind of output file, told from its extension. It displays as that extension, with the dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -62,6 +64,8 @@ impl fmt::Display for OutputFormat {
 pub(super) struct TiffOptions {
     pub compress: Compression,
     pub keep_infinity: bool,
+    /// That of a stack.
+    pub calibration: Calibration,
 }
 
 /// How a GeoTIFF is compressed.

@@ -34,6 +34,10 @@ impl Line<'_> {
         let called = |wanted: &&str| self.figures.iter().find(|(name, _)| name == wanted);
         names.iter().map(|name| called(name).map(|(_, figure)| figure.clone())).collect()
     }
+
+    pub(super) fn is_in_volume(&self) -> bool {
+        self.course.cells.first().is_some_and(|cell| cell.slice().is_some())
+    }
 }
 
 /// A fact about a route: a number, a count, a word or a flag. An infinite number is `null`.

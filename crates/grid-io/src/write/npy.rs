@@ -14,10 +14,10 @@ pub(super) fn write(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Er
     // The format's only no-data is NaN.
     let stored_as = samples.nodata.map_or(samples.stored_as, |_| samples.stored_as.as_float());
     let order = if stored_as.bytes == 1 { '|' } else { '<' };
-    let (dtype, rows, cols) = (stored_as.dtype(), samples.shape().rows(), samples.shape().cols());
-    let fields = format!(
-        "{{'descr': '{order}{dtype}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}"
-    );
+    let sides = Vec::from_iter(samples.shape().sides().map(|side| side.to_string())).join(", ");
+    let dtype = stored_as.dtype();
+    let fields =
+        format!("{{'descr': '{order}{dtype}', 'fortran_order': False, 'shape': ({sides}), }}");
     let length = HEADER_BYTES - MAGIC_AND_VERSION.len() - size_of::<u16>();
     out.write_all(MAGIC_AND_VERSION)?;
     out.write_all(&(length as u16).to_le_bytes())?;

@@ -1,14 +1,15 @@
 //! A grid of numbers, to a file of any format.
 
-use grid_core::{Cell, Mask, Monitor, Number, ValuesView};
+use grid_core::{Cell, CellSize, Mask, Monitor, Number, ValuesView};
 
 use super::destination::Destination;
 use super::format::{Compression, OutputFormat, TiffOptions};
 use super::npy;
 use super::samples::Samples;
 use super::text::{self, Spelling};
+use crate::geo::unit::Calibration;
 use crate::sample::{Kind, SampleType};
-use crate::{Error, Georeference, Warning};
+use crate::{Error, Georeference, Unit, Warning};
 
 /// Writes a grid of numbers, in the format that the destination's extension names.
 ///
@@ -19,6 +20,8 @@ use crate::{Error, Georeference, Warning};
 /// | `.json` | `null` | `null` |
 /// | `.tif` | NaN, or an integer that no cell holds | no-data, unless [kept](Self::keep_infinity) |
 /// | `.asc` | −9999, or another number that no cell holds | no-data |
+///
+/// A volume is written as `.npy`, `.json`, or a `.tif` stack as ImageJ writes one.
 ///
 /// Time is linear in the cells, which are encoded in parallel. Memory is a few megabytes a thread.
 ///
@@ -90,6 +93,12 @@ impl<'a> RasterWriter<'a> {
         self
     }
 
+    /// The size of a volume's cells, which a `.tif` stack keeps.
+    pub fn cell_size(mut self, cell_size: CellSize, unit: Unit) -> Self {
+        self.layout.calibration = Calibration { cell_size, unit };
+        self
+    }
+
     /// How a GeoTIFF is compressed. Other formats are never compressed.
     pub fn compression(mut self, compression: Compression) -> Self {
         self.layout.compress = compression;
@@ -113,6 +122,7 @@ impl<'a> RasterWriter<'a> {
     pub fn write(&self, destination: &Destination) -> Result<Vec<Warning>, Error> {
         let Self { values, stored_as, ref monitor, .. } = *self;
         let shape = values.shape();
+        destination.check_holds(shape)?;
         let layers = [self.nodata.map(Mask::shape), self.georeference.map(Georeference::shape)];
         layers.into_iter().flatten().try_for_each(|layer| shape.check_same(layer))?;
         let nodata = self.nodata.filter(|nodata| !nodata.is_empty());
@@ -142,6 +152,9 @@ impl<'a> RasterWriter<'a> {
                 let spelling =
                     Spelling { start, always_exponent: shape.cols() == 1, ..Spelling::SPACED };
                 text::write(&samples, &spelling, out)
+            }
+            OutputFormat::Json if shape.is_volume() => {
+                text::write(&samples, &Spelling::JSON_VOLUME, out)
             }
             OutputFormat::Json => text::write(&samples, &Spelling::JSON, out),
             #[cfg(feature = "gis")]

@@ -11,7 +11,8 @@ use crate::{Error, Georeference, Warning};
 
 /// Writes a route, in the format that the destination's extension names.
 ///
-/// - `.csv` has a header, then `row,col` and, on a georeferenced map, `x,y`.
+/// - `.csv` has a header, then `row,col` and, on a georeferenced map, `x,y`. In a volume it has
+///   `slice,row,col`.
 /// - `.geojson` has a line through the cells' centres, with the figures as its properties, and a
 ///   point at the pinch. It is in longitude and latitude where the map's CRS can be converted, and
 ///   otherwise in the map's coordinates, with a warning.
@@ -148,6 +149,10 @@ impl<'a> RouteWriter<'a> {
                     None => route_csv::write_cells(&self.lines, georeference, out),
                 })?;
                 Ok(Vec::new())
+            }
+            OutputFormat::GeoJson if self.lines.iter().any(Line::is_in_volume) => {
+                let error = Error::invalid("GeoJSON cannot hold a route through a volume");
+                Err(error.with_mend("end the name in .csv").in_file(destination.path()))
             }
             #[cfg(feature = "gis")]
             OutputFormat::GeoJson => {

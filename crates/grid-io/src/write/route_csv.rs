@@ -12,9 +12,13 @@ pub(super) fn write_cells(
 ) -> io::Result<()> {
     let several = lines.len() > 1;
     let coordinates = if georeference.is_some() { ",x,y" } else { "" };
-    writeln!(out, "row,col{coordinates}{}", if several { ",route" } else { "" })?;
+    let slice = if lines.iter().any(Line::is_in_volume) { "slice," } else { "" };
+    writeln!(out, "{slice}row,col{coordinates}{}", if several { ",route" } else { "" })?;
     for (number, line) in lines.iter().enumerate() {
-        for vertex in line.course.vertices() {
+        for (at, vertex) in line.course.vertices().enumerate() {
+            if let Some(slice) = line.course.cells.get(at).and_then(|cell| cell.slice()) {
+                write!(out, "{slice},")?;
+            }
             write!(out, "{},{}", vertex.row, vertex.col)?;
             if let Some(georeference) = georeference {
                 let Point { x, y } = georeference.rounded_centre(vertex);

@@ -199,8 +199,10 @@ fn runs<T: Sample>(view: GridView<'_, T>, mut cells: Range<usize>) -> impl Itera
     std::iter::from_fn(move || {
         let first = cells.clone().next()?;
         let cell = view.shape().cell_at(first);
-        let rest =
-            view.as_slice().map_or_else(|| &view.row(cell.row)[cell.col..], |all| &all[first..]);
+        let rest = view.as_slice().map_or_else(
+            || &view.row(view.shape().stacked_row(cell))[cell.col..],
+            |all| &all[first..],
+        );
         let run = &rest[..rest.len().min(cells.len())];
         cells.start += run.len();
         Some(run)

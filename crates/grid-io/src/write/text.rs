@@ -9,7 +9,7 @@ use crate::Error;
 use crate::sample::{Sample, call_as};
 
 /// No number is longer, with what separates it from the next.
-const MOST_BYTES_PER_CELL: usize = 32;
+const MOST_BYTES_PER_CELL: usize = 36;
 
 /// How a format spells a raster.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ pub(super) struct Spelling<'a> {
     pub start: &'a str,
     pub between_cells: u8,
     pub between_rows: &'a str,
+    pub between_slices: &'a str,
     pub end: &'a str,
     pub nodata: &'a str,
     /// Whether infinity is `inf`, and not no-data.
@@ -31,6 +32,7 @@ impl Spelling<'_> {
         start: "",
         between_cells: b',',
         between_rows: "\n",
+        between_slices: "\n",
         end: "\n",
         nodata: "nan",
         has_infinity: true,
@@ -44,6 +46,14 @@ impl Spelling<'_> {
         nodata: "null",
         has_infinity: false,
         ..Self::CSV
+    };
+
+    pub(super) const JSON_VOLUME: Self = Self {
+        start: "[[[",
+        between_rows: "],\n  [",
+        between_slices: "]],\n [[",
+        end: "]]]\n",
+        ..Self::JSON
     };
 
     #[inline]
@@ -77,7 +87,7 @@ fn write_values<T: Sample>(
     spelling: &Spelling<'_>,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let cols = samples.shape().cols();
+    let (cols, slice_cells) = (samples.shape().cols(), samples.shape().flat().area());
     let encode = |Piece { cells, values, bytes: text }: &mut Piece<T>| {
         reserve(text, values.len() * MOST_BYTES_PER_CELL)?;
         let mut col = cells.start % cols;
@@ -85,7 +95,12 @@ fn write_values<T: Sample>(
             if col > 0 {
                 text.push(spelling.between_cells);
             } else if index > 0 {
-                text.extend_from_slice(spelling.between_rows.as_bytes());
+                let between = if index % slice_cells == 0 {
+                    spelling.between_slices
+                } else {
+                    spelling.between_rows
+                };
+                text.extend_from_slice(between.as_bytes());
             }
             if samples.nodata.is_some_and(|nodata| nodata.bit(index)) {
                 text.extend_from_slice(spelling.nodata.as_bytes());

@@ -19,7 +19,7 @@ fn a_header_that_lies_or_cannot_be_honoured_is_refused() {
         png(64, 64, Grayscale, Eight, &Vec::from_iter((0..4096).map(|at| (at * at / 7) as u8)));
     for (bytes, naming) in [
         (npy("<c8", false, "(1, 1)", &[0; 8]), "c8"),
-        (npy("|u1", false, "(2, 3, 47)", &[]), "(2, 3, 47)"),
+        (npy("|u1", false, "(2, 2, 3, 47)", &[]), "(2, 2, 3, 47)"),
         (npy("|u1", false, "(0, 3)", &[]), "empty"),
         (npy("|u1", false, "(30000, 30000)", &[0]), "cut short"),
         (npy("|u1", false, "(40000, 40000)", &[0]), "`max_cells(1600000000)"),

@@ -37,3 +37,4 @@ mod text;
 mod tiff_builder;
 mod vector_files;
 mod vectors;
+mod volumes;

@@ -197,11 +197,15 @@ impl Field for PlaceId {
 
 impl Field for Cell {
     fn write<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        [self.row, self.col].serialize(out)
+        match self.slice() {
+            Some(_) => self.axes().serialize(out),
+            None => [self.row, self.col].serialize(out),
+        }
     }
 
     fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        <[usize; 2]>::deserialize(input).map(|[row, col]| Self::new(row, col))
+        let cell = Self::from_indices(&Vec::deserialize(input)?);
+        cell.ok_or_else(|| D::Error::custom("a cell has two indices or three"))
     }
 }
 

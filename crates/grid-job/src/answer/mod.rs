@@ -78,6 +78,8 @@ record! {
 
         /// The map's format.
         format: Option<Format>,
+        /// Its depth, if it is a volume.
+        slices: Option<usize>,
         /// Its height.
         rows: Option<usize>,
         /// Its width.
@@ -87,7 +89,7 @@ record! {
         value_type: Option<String>,
         /// The lowest and highest of them.
         range: Option<Nullable<Vec<f64>>>,
-        /// A cell's width and height.
+        /// A cell's width and height, and in a volume its depth.
         cell_size: Option<Vec<f64>>,
         /// The least x and y, and the greatest.
         extent: Option<Nullable<Vec<f64>>>,

@@ -9,6 +9,7 @@ mod client;
 mod ends;
 mod patch;
 mod search;
+mod slabs;
 mod surface;
 mod task;
 mod tiling;

@@ -100,6 +100,7 @@ impl Solution {
 
 fn write_numbers(numbers: RasterWriter<'_>, file: &Destination, job: &Job) -> Result<Vec<Message>> {
     let numbers = (numbers.georeference(job.setup.context.georeference()))
+        .cell_size(job.terrain().cell_size(), job.setup.context.unit)
         .set(job.setup.options.compress, RasterWriter::compression);
     Ok(messages(&numbers.write(file)?))
 }

@@ -50,7 +50,10 @@ impl Solution {
                     _ => true,
                 };
                 let picture = picture.hazards(job.setup.options.names_hazards() || are_marks);
-                return show(picture.shade("value", value_of(map.values())));
+                // With no shade, a volume is seen through.
+                let has_shade = !(are_marks && context.shape.is_volume());
+                let values = has_shade.then(|| value_of(map.values()));
+                return show(picture.set(values, |it, values| it.shade("value", values)));
             }
         };
         show(
@@ -88,7 +91,10 @@ impl Solution {
                     .shade(&label, move |cell| value(cell) / per_unit);
                 match job.setup.options.signed {
                     true => picture.signed(true).hazards(false).walls("", &nothing),
-                    false => picture,
+                    false => picture.set(
+                        job.setup.options.labels.then_some(job.terrain().hazards()),
+                        |it, background| it.walls("background", background),
+                    ),
                 }
             }
             Raster::Nearest => {
@@ -261,6 +267,8 @@ fn plan_shade<'a>(picture: Picture<'a>, job: &'a Job, plan: &'a Plan) -> Result<
         picture.set(heights(job), |it, at| it.relief(&job.setup.context.label("height"), at));
     if ((rates.is_none() && is_level) || job.setup.question == Question::Safest)
         && plan.has_hazards()
+        // A section would hide most of what a route goes round.
+        && !job.terrain().shape().is_volume()
     {
         let field = plan.planner.field()?;
         let (label, per_unit) = length_scale(&job.setup.context, "clearance");

@@ -1,12 +1,31 @@
 //! `field`: every cell's clearance.
 
-use grid_core::{Border, Terrain};
+use grid_core::{Border, Terrain, Values, ValuesView};
 use grid_field::Transform;
+use grid_io::Map;
 
 use crate::error::about;
 use crate::observer::Warnings;
 use crate::set::Set;
 use crate::{Raster, Result, Setup, Solution, Word};
+
+/// As much of a map as a field needs.
+#[derive(Debug)]
+pub(crate) struct FieldMap {
+    pub(crate) terrain: Terrain,
+    labels: Option<Values>,
+}
+
+impl FieldMap {
+    pub(crate) fn new(map: Map, has_labels: bool) -> Self {
+        let (terrain, values) = map.into_terrain_and_values();
+        Self { terrain, labels: has_labels.then_some(values) }
+    }
+
+    pub(crate) fn transform(&self, setup: &Setup) -> Transform<'_> {
+        transform(setup, &self.terrain).set(self.labels.as_ref(), Transform::labels)
+    }
+}
 
 pub(crate) fn transform<'a>(setup: &Setup, terrain: &'a Terrain) -> Transform<'a> {
     Transform::new(setup.terms.metric.unwrap_or_default())
@@ -22,16 +41,16 @@ pub(crate) fn transform<'a>(setup: &Setup, terrain: &'a Terrain) -> Transform<'a
 
 pub(crate) fn solve(
     setup: &Setup,
-    terrain: &Terrain,
+    map: &FieldMap,
     warnings: &mut Warnings<'_>,
 ) -> Result<Solution> {
-    let transform = transform(setup, terrain);
+    let (transform, terrain) = (map.transform(setup), &map.terrain);
+    let target = if map.labels.is_some() { "another label" } else { "the nearest hazard" };
     let metric = match terrain.ground() {
         Some(_) => "on the ground",
         None => setup.terms.metric.unwrap_or_default().word(),
     };
-    let headline =
-        format!("{} to the nearest hazard ({metric}, in {})", quantity(setup), unit(setup));
+    let headline = format!("{} to {target} ({metric}, in {})", quantity(setup), unit(setup));
     let mut solution = setup.solution(setup.terms.clone(), headline);
     if setup.wants(Raster::Distances) {
         solution.rasters.push((Raster::Distances, transform.values(terrain.hazards())?));
@@ -44,10 +63,22 @@ pub(crate) fn solve(
         && terrain.outside().hazards.is_empty()
         && terrain.border() == Border::Open
     {
-        let text = "it has no hazard, so every distance is infinite";
-        warnings.add(about(&setup.context.name, text));
+        let lack = match &map.labels {
+            Some(labels) => is_uniform(labels.view()).then_some("one label and no background"),
+            None => Some("no hazard"),
+        };
+        if let Some(lack) = lack {
+            warnings.add(about(
+                &setup.context.name,
+                format!("it has {lack}, so every distance is infinite"),
+            ));
+        }
     }
     Ok(solution)
+}
+
+fn is_uniform(values: ValuesView<'_>) -> bool {
+    grid_core::with_view!(values, view => view.rows().flatten().all(|value| *value == view.row(0)[0]))
 }
 
 pub(crate) fn quantity(setup: &Setup) -> &'static str {

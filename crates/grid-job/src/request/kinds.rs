@@ -8,7 +8,7 @@ use grid_io::{Burn, CostTable, Crs, Extent, Legend, Nodata, Point, ValueList};
 
 use super::source::{Source, Table};
 use super::spec::{Form, Syntax};
-use super::types::{BurnOption, End, SlopeRule};
+use super::types::{BurnOption, CellSides, End, SlopeRule};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::words::Word;
@@ -103,8 +103,9 @@ fn ends(value: &Value, parse: impl Fn(&Value) -> Result<End>) -> Result<Vec<End>
 }
 
 fn cell(value: &Value) -> Result<End> {
-    let [row, col] = must(value.tuple(), "write a row and a column, such as 3,14")?;
-    if [row, col].iter().any(|index| *index < 0.0 || index.fract() != 0.0) {
+    let need = "write a row and a column, such as 3,14, or in a volume a slice and those";
+    let indices = must(value.numbers().filter(|indices| matches!(indices.len(), 2 | 3)), need)?;
+    if indices.iter().any(|index| *index < 0.0 || index.fract() != 0.0) {
         return Err(Error::invalid(message![
             "rows and columns are whole numbers from 0; for the map's coordinates, use ",
             setting("start_xy"),
@@ -112,7 +113,12 @@ fn cell(value: &Value) -> Result<End> {
             setting("goal_xy"),
         ]));
     }
-    Ok(End::Cell(Cell::new(row as usize, col as usize)))
+    let at = |axis: usize| indices[axis] as usize;
+    Ok(End::Cell(if indices.len() == 2 {
+        Cell::new(at(0), at(1))
+    } else {
+        Cell::in_slice(at(0), at(1), at(2))
+    }))
 }
 
 fn point(value: &Value) -> Result<Point> {
@@ -138,17 +144,27 @@ pub(super) const BOUNDS: Kind<Extent> =
         Ok(Extent::new(Point::new(left, bottom), Point::new(right, top))?)
     });
 
-pub(super) const CELL_SIZE: Kind<CellSize> =
-    Kind::new(Form::Text, "W[,H]", "float | tuple[float, float]", |value| {
-        let size = match value.numbers().as_deref() {
-            Some(&[side]) => CellSize::square(side).ok(),
-            Some(&[width, height]) => CellSize::new(width, height).ok(),
-            _ => None,
-        };
-        must(
-            size,
-            "a cell's size is one or two numbers from 1e-100 to 1e100, such as 0.05 or 30,20",
-        )
+/// From the width, the height and the depth, or the first few.
+fn cell_sides(sides: Option<Vec<f64>>) -> Result<CellSides> {
+    let sides = sides.unwrap_or_default();
+    let size = match sides[..] {
+        [side] => CellSize::square(side).ok(),
+        [width, height] => CellSize::new(width, height).ok(),
+        [width, height, depth] => CellSize::cuboid(width, height, depth).ok(),
+        _ => None,
+    };
+    let need = "a cell's size is up to three numbers from 1e-100 to 1e100, such as 0.05 or 30,20";
+    must(size.map(|size| CellSides { size, count: sides.len() }), need)
+}
+
+pub(super) const CELL_SIZE: Kind<CellSides> =
+    Kind::new(Form::Text, "W[,H[,D]]", "float | tuple[float, float]", |value| {
+        cell_sides(value.numbers())
+    });
+
+pub(super) const SAMPLING: Kind<CellSides> =
+    Kind::new(Form::Text, "N,…", "float | Numbers", |value| {
+        cell_sides(value.numbers().map(|sides| sides.into_iter().rev().collect()))
     });
 
 pub(super) const NODATA: Kind<Nodata> =

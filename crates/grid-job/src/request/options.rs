@@ -116,7 +116,8 @@ impl Options {
 
     /// One that has no meaning on the ground.
     pub(crate) fn needing_flat_map(&self) -> Option<Setting> {
-        let switch = ["equal_steps", "squared"].into_iter().find(|keyword| self.is_given(keyword));
+        let switch =
+            ["equal_steps", "squared", "labels"].into_iter().find(|keyword| self.is_given(keyword));
         let metric = self.metric.filter(|&metric| metric != Metric::Euclidean);
         switch.map(setting).or(metric.map(|metric| setting("metric").to_text(metric.word())))
     }

@@ -1,15 +1,16 @@
 //! A request, and the options that cannot be honoured together or alone.
 
 use grid_core::internal::setting;
-use grid_core::{Charge, Message, Metric, Moves, message};
+use grid_core::{CellSize, Charge, Message, Metric, Moves, Shape, message};
 use grid_io::Obstacles;
 
 use super::question::{Question, Raster};
 use super::source::Source;
 use super::spec::OptionSpec;
 use super::table::Options;
-use super::types::Pairs;
+use super::types::{CellSides, Pairs};
 use crate::error::{Error, Result};
+use crate::spelling::Spelling;
 use crate::words::Word;
 
 /// An option, those that it excludes, and why.
@@ -35,7 +36,13 @@ const CLASHES: &[(&str, &str, &str)] = &[
     ("equal_steps", "dem slope_cost max_grade height_scale", "a slope needs a step's true length"),
     ("or_nearest", "pairs corridor check", "that needs a route to reach its goal"),
     ("ground", "no_ground", "each undoes the other"),
-    ("ground", "cell_size", "cells on the ground have no one size"),
+    ("ground", "cell_size sampling", "cells on the ground have no one size"),
+    ("cell_size", "sampling", "each gives the size of a cell"),
+    (
+        "labels",
+        "hazards hazard_values obstacles walls wall_values nearest",
+        "each cell is measured to the other labels",
+    ),
     ("value_only", "waypoints repaired", "that needs the route"),
     ("radius", "cut_corners", "a disc cannot cut a corner"),
     (
@@ -52,6 +59,10 @@ const NEED_STEPS: &[(&str, &str)] = &[
     ("dem slope_cost max_grade height_scale", "slopes are measured step by step"),
     ("waypoints", "the answer's `line` already has the straight segments"),
 ];
+
+/// The options that have no meaning in a volume.
+const NEED_FLAT_MAP: &str = "start_xy goal_xy start_lonlat goal_lonlat dem slope_cost max_grade \
+                             height_scale ground crs";
 
 /// All that a [`Job`](crate::Job) is given.
 #[derive(Clone, Debug)]
@@ -170,6 +181,38 @@ impl Request {
             message![setting("start_costs"), need]
         } else {
             return None;
+        })
+    }
+}
+
+impl Options {
+    /// Checks what depends on whether the map, of this `shape`, is a volume. Gives the size of a cell.
+    pub(crate) fn check_dimensions(
+        &self,
+        shape: Shape,
+        spelling: Spelling,
+    ) -> Result<Option<CellSize>, Message> {
+        let flat_only = NEED_FLAT_MAP.split(' ').find(|keyword| self.is_given(keyword));
+        if let Some(keyword) = flat_only.filter(|_| shape.is_volume()) {
+            let cause = " needs a flat map, and this one is a volume; take one slice with ";
+            return Err(message![setting(keyword), cause, setting("slice").to("N")]);
+        }
+        let Some(CellSides { size, count }) = self.cell_size else { return Ok(None) };
+        let option = setting(if self.is_given("sampling") { "sampling" } else { "cell_size" });
+        // Python's arrays have the depth first, so `(2, 0.3, 0.3)` would be misread in silence.
+        let is_backwards = spelling == Spelling::Keywords && option.name == "cell_size";
+        Err(match (shape.is_volume(), count) {
+            (_, 1) | (false, 2) => return Ok(Some(size)),
+            (true, _) if is_backwards => {
+                let sampling = setting("sampling").to_each(["D", "H", "W"]);
+                message![option, " takes one number on a volume; give three as ", sampling]
+            }
+            (true, 3) => return Ok(Some(size)),
+            (true, _) => message![option, " needs one number or three, as the map is a volume"],
+            (false, _) if self.slice.is_some() && !is_backwards => {
+                return Ok(CellSize::new(size.width(), size.height()).ok());
+            }
+            (false, _) => message![option, " needs one number or two, as the map is flat"],
         })
     }
 }

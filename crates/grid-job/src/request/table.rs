@@ -4,7 +4,7 @@
 //! An option's comment is its help. The first paragraph must fit a line of `-h`, and `{keyword}`
 //! names another option.
 
-use grid_core::{Border, CellSize, Charge, Metric, Moves, Shape};
+use grid_core::{Border, Charge, Metric, Moves, Shape};
 use grid_io::{
     Compression, CostTable, Crs, Extent, Format, Legend, Nodata, Obstacles, Unknown, ValueList,
 };
@@ -15,7 +15,7 @@ use super::kinds::*;
 use super::question::Question::{self, *};
 use super::source::{Source, Table};
 use super::spec::{Fronts, OptionSpec};
-use super::types::{BurnOption, End, Pairs, SlopeRule};
+use super::types::{BurnOption, CellSides, End, Pairs, SlopeRule};
 use super::value::Value;
 use crate::error::Result;
 use crate::set::Set;
@@ -35,6 +35,8 @@ const ALL: Questions = &[Safest, Route, Cheapest, Tradeoff, Walk, Arrows, Bottle
 options! {
     "Ends" {
         /// The start [default: S, or the top left]
+        ///
+        /// A cell of a volume is SLICE,ROW,COL.
         start: Vec<End> = CELLS, ROUTES, flag("from"), in_chunks();
         /// The goal [default: G, or the bottom right]
         goal: Vec<End> = CELLS, ROUTES, flag("to"), in_chunks();
@@ -101,6 +103,10 @@ options! {
         squared: bool = SWITCH, &[Field], in_chunks();
         /// Make distances negative inside hazards
         signed: bool = SWITCH, &[Field], in_chunks();
+        /// Take the values as labels, and measure to the nearest other one
+        ///
+        /// A cell that is 0 or no-data is background, and has the distance 0.
+        labels: bool = SWITCH, &[Field];
         /// Write each cell's nearest hazard as a raster
         ///
         /// A cell holds row * cols + col of the hazard, or -1 if there is none on the map.
@@ -155,7 +161,7 @@ options! {
         ///
         /// Through the sides; also diagonally; also as a knight; or in any direction, which gives a
         /// `line` and approximate costs. The default is 4 on a plain grid and in `walk`, and
-        /// otherwise 8.
+        /// otherwise 8. In a volume they are 6, 18 or 26: through faces; also edges; also corners.
         moves: Option<Moves> = choice::<Moves>("N"), STEPPED, in_chunks();
         /// Let a step cut the corner of a wall or a barrier, as GRASS and scikit-image do
         cut_corners: bool = SWITCH, STEPPED, in_chunks();
@@ -237,10 +243,14 @@ options! {
         /// Take only this part of the map, in its coordinates
         bounds: Option<Extent> = BOUNDS, ALL;
         /// The size of a cell, in place of the map's own
-        cell_size: Option<CellSize> = CELL_SIZE, ALL, in_chunks();
+        cell_size: Option<CellSides> = CELL_SIZE, ALL, in_chunks();
+        /// The same, with a number for each of the array's axes in turn, as in SciPy
+        sampling where cell_size = SAMPLING, ALL, only(Fronts::Python), in_chunks();
+        /// Take this slice of a volume, from 0, as a flat map
+        slice: Option<usize> = count::<usize>(), ALL;
         /// A no-data value, or none to ignore the map's own
         nodata: Option<Nodata> = NODATA, ALL, in_chunks();
-        /// The band of a GeoTIFF [default: 1]
+        /// The band of a GeoTIFF [default: 1], or a stack's channel
         band: Option<usize> = from_one_to::<{ u16::MAX as usize }>(), ALL;
         /// The coordinate system, in place of the map's own
         crs: Option<Crs> = CRS, ALL, in_chunks();

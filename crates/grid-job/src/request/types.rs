@@ -1,6 +1,6 @@
 //! The types of options that no library has.
 
-use grid_core::Cell;
+use grid_core::{Cell, CellSize};
 use grid_io::{Burn, CostTable, Point};
 
 use super::source::{Source, Table};
@@ -9,12 +9,20 @@ use crate::words::words;
 /// A start or a goal, as it was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
-    /// A row and a column.
+    /// A row and a column, after a slice in a volume.
     Cell(Cell),
     /// In the map's coordinates.
     Point(Point),
     /// A longitude and a latitude on WGS 84.
     LonLat(Point),
+}
+
+/// The size of a cell, as it was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellSides {
+    pub(crate) size: CellSize,
+    /// How many numbers there were. One stands for every side.
+    pub(crate) count: usize,
 }
 
 /// Which pairs of places are joined.

@@ -1,5 +1,7 @@
 //! Which axis is swept, and what a gap along each adds to a level.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, SimdBase, SimdElement, f64x8, u32x16};
 use grid_core::{CellSize, Error, Mask, Shape};
 
@@ -89,8 +91,17 @@ impl Axes {
 
     /// Sweeps down the rows if that makes the planes smaller.
     pub(super) fn with_small_planes(self) -> Self {
-        let is_thin = self.swept.len < self.lines.len || self.is_flat;
-        if is_thin { Self { swept: self.lines, lines: self.swept, ..self } } else { self }
+        self.sweeping(usize::from(self.swept.len < self.lines.len || self.is_flat))
+    }
+
+    /// Sweeps the slices if `axis` is 0, and otherwise the rows.
+    pub(super) fn sweeping(self, axis: usize) -> Self {
+        if axis == 0 { self } else { Self { swept: self.lines, lines: self.swept, ..self } }
+    }
+
+    /// The same, with so many `planes`.
+    pub(super) fn with_planes(self, planes: usize) -> Self {
+        Self { swept: Axis { len: planes, ..self.swept }, ..self }
     }
 
     /// The row of the stacked grid that is this `line` of this `plane`.
@@ -106,18 +117,19 @@ impl Axes {
         all.iter().all(|axis| axis.step == 1.0) && longest < u32::FAR.into()
     }
 
-    /// A flat mask with a row for each plane. `bits` gives a word of a line of a plane.
+    /// A flat mask with a row for each of `planes`. `bits` gives a word of a line of a plane.
     pub(super) fn mask(
         self,
+        planes: Range<usize>,
         bits: impl Fn(usize, usize, usize) -> u64 + Sync,
     ) -> Result<Mask, Error> {
         let cols = self.cols.len;
-        Mask::from_row_words(Shape::new(self.swept.len, self.lines.len * cols)?, |plane, words| {
+        Mask::from_row_words(Shape::new(planes.len(), self.lines.len * cols)?, |plane, words| {
             words.fill(0);
             for line in 0..self.lines.len {
                 let (first, shift) = (line * cols / WORD, line * cols % WORD);
                 for word in 0..cols.div_ceil(WORD) {
-                    let spread = u128::from(bits(plane, line, word)) << shift;
+                    let spread = u128::from(bits(planes.start + plane, line, word)) << shift;
                     words[first + word] |= spread as u64;
                     if let Some(next) = words.get_mut(first + word + 1) {
                         *next |= (spread >> WORD) as u64;

@@ -3,6 +3,8 @@
 //! Along each axis, a cell's level is the lesser of the usual envelope and of the level of its gap to
 //! another label. The envelope need not stop there, as every site beyond is farther than that gap.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use grid_core::internal::{Buffer, pack_word, simd};
 use grid_core::{Error, GridView, Mask, Number, ValuesView, dispatch, with_view};
@@ -42,10 +44,15 @@ fn compare<T: Number>(labels: GridView<T>, axis: Axis, row: usize, words: &mut [
     });
 }
 
-/// For each plane, the cells that have a hazard or another label in the plane before or after.
-pub(super) fn rims(labels: ValuesView, hazards: &Mask, axes: Axes) -> Result<Mask, Error> {
+/// For each of `planes`, the cells that have a hazard or another label in the plane before or after.
+pub(super) fn rims(
+    labels: ValuesView,
+    hazards: &Mask,
+    axes: Axes,
+    planes: Range<usize>,
+) -> Result<Mask, Error> {
     let changes = changes(labels, axes.swept)?;
-    axes.mask(|plane, line, word| {
+    axes.mask(planes, |plane, line, word| {
         let bits = |mask: &Mask, plane: usize| {
             if plane < axes.swept.len { mask.row_word(axes.row(plane, line), word) } else { 0 }
         };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use grid_core::internal::{Buffer, Meter, for_each, push};
-use grid_core::{Grid, Monitor, Stage, Values};
+use grid_core::{Grid, Monitor, Shape, Stage, Values};
 
 use super::codec::Codec;
 use super::errors::damaged;
@@ -18,27 +18,42 @@ use crate::{Cause, Error};
 /// How much is unpacked at once: a usual tile, and little enough to stay in the cache.
 const BATCH_BYTES: usize = 1 << 20;
 
-/// Absent blocks get `nodata`, or 0.
+/// Gives values of `shape`, with a slice from each of `pages`, which have one type. Absent blocks get
+/// `nodata`, or 0.
 pub(super) fn decode(
-    layout: &BlockLayout,
+    pages: &[BlockLayout],
+    shape: Shape,
     input: &Input,
     nodata: Option<f64>,
     monitor: &Monitor,
 ) -> Result<Values, Error> {
-    fn decode_as<T: Sample>(band: &Band<'_>, nodata: Option<f64>) -> Result<Values, Error> {
-        let mut values = Buffer::<T>::zeroed(band.layout.window.shape.area())?;
+    fn decode_as<T: Sample>(
+        shape: Shape,
+        nodata: Option<f64>,
+        fill: &Fill<'_>,
+    ) -> Result<Values, Error> {
+        let mut values = Buffer::<T>::zeroed(shape.area())?;
         let blank = nodata.map(T::from_f64).unwrap_or_default();
-        band.fill(bytemuck::cast_slice_mut(&mut values), bytemuck::bytes_of(&blank))?;
-        Ok(Grid::from_buffer(band.layout.window.shape, values)?.into())
+        fill(bytemuck::cast_slice_mut(&mut values), bytemuck::bytes_of(&blank))?;
+        Ok(Grid::from_buffer(shape, values)?.into())
     }
-    let meter = Meter::new(monitor, Stage::Reading, layout.window.shape.area());
-    call_as!(layout.sample_type, decode_as(&Band { layout, input, meter }, nodata))
+    let meter = &Meter::new(monitor, Stage::Reading, shape.area());
+    let fill = |bytes: &mut [u8], blank: &[u8]| {
+        let slices = bytes.chunks_mut(shape.flat().area() * blank.len()).zip(pages);
+        for_each(shape.area(), slices, |(slice, layout)| {
+            Band { layout, input, meter }.fill(slice, blank)
+        })
+    };
+    call_as!(pages[0].sample_type, decode_as(shape, nodata, &fill))
 }
+
+/// Fills the bytes of all the values. It is also given those of a blank one.
+type Fill<'a> = dyn Fn(&mut [u8], &[u8]) -> Result<(), Error> + 'a;
 
 struct Band<'a> {
     layout: &'a BlockLayout,
     input: &'a Input,
-    meter: Meter<'a>,
+    meter: &'a Meter<'a>,
 }
 
 impl Band<'_> {

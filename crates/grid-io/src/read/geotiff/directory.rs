@@ -13,6 +13,8 @@ use crate::tiff::field_type;
 pub(super) struct Directory<'a> {
     file: File<'a>,
     table: Buffer<u8>,
+    /// Where it is in the file.
+    pub offset: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl<'a> File<'a> {
             return Err(damaged("it has no table of tags where its header says"));
         }
         let table = self.fetch(offset + count_bytes, count * self.entry_bytes() + self.word)?;
-        Ok(Directory { file: self, table })
+        Ok(Directory { file: self, table, offset })
     }
 }
 
@@ -81,6 +83,16 @@ impl<'a> Directory<'a> {
         (offset != 0).then(|| self.file.directory_at(offset)).transpose()
     }
 
+    /// How many bytes and values a reader of all its tags may have to fetch.
+    pub(super) fn weight(&self) -> usize {
+        let file = self.file;
+        let entries = self.table.chunks_exact(file.entry_bytes());
+        let counts = entries.map(|entry| file.number(&entry[4..][..file.word]));
+        counts
+            .filter(|&count| count <= file.input.len())
+            .fold(self.table.len(), usize::saturating_add)
+    }
+
     pub(super) fn input(&self) -> &'a Input {
         self.file.input
     }
@@ -92,7 +104,8 @@ impl<'a> Directory<'a> {
     /// Empty if the tag is absent, as are the other lists.
     pub(super) fn integers(&self, tag: u16) -> Result<Vec<usize>, Error> {
         self.list(tag, |field_type, bytes| {
-            (field_type != field_type::DOUBLE).then(|| self.file.number(bytes))
+            (![field_type::DOUBLE, field_type::RATIONAL].contains(&field_type))
+                .then(|| self.file.number(bytes))
         })
     }
 
@@ -110,6 +123,16 @@ impl<'a> Directory<'a> {
             field_type::FLOAT => Some(f32::from_bits(self.file.bits(bytes) as u32).into()),
             _ => None,
         })
+    }
+
+    /// One over the tag's fraction, which is rounded only once.
+    pub(super) fn reciprocal(&self, tag: u16) -> Result<Option<f64>, Error> {
+        let all = self.list(tag, |field_type, bytes| {
+            let (over, under) = bytes.split_at(bytes.len() / 2);
+            let reciprocal = self.file.bits(under) as f64 / self.file.bits(over) as f64;
+            (field_type == field_type::RATIONAL).then_some(reciprocal)
+        });
+        Ok(all?.first().copied())
     }
 
     pub(super) fn bytes(&self, tag: u16) -> Result<Vec<u8>, Error> {

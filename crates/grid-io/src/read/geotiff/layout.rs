@@ -33,6 +33,8 @@ pub(super) struct BlockLayout {
     blocks: Vec<Range<usize>>,
     /// The first block that has a place in the file and no length, which may be a writer's slip.
     doubtful_block: Option<Block>,
+    /// The bytes that the blocks unpack to.
+    pub unpacked: usize,
 }
 
 pub(super) fn band_count(directory: &Directory<'_>) -> Result<usize, Error> {
@@ -107,9 +109,11 @@ impl BlockLayout {
             block_cols,
             blocks: Vec::new(),
             doubtful_block: None,
+            unpacked: 0,
         };
         layout.locate_blocks(directory, plane)?;
-        layout.check_expansion(directory.input().len(), options)?;
+        layout.unpacked = layout.count_unpacked()?;
+        check_unpacked(layout.unpacked, directory.input().len(), options)?;
         Ok(layout)
     }
 
@@ -205,9 +209,8 @@ impl BlockLayout {
         Ok(())
     }
 
-    /// Refuses blocks too short for their cells, and padding or other bands that would make the
-    /// work far more than the limit on cells allows.
-    fn check_expansion(&self, file_bytes: usize, options: &ReadOptions) -> Result<(), Error> {
+    /// Refuses blocks that are too short for their cells.
+    fn count_unpacked(&self) -> Result<usize, Error> {
         let mut total = 0usize;
         for (block, bytes) in self.touched().zip(&self.blocks).filter(|(_, at)| !at.is_empty()) {
             let needed = self.needed_bytes(block);
@@ -219,19 +222,28 @@ impl BlockLayout {
             }
             total = total.saturating_add(needed);
         }
-        let allowed = options.max_cells.saturating_mul(16).max(file_bytes).max(1 << 28);
-        if total > allowed {
-            return Err(Error::invalid(format!(
-                "it would unpack to {total} bytes, over the limit of {allowed}"
-            ))
-            .with_mend(message!["save the one band alone, or raise ", setting("max_cells")]));
-        }
-        Ok(())
+        Ok(total)
     }
 }
 
+/// Refuses padding or other bands that would make the work far more than the limit on cells allows.
+pub(super) fn check_unpacked(
+    total: usize,
+    file_bytes: usize,
+    options: &ReadOptions,
+) -> Result<(), Error> {
+    let allowed = options.max_cells.saturating_mul(16).max(file_bytes).max(1 << 28);
+    if total > allowed {
+        return Err(Error::invalid(format!(
+            "it would unpack to {total} bytes, over the limit of {allowed}"
+        ))
+        .with_mend(message!["save the one band alone, or raise ", setting("max_cells")]));
+    }
+    Ok(())
+}
+
 /// The type to hold the values in, and their width in the file.
-fn sample_type(directory: &Directory<'_>) -> Result<(SampleType, usize), Error> {
+pub(super) fn sample_type(directory: &Directory<'_>) -> Result<(SampleType, usize), Error> {
     let of_every_band = |tag| match directory.shorts(tag)?[..] {
         [] => Ok(1),
         [first, ref others @ ..] if others.iter().all(|&other| other == first) => {

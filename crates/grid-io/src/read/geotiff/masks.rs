@@ -65,6 +65,6 @@ impl Masks<'_> {
             return Err(damaged("the mask has another shape than the raster"));
         }
         let layout = BlockLayout::new(image, band, self.window, self.options)?;
-        blocks::decode(&layout, image.input(), None, &self.options.monitor)
+        blocks::decode(&[layout], self.window.shape, image.input(), None, &self.options.monitor)
     }
 }

@@ -11,15 +11,20 @@ mod layout;
 mod lerc;
 mod masks;
 mod rows;
+mod stack;
 mod tags;
 mod unpack;
 
-use grid_core::internal::setting;
+use std::collections::HashSet;
+
+use grid_core::internal::{push, setting};
 use grid_core::message;
 
 use self::directory::Directory;
+use self::errors::damaged;
 use self::layout::{BlockLayout, band_count};
 use self::masks::Masks;
+use self::stack::Stack;
 use super::decoder::Decoder;
 use super::input::Input;
 use super::options::{Nodata, ReadOptions};
@@ -36,15 +41,25 @@ pub(super) const DECODER: Decoder = Decoder {
     read,
 };
 
-/// More than any file has overviews. The limit ends a chain of directories that loops.
-const MOST_DIRECTORIES: usize = 64;
+/// Pages may share the values of their tags, so a small file could take any time to read. None that is
+/// sound has so many values for each of its bytes.
+const MOST_WEIGHT: usize = 64;
 
 /// Bits of the subfile type.
 const OVERVIEW: usize = 1;
 const MASK: usize = 4;
 
 fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
-    let Images { main, mask, has_more_pages } = Images::of(input)?;
+    let Images { mut pages, mask } = Images::of(input)?;
+    let is_placed = [tag::TIEPOINTS, tag::TRANSFORMATION]
+        .iter()
+        .any(|&tag| pages[0].doubles(tag).is_ok_and(|it| !it.is_empty()));
+    if let Some(stack) = if is_placed { None } else { Stack::of(&pages)? } {
+        let mut layer = stack.read(&pages, options)?;
+        layer.warnings.extend(mask.map(|_| Warning::new("the masks of a stack are not read")));
+        return Ok(layer);
+    }
+    let (has_more_pages, main) = (pages.len() > 1, pages.swap_remove(0));
     let (bands, number) = (band_count(&main)?, options.band.unwrap_or(1));
     if !(1..=bands).contains(&number) {
         return Err(Error::invalid(format!("there is no band {number}")).with_mend(message![
@@ -65,10 +80,11 @@ fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
         Placement { transform: metadata.transform.map_or(pixels.transform, Affine::of), ..pixels };
     let window = options.window(&whole)?;
     let layout = BlockLayout::new(&main, band, window, options)?;
-    let values = blocks::decode(&layout, input, metadata.nodata, &options.monitor)?;
+    let warning = layout.warning();
+    let values = blocks::decode(&[layout], window.shape, input, metadata.nodata, &options.monitor)?;
     let mut layer = Layer::new(Format::GeoTiff, values);
     layer.window = window;
-    layer.warnings.extend(layout.warning());
+    layer.warnings.extend(warning);
     if options.nodata != Some(Nodata::None) {
         let masks = Masks { options, band, window };
         layer.masked = match mask {
@@ -114,31 +130,34 @@ fn count_pixels(layer: &mut Layer, image: &Directory<'_>) -> Result<(), Error> {
 
 /// The images of a file, without its overviews.
 struct Images<'a> {
-    main: Directory<'a>,
-    /// Zero where `main` has no data.
+    /// There is at least one.
+    pages: Vec<Directory<'a>>,
+    /// Zero where the first page has no data.
     mask: Option<Directory<'a>>,
-    has_more_pages: bool,
 }
 
 impl<'a> Images<'a> {
     fn of(input: &'a Input) -> Result<Self, Error> {
-        let (mut main, mut mask, mut has_more_pages) = (None, None, false);
-        let mut next = Some(Directory::first(input)?);
-        for _ in 0..MOST_DIRECTORIES {
-            let Some(image) = next else { break };
+        let (mut pages, mut mask, mut seen) = (Vec::new(), None, HashSet::new());
+        let (mut next, mut weight) = (Some(Directory::first(input)?), 0usize);
+        // A chain of directories may loop.
+        while let Some(image) = next.filter(|image| seen.insert(image.offset)) {
+            weight = weight.saturating_add(image.weight());
+            if weight / MOST_WEIGHT > input.len() + (1 << 18) {
+                return Err(damaged("its tables of tags claim far more than it holds"));
+            }
+            input.report(0)?;
             next = image.next()?;
             match image.integer(tag::SUBFILE_TYPE)?.unwrap_or(0) & (OVERVIEW | MASK) {
-                0 if main.is_some() => {
-                    has_more_pages = true;
-                    break;
-                }
-                0 => main = Some(image),
-                MASK => mask = mask.or(Some(image)),
+                0 => push(&mut pages, image)?,
+                MASK if pages.len() < 2 => mask = mask.or(Some(image)),
                 _ => {}
             }
         }
         // GDAL's `.ovr` files hold nothing but overviews.
-        let main = main.map_or_else(|| Directory::first(input), Ok)?;
-        Ok(Self { main, mask, has_more_pages })
+        if pages.is_empty() {
+            pages.push(Directory::first(input)?);
+        }
+        Ok(Self { pages, mask })
     }
 }

@@ -1,7 +1,7 @@
 //! The cells of a plain grid, as they are parsed.
 
 use grid_core::internal::{push, reserve};
-use grid_core::{Cell, Mask};
+use grid_core::{Cell, Mask, Shape};
 
 use crate::read::legend::Token;
 use crate::read::lex::PackedNumbers;
@@ -90,6 +90,10 @@ impl Cells {
         options: &ReadOptions,
     ) -> Result<Layer, Error> {
         let shape = options.shape(self.next_cell(cols).row, cols)?;
+        self.into_layer_of(format, shape)
+    }
+
+    pub(super) fn into_layer_of(self, format: Format, shape: Shape) -> Result<Layer, Error> {
         let mut layer = Layer::new(format, self.numbers.into_values(shape)?);
         if !self.obstacles.is_empty() {
             let mut obstacles = Mask::empty(shape);

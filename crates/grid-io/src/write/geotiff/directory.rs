@@ -1,4 +1,4 @@
-//! The table of tags at the end of a TIFF, and the header that points to it.
+//! The tables of tags at the end of a TIFF, one for each page, and the header that points to them.
 
 use std::io::{Seek, Write};
 
@@ -15,6 +15,7 @@ pub(super) struct Directory {
     strip_lengths: Vec<u64>,
 }
 
+#[derive(Clone)]
 struct Field {
     tag: u16,
     field_type: u16,
@@ -56,6 +57,11 @@ impl Directory {
         }
     }
 
+    pub(super) fn add_fraction(&mut self, tag: u16, [over, under]: [u32; 2]) {
+        let bytes = (u64::from(under) << 32 | u64::from(over)).to_le_bytes();
+        self.add(tag, field_type::RATIONAL, [bytes].into_iter());
+    }
+
     fn add_doubles(&mut self, tag: u16, values: &[f64]) {
         self.add(tag, field_type::DOUBLE, values.iter().map(|value| value.to_le_bytes()));
     }
@@ -89,41 +95,58 @@ impl Directory {
         self.add_text(GeoKeys::ASCII_TAG, &keys.ascii);
     }
 
-    /// Writes the directory at `end`, and the header that points to it. Past 4 GiB it is BigTIFF.
-    pub(super) fn finish(mut self, end: u64, out: &mut Sink<'_>) -> Result<(), Error> {
-        let lengths = std::mem::take(&mut self.strip_lengths);
-        let starts = lengths
-            .iter()
-            .scan(HEADER_BYTES, |next, length| Some(std::mem::replace(next, *next + length)));
-        self.add_longs(tag::STRIP_OFFSETS, &Vec::from_iter(starts));
-        self.add_longs(tag::STRIP_BYTE_COUNTS, &lengths);
-        self.fields.sort_unstable_by_key(|field| field.tag);
-
+    /// Writes a directory for each of so many `pages` at `end`, and the header that points to the first.
+    /// Past 4 GiB it is BigTIFF.
+    pub(super) fn finish(
+        self,
+        pages: usize,
+        mut end: u64,
+        out: &mut Sink<'_>,
+    ) -> Result<(), Error> {
         let most_bytes: usize = self.fields.iter().map(|field| field.bytes.len() + 64).sum();
+        let most_bytes = pages * (most_bytes + 128) + 16 * self.strip_lengths.len();
         let is_big = end + most_bytes as u64 > u32::MAX.into();
         let (magic, count_bytes, word): (&[u8], _, _) =
             if is_big { (b"II+\0\x08\0\0\0", 8, 8) } else { (b"II*\0", 2, 4) };
         let sized = |number: u64, bytes: usize| number.to_le_bytes()[..bytes].to_vec();
-        let align = |tail: &mut Vec<u8>| {
-            let next = (end + tail.len() as u64).next_multiple_of(8);
-            tail.resize((next - end) as usize, 0);
-            next
-        };
 
-        let (mut tail, mut table) = (Vec::new(), sized(self.fields.len() as u64, count_bytes));
-        for Field { tag, field_type, count, mut bytes } in self.fields {
-            if bytes.len() > word {
-                let offset = align(&mut tail);
-                tail.append(&mut bytes);
-                bytes = sized(offset, word);
+        out.write_all(&[0; 8][..(end.next_multiple_of(8) - end) as usize])?;
+        end = end.next_multiple_of(8);
+        let (first, mut start) = (end, HEADER_BYTES);
+        for (number, lengths) in
+            self.strip_lengths.chunks(self.strip_lengths.len() / pages).enumerate()
+        {
+            let mut page = Self { fields: self.fields.clone(), strip_lengths: Vec::new() };
+            page.fields.retain(|field| number == 0 || field.tag != tag::DESCRIPTION);
+            let starts = lengths.iter().map(|length| {
+                start += length;
+                start - length
+            });
+            page.add_longs(tag::STRIP_OFFSETS, &Vec::from_iter(starts));
+            page.add_longs(tag::STRIP_BYTE_COUNTS, lengths);
+            page.fields.sort_unstable_by_key(|field| field.tag);
+
+            // The values that do not fit their entries follow the table.
+            let table_bytes =
+                (count_bytes + page.fields.len() * (4 + 2 * word) + word).next_multiple_of(8);
+            let (mut tail, mut table) = (Vec::new(), sized(page.fields.len() as u64, count_bytes));
+            for Field { tag, field_type, count, mut bytes } in page.fields {
+                if bytes.len() > word {
+                    let offset = end + (table_bytes + tail.len()) as u64;
+                    tail.append(&mut bytes);
+                    tail.resize(tail.len().next_multiple_of(8), 0);
+                    bytes = sized(offset, word);
+                }
+                bytes.resize(word, 0);
+                table.extend([tag.to_le_bytes(), field_type.to_le_bytes()].as_flattened());
+                table.extend([sized(count as u64, word), bytes].concat());
             }
-            bytes.resize(word, 0);
-            table.extend([tag.to_le_bytes(), field_type.to_le_bytes()].as_flattened());
-            table.extend([sized(count as u64, word), bytes].concat());
+            end += (table_bytes + tail.len()) as u64;
+            table.extend(sized(if number + 1 < pages { end } else { 0 }, word));
+            table.resize(table_bytes, 0);
+            out.write_all(&[table, tail].concat())?;
         }
-        let (table_offset, no_next_table) = (align(&mut tail), sized(0, word));
-        out.write_all(&[tail, table, no_next_table].concat())?;
         out.rewind()?;
-        Ok(out.write_all(&[magic, &sized(table_offset, word)].concat())?)
+        Ok(out.write_all(&[magic, &sized(first, word)].concat())?)
     }
 }

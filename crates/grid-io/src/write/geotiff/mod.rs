@@ -14,6 +14,7 @@ use super::samples::{PIECE_CELLS, Piece, Samples};
 use super::target::Sink;
 use crate::error::any_crs;
 use crate::geo::crs::geokeys::GeoKeys;
+use crate::geo::unit::Calibration;
 use crate::sample::{Kind, Sample, SampleType, call_as};
 use crate::tiff::tag;
 use crate::{Error, Georeference, Warning};
@@ -29,8 +30,47 @@ pub(super) fn write(
     if let Some(georeference) = georeference {
         directory.add_georeference(georeference);
     }
+    if let Some(slices) = samples.shape().depth() {
+        describe_stack(&mut directory, slices, options.calibration)?;
+    }
     let end = out.stream_position()?;
-    directory.finish(end, out)
+    directory.finish(samples.shape().slices(), end, out)
+}
+
+/// Gives the size of a cell as ImageJ does: the width and the height as a resolution.
+fn describe_stack(
+    directory: &mut Directory,
+    slices: usize,
+    Calibration { cell_size, unit }: Calibration,
+) -> Result<(), Error> {
+    let (unit, depth) = (unit.name_in_stack(), cell_size.depth());
+    let text =
+        format!("ImageJ=1.11a\nimages={slices}\nslices={slices}\nunit={unit}\nspacing={depth}\n");
+    directory.add_text(tag::DESCRIPTION, text.as_bytes());
+    directory.add_shorts(tag::RESOLUTION_UNIT, &[1]);
+    for (tag, side) in
+        [(tag::X_RESOLUTION, cell_size.width()), (tag::Y_RESOLUTION, cell_size.height())]
+    {
+        let [length, cells] = fraction(side).ok_or_else(|| {
+            Error::invalid(format!("a stack cannot hold a cell size of {side:e}"))
+                .with_mend("give it in another unit, or write .npy")
+        })?;
+        directory.add_fraction(tag, [cells, length]);
+    }
+    Ok(())
+}
+
+/// The simplest fraction that rounds to `value`, or else the nearest that fits, by continued fractions.
+fn fraction(value: f64) -> Option<[u32; 2]> {
+    let (mut rest, mut before, mut last) = (value, [0.0, 1.0], [1.0, 0.0]);
+    while last[0] / last[1] != value {
+        let next = [0, 1].map(|part| rest.floor() * last[part] + before[part]);
+        if !next.iter().all(|&part| part <= u32::MAX.into()) {
+            break;
+        }
+        (rest, before, last) = (1.0 / rest.fract(), last, next);
+    }
+    ((last[0] / last[1] / value - 1.0).abs() < 1e-7).then(|| last.map(|part| part as u32))
 }
 
 /// Says so if a GeoTIFF cannot carry the CRS.
@@ -63,7 +103,10 @@ fn write_strips<T: Sample>(
     }
 
     let (shape, blank) = (samples.shape(), nodata.unwrap_or_default());
-    let strip_rows = (PIECE_CELLS / shape.cols()).clamp(1, shape.rows());
+    let most_rows = (PIECE_CELLS / shape.cols()).clamp(1, shape.rows());
+    // The strips are all of one size, and none may run on into the next slice.
+    let fits = |rows: &usize| !shape.is_volume() || shape.rows().is_multiple_of(*rows);
+    let strip_rows = (1..=most_rows).rfind(fits).unwrap_or(1);
     let encode = |piece: &mut Piece<T>| {
         if T::IS_FLOAT && !options.keep_infinity {
             for value in &mut piece.values {

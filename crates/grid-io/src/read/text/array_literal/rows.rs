@@ -36,14 +36,29 @@ fn parse_in(
     options: &ReadOptions,
 ) -> Result<Layer, Error> {
     let progress = Progress::new(text.as_str(), &options.monitor);
-    let mut rows = Rows { text, alphabet, progress, cells: Cells::default(), count: 0, cols: 0 };
+    let mut rows = Rows {
+        text,
+        alphabet,
+        progress,
+        cells: Cells::default(),
+        count: 0,
+        cols: 0,
+        slices: 0,
+        slice_rows: None,
+    };
     let mut lexer = Lexer(text.from(array.start));
     if array.has_rows {
         rows.parse_nested(&mut lexer)?;
     } else {
         rows.parse_loose(&mut lexer, array.name.is_some())?;
     }
-    rows.cells.into_layer(Format::Json, rows.cols, options)
+    match rows.slice_rows {
+        Some(slice_rows) => {
+            let shape = options.volume(rows.slices, slice_rows, rows.cols)?;
+            rows.cells.into_layer_of(Format::Json, shape)
+        }
+        None => rows.cells.into_layer(Format::Json, rows.cols, options),
+    }
 }
 
 /// The rows so far.
@@ -54,24 +69,70 @@ struct Rows<'a> {
     cells: Cells,
     count: usize,
     cols: usize,
+    /// The slices of a volume that are complete.
+    slices: usize,
+    /// The rows of each.
+    slice_rows: Option<usize>,
 }
 
 impl Rows<'_> {
-    /// An array of rows.
+    /// An array of rows, or of slices that are arrays of rows.
     fn parse_nested(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Error> {
         lexer.next();
+        let mut ahead = lexer.clone();
+        if ahead.next().is_none_or(|first| first.kind != Kind::Open) || !ahead.is_at(Kind::Open) {
+            return self.parse_rows(lexer);
+        }
+        self.slice_rows = Some(0);
+        self.parse_items(lexer, |this, open, lexer| {
+            if open.kind != Kind::Open || !lexer.is_at(Kind::Open) {
+                return Err(this.unexpected(open, "a slice of rows"));
+            }
+            let before = this.count;
+            this.parse_rows(lexer)?;
+            let (slice, found) = (this.slices, this.count - before);
+            if let Some(first) = this.slice_rows.filter(|&first| slice > 0 && first != found) {
+                let cause = format!("slice {slice} has {found} rows, but the first has {first}");
+                let error = Error::invalid(cause).at(this.text.place_of(open.text));
+                return Err(error.with_mend("give every slice as many rows"));
+            }
+            (this.slices, this.slice_rows) = (slice + 1, Some(found));
+            Ok(())
+        })
+    }
+
+    fn parse_rows(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Error> {
+        self.parse_items(lexer, |this, lexeme, lexer| match lexeme.kind {
+            Kind::Open => this.parse_cells(lexeme, lexer),
+            Kind::String => this.parse_string(lexeme.text),
+            _ => Err(this.unexpected(lexeme, "a row")),
+        })
+    }
+
+    /// Hands `parse` the start of each item of the array that was just opened.
+    fn parse_items(
+        &mut self,
+        lexer: &mut Lexer<'_>,
+        parse: fn(&mut Self, Lexeme<'_>, &mut Lexer<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let mut after_comma = true;
         while let Some(lexeme) = lexer.next() {
             match lexeme.kind {
                 Kind::Close => break,
                 Kind::Comma if !after_comma => {}
-                Kind::Open => self.parse_cells(lexeme, lexer)?,
-                Kind::String => self.parse_string(lexeme.text)?,
-                _ => return Err(self.unexpected(lexeme, "a row")),
+                _ => parse(self, lexeme, lexer)?,
             }
             after_comma = lexeme.kind == Kind::Comma;
         }
         Ok(())
+    }
+
+    /// The cell at `col` of the row that is being parsed.
+    fn cell(&self, col: usize) -> Cell {
+        match self.slice_rows {
+            Some(rows) => Cell::in_slice(self.slices, self.count - self.slices * rows, col),
+            None => Cell::new(self.count, col),
+        }
     }
 
     /// Rows with no array around them: all that follow, or `only_one`.
@@ -118,7 +179,7 @@ impl Rows<'_> {
                     self.cells.push(token.ok_or_else(|| {
                         let place = Place::LineAndCell {
                             line: self.text.line_of(lexeme.text),
-                            cell: Cell::new(self.count, found),
+                            cell: self.cell(found),
                         };
                         field
                             .parse()
@@ -128,10 +189,10 @@ impl Rows<'_> {
                 }
                 Kind::Open => {
                     return Err(Error::invalid(
-                        "arrays are nested over two deep, and a grid has two dimensions",
+                        "arrays are nested too deep here: a grid has two dimensions, and a volume three",
                     )
                     .at(self.text.place_of(lexeme.text))
-                    .with_mend("keep one array of rows"));
+                    .with_mend("keep one array of rows, or of slices"));
                 }
                 _ => {
                     return Err(self.unexpected(
@@ -153,7 +214,7 @@ impl Rows<'_> {
             self.cells.push(self.alphabet.character(character).ok_or_else(|| {
                 not_a_cell(character).at(Place::LineAndCell {
                     line: self.text.line_of(string),
-                    cell: Cell::new(self.count, col),
+                    cell: self.cell(col),
                 })
             })?)?;
         }
@@ -165,7 +226,7 @@ impl Rows<'_> {
             self.cols = found;
         } else if found != self.cols {
             let ragged =
-                grid_core::Error::RaggedRow { row: self.count, expected: self.cols, found };
+                grid_core::Error::RaggedRow { row: self.cell(0).row, expected: self.cols, found };
             return Err(Error::from(ragged)
                 .at(self.text.place_of(start))
                 .with_mend("give every row as many cells"));
