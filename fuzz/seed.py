@@ -1,6 +1,6 @@
 """Writes a few small files of each format into corpus/, for the fuzzer to start from.
 
-Needs numpy, pillow, rasterio and shapely.
+Needs numpy, pillow, rasterio, shapely and tifffile.
 """
 
 import io
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import rasterio
 import shapely
+import tifffile
 from PIL import Image
 from rasterio.crs import CRS
 
@@ -28,6 +29,8 @@ TEXTS = {
         "#####\n#S  #\n# #G#\n",
         "['####', '#a |']",
         ',"a\nb",c\n"x\ny",1,2\n',
+        "voxel 3 2 4\n0 1 3\n2 0 0\n",
+        "[[[0, 'S'], ['#', 2]], [[null, 1], [3, 'G']]]",
         "type octile\nheight 2\nwidth 3\nmap\n.@G\nTSW\n",
         "image: a.pgm\nresolution: 1\norigin: [0, &a 0, *a]\nnegate: 0\n"
         "occupied_thresh: 0.6\nfree_thresh: 0.2\nmode: scale\n",
@@ -36,6 +39,9 @@ TEXTS = {
         "value,cost\n0,1\n1,2.5\n-1,wall\n2,1\n11,300\n12,0\n",
         "from_row;from_col;to_row;to_col\n0;0;1;1\n",
         "version 1\n0\ta.map\t3\t2\t0\t0\t2\t1\t2.41\n",
+        "version 1\na.3dmap\n0 0 0 2 1 1 2.73 1\n",
+        "from_slice,from_row,from_col,to_slice,to_row,to_col\n0,0,0,1,1,2\n",
+        "id,slice,row,col\na,1,0,2\n",
         "1,2..11,..0",
         "a..z=1..26",
         'value,cost,name\n..0,1,"a\nb"\n0..5,2,c\n5..,inf,d\n',
@@ -92,6 +98,16 @@ for target, texts in TEXTS.items():
 
 values = np.arange(30, dtype="u1").reshape(5, 6) % 11
 np.save(path("grid", "fortran.npy"), np.asfortranarray(values, ">f4"))
+volume = values.reshape(3, 2, 5)
+np.save(path("grid", "volume.npy"), volume)
+np.save(path("grid", "fortran-volume.npy"), np.asfortranarray(volume))
+for kind, sizes in {
+    "shaped": {},
+    "imagej": {"spacing": 2, "unit": "um"},
+    "ome": {f"PhysicalSize{axis}": 0.5 for axis in "XYZ"},
+}.items():
+    how = {kind: True, "metadata": {"axes": "ZYX"} | sizes, "photometric": "minisblack"}
+    tifffile.imwrite(path("geotiff", f"{kind}.tif"), volume, **how)
 IMAGES = {
     "pbm": ["1"],
     "pgm": ["L"],

@@ -108,7 +108,7 @@ impl Solution {
         let answer = &self.inner.answer;
         match (name, &answer.route.cells, &answer.route.points, &answer.costs) {
             ("cells", Some(cells), ..) => {
-                Owned::cells(self.0.context.shape, cells.iter().copied().map(Some))
+                Owned::cells(self.inner.context.shape, cells.iter().copied().map(Some))
             }
             ("points", _, Some(points), _) => Owned::table(points.iter().map(|it| [it.x, it.y])),
             ("costs", .., Some(rows)) => Owned::new(grid_core::Grid::from_rows(rows)?).map(Some),

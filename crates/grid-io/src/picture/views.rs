@@ -6,7 +6,6 @@
 use grid_core::internal::reserve;
 use grid_core::{Cell, Error, Grid, Mask, Shape, Terrain};
 
-use super::colour::Palette;
 use super::map::{Meaning, Picture, Shade};
 
 pub(super) const AXIS_NAMES: [&str; 3] = ["slice", "row", "col"];
@@ -98,8 +97,7 @@ impl View {
             self.counts.as_ref().filter(|it| it.as_slice().iter().any(|&count| count > 0))
         {
             let count = |cell| if counts[cell] == 0 { f64::NAN } else { counts[cell].into() };
-            picture =
-                Picture { palette: Palette::Faded, ..picture.shade("obstacles in line", count) };
+            picture = picture.shade("obstacles in line", count);
         } else if let Some(Shade { label, value, meaning }) = &volume.shade {
             let meaning = match meaning {
                 Meaning::Quantity | Meaning::Heights => Meaning::Quantity,

@@ -13,6 +13,9 @@ use crate::memory::filled;
 const FEWEST_LINES: usize = 32;
 const FEWEST_CELLS: usize = 1 << 13;
 
+/// Is given a plane, one of its lines, and that line's levels and hazards.
+type Take<'a, L> = dyn FnMut(usize, usize, &mut [L], &mut [u64]) -> Result<(), Error> + 'a;
+
 /// The ways to take the envelopes along one axis.
 struct Envelopes<L> {
     /// There is none if the lines are too few to fill one, or if the winners are wanted.
@@ -93,11 +96,8 @@ impl<L: Lane> Batch<L> {
         Ok(())
     }
 
-    /// Lowers each level by the others of its line, and gives `take` each plane, line, and what is in it.
-    pub(super) fn lower_along(
-        &mut self,
-        take: &mut dyn FnMut(usize, usize, &mut [L], &mut [u64]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    /// Lowers each level by the others of its line, and gives `take` each line.
+    pub(super) fn lower_along(&mut self, take: &mut Take<L>) -> Result<(), Error> {
         let (count, cols) = (self.planes * self.axes.lines.len, self.axes.cols.len);
         let (padded, mut plane, mut line) = (cols.next_multiple_of(L::LANES), 0, 0);
         for first in (0..count).step_by(L::LANES) {
