@@ -154,7 +154,7 @@ class Answer(Route):
     links = _Field(_links, "The network that joins the places.")
     warnings = _Field(lambda it: list(map(str, it)), "The warnings that were given.")
 
-        def __init__(
+    def __init__(
         self,
         solution: _native.Solution | Callable[[], _native.Solution],
         draw: Draw | None = None,
@@ -163,7 +163,7 @@ class Answer(Route):
         """A `solution` that is a function is called when the answer is first read."""
         self._source, self._draw, self._reopen = solution, draw, reopen
 
-@cached_property
+    @cached_property
     def _solution(self) -> _native.Solution:
         return self._source() if callable(self._source) else self._source
 
@@ -191,7 +191,7 @@ class Answer(Route):
         """
         warn(self._save(Path(path)))
 
-        def _save(self, path: Path) -> list[str]:
+    def _save(self, path: Path) -> list[str]:
         suffix = path.suffix.lower()
         if suffix == ".json":
             return self._solution.save(path)
@@ -212,7 +212,7 @@ class Answer(Route):
             raise ValueError("the map has changed since these costs were found; ask again")
         return again
 
-def _encoded(self, suffix: str) -> bytes:
+    def _encoded(self, suffix: str) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "answer" + suffix)
             warn(it.removeprefix(f"{path}: ") for it in self._save(path))
