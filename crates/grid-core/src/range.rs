@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::internal::{PARALLEL_CELLS, for_each, simd};
+use crate::internal::{PARALLEL_CELLS, for_each, low_bits, ones, simd};
 use crate::{Error, Mask, Number, ValuesView, dispatch, with_view};
 
 const NOTHING: [f64; 2] = [f64::INFINITY, f64::NEG_INFINITY];
@@ -40,18 +40,24 @@ fn merged([low, high]: [f64; 2], [least, most]: [f64; 2]) -> [f64; 2] {
 #[inline(always)]
 fn extremes<T: Number>(values: &[T], first_index: usize, skip: &Mask) -> [f64; 2] {
     let (mut lowest, mut highest) = ([T::HIGHEST; 64], [T::LOWEST; 64]);
-    let mut include = |lane: usize, value: T| {
-        lowest[lane] = if value < lowest[lane] { value } else { lowest[lane] };
-        highest[lane] = if value > highest[lane] { value } else { highest[lane] };
-    };
     for (word, chunk) in values.chunks(64).enumerate() {
-        match (<&[T; 64]>::try_from(chunk), skip.bits(first_index + 64 * word)) {
-            (Ok(chunk), 0) => (0..64).for_each(|lane| include(lane, chunk[lane])),
-            (_, skipped) => {
-                (0..chunk.len())
-                    .filter(|lane| skipped >> lane & 1 == 0)
-                    .for_each(|lane| include(lane, chunk[lane]));
+        let skipped = skip.bits(first_index + 64 * word);
+        // A value that is skipped stands in as one that changes nothing, so that every lane does the same.
+        let mut kept;
+        let [for_lowest, for_highest] = match (<&[T; 64]>::try_from(chunk), skipped) {
+            (Ok(chunk), 0) => [chunk; 2],
+            _ => {
+                kept = [[T::HIGHEST; 64], [T::LOWEST; 64]];
+                for lane in ones(!skipped & low_bits(chunk.len())) {
+                    (kept[0][lane], kept[1][lane]) = (chunk[lane], chunk[lane]);
+                }
+                kept.each_ref()
             }
+        };
+        for lane in 0..64 {
+            let (low, high) = (for_lowest[lane], for_highest[lane]);
+            lowest[lane] = if low < lowest[lane] { low } else { lowest[lane] };
+            highest[lane] = if high > highest[lane] { high } else { highest[lane] };
         }
     }
     let used = lowest.into_iter().zip(highest).filter(|(lowest, highest)| lowest <= highest);

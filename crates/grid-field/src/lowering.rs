@@ -115,7 +115,9 @@ fn alone(job: Job) -> Job {
 }
 
 fn band_rows(shape: Shape) -> usize {
-    PARALLEL_CELLS.div_ceil(shape.cols())
+    // Each row looks at all the hazards that are near its band.
+    const MOST: usize = 128;
+    PARALLEL_CELLS.div_ceil(shape.cols()).min(MOST)
 }
 
 fn bands(shape: Shape) -> impl Iterator<Item = Range<usize>> {

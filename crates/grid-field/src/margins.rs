@@ -4,6 +4,7 @@
 //! the edge has a hazard nearer than the edge, none outside matters deeper in. The map is then measured as
 //! if it were alone, and only its margins are [lowered](crate::lowering).
 
+use grid_core::internal::for_each;
 use grid_core::{Cell, Error, Values};
 
 use crate::kernel::{Job, Part, select};
@@ -76,18 +77,17 @@ fn at_depth(job: Job, depth: usize) -> Result<Option<Vec<Margin>>, Error> {
     // Levels on square cells count cells.
     let limit = if size.is_square() { length / size.width() } else { length };
     let limit = if job.norm == Norm::Euclidean { limit * limit } else { limit };
-    let mut margins = Vec::new();
-    for (patch, inner) in patches {
+    let mut margins = [const { None }; 4];
+    for_each(shape.area(), patches.into_iter().zip(&mut margins), |((patch, inner), margin)| {
         let ((levels, corner), window) = (patch.measure(job)?, patch.window);
         let side = window.side(inner, shape).expect("a margin is narrower than the map");
         let is_near = |cell: Cell| {
             let (row, col) = (cell.row - window.rows.start, cell.col - window.cols.start);
             levels.get(Cell::new(corner.row + row, corner.col + col)).is_some_and(|it| it < limit)
         };
-        if !(0..side.area()).all(|along| is_near(side.cell_along(along))) {
-            return Ok(None);
-        }
-        margins.push(Margin { window, levels, corner });
-    }
-    Ok(Some(margins))
+        let confines = (0..side.area()).all(|along| is_near(side.cell_along(along)));
+        *margin = confines.then_some(Margin { window, levels, corner });
+        Ok::<_, Error>(())
+    })?;
+    Ok(margins.into_iter().collect())
 }
