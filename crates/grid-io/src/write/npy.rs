@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::samples::{PIECE_CELLS, Piece, Samples};
+use super::samples::{Piece, RAW_PIECE_CELLS, Samples};
 use crate::Error;
 use crate::sample::{Sample, call_as};
 
@@ -26,5 +26,5 @@ pub(super) fn write(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Er
 }
 
 fn write_values<T: Sample>(samples: &Samples<'_>, out: &mut dyn Write) -> Result<(), Error> {
-    samples.stream(out, PIECE_CELLS, T::from_f64(f64::NAN), &Piece::keep_raw).map(drop)
+    samples.stream(out, RAW_PIECE_CELLS, T::from_f64(f64::NAN), &Piece::keep_raw).map(drop)
 }

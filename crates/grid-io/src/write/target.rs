@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::atomic_file::AtomicFile;
-use super::write_behind::WriteBehind;
+use super::write_behind::{WriteBehind, evict};
 use crate::{Cause, Error};
 
 pub(super) const BUFFER_BYTES: usize = 1 << 16;
@@ -29,6 +29,7 @@ impl Target {
         content: impl FnOnce(&mut Sink<'_>) -> Result<(), Error>,
     ) -> Result<Finished<'_>, Error> {
         let attempt = || -> Result<_, Error> {
+            evict(&self.real);
             let mut draft = AtomicFile::new(&self.real)?;
             let mut sink =
                 BufWriter::with_capacity(BUFFER_BYTES, WriteBehind::new(&mut draft.file));

@@ -5,6 +5,7 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
+use std::path::Path;
 
 /// Less at a time costs more calls than it saves.
 const WINDOW: u64 = 4 << 20;
@@ -64,3 +65,16 @@ fn send(file: &File, bytes: &Range<u64>) {
 
 #[cfg(not(target_os = "linux"))]
 fn send(_file: &File, _bytes: &Range<u64>) {}
+
+/// Drops from the cache, on another thread, a large file that is about to be replaced. Renaming would
+/// do that otherwise, and take a third as long as the writing.
+pub(super) fn evict(path: &Path) {
+    #[cfg(target_os = "linux")]
+    if path.metadata().is_ok_and(|it| it.is_file() && it.len() > WINDOW)
+        && let Ok(file) = File::open(path)
+    {
+        rayon::spawn(move || _ = rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed));
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = path;
+}

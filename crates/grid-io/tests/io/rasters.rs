@@ -44,8 +44,12 @@ fn any_raster_reads_back_the_same_from_any_format() {
             values.get(cell).filter(|value| !value.is_nan() && !nodata.contains(cell))
         }));
         let compression = dice.pick(&[Compression::None, Compression::Deflate]);
+        // A GeoTIFF that has a place is compressed with a predictor.
+        let place =
+            grid_io::Georeference::gis(shape, [7.0, 1.0, 0.0, 9.0, 0.0, -1.0], None).unwrap();
         for extension in EXTENSIONS {
             let writer = RasterWriter::new(&values).nodata(&nodata).compression(compression);
+            let writer = writer.georeference(Some(&place).filter(|_| seed % 3 > 0));
             let layer = write_and_read(&writer, &folder.path().join(format!("{seed}.{extension}")));
             assert_eq!(
                 (layer.shape(), cells_of(&layer)),

@@ -1,6 +1,7 @@
 //! GeoTIFF: one band in strips, and then the directory, which needs their sizes.
 
 mod directory;
+mod predictor;
 
 use std::io::{Seek, Write};
 
@@ -10,7 +11,7 @@ use grid_core::message;
 
 use self::directory::{Directory, HEADER_BYTES};
 use super::format::{Compression, TiffOptions};
-use super::samples::{PIECE_CELLS, Piece, Samples};
+use super::samples::{PIECE_CELLS, Piece, RAW_PIECE_CELLS, Samples};
 use super::target::Sink;
 use crate::error::any_crs;
 use crate::geo::crs::geokeys::GeoKeys;
@@ -19,6 +20,15 @@ use crate::sample::{Kind, Sample, SampleType, call_as};
 use crate::tiff::tag;
 use crate::{Error, Georeference, Warning};
 
+/// How the strips are encoded.
+#[derive(Clone, Copy, PartialEq)]
+enum Codec {
+    Raw,
+    Deflate,
+    /// With a predictor, which every GIS reads, and some imaging programs do not.
+    DeflateDifferences,
+}
+
 pub(super) fn write(
     samples: &Samples<'_>,
     options: TiffOptions,
@@ -26,7 +36,12 @@ pub(super) fn write(
     out: &mut Sink<'_>,
 ) -> Result<(), Error> {
     out.write_all(&[0; HEADER_BYTES as usize])?;
-    let mut directory = call_as!(samples.stored_as, write_strips(samples, options, out))?;
+    let codec = match (options.compress, georeference) {
+        (Compression::None, _) => Codec::Raw,
+        (Compression::Deflate, None) => Codec::Deflate,
+        (Compression::Deflate, Some(_)) => Codec::DeflateDifferences,
+    };
+    let mut directory = call_as!(samples.stored_as, write_strips(samples, options, codec, out))?;
     if let Some(georeference) = georeference {
         directory.add_georeference(georeference);
     }
@@ -86,6 +101,7 @@ pub(super) fn crs_warning(georeference: &Georeference) -> Option<Warning> {
 fn write_strips<T: Sample>(
     samples: &Samples<'_>,
     options: TiffOptions,
+    codec: Codec,
     out: &mut dyn Write,
 ) -> Result<Directory, Error> {
     let mut nodata = T::IS_FLOAT.then(|| T::from_f64(f64::NAN));
@@ -98,12 +114,16 @@ fn write_strips<T: Sample>(
             held.into_iter().chain([T::HIGHEST, T::LOWEST]).chain(T::from_whole(-9999));
         nodata = samples.first_unused(&Vec::from_iter(candidates))?;
         if nodata.is_none() {
-            return call_as!(samples.stored_as.as_float(), write_strips(samples, options, out));
+            return call_as!(
+                samples.stored_as.as_float(),
+                write_strips(samples, options, codec, out)
+            );
         }
     }
 
     let (shape, blank) = (samples.shape(), nodata.unwrap_or_default());
-    let most_rows = (PIECE_CELLS / shape.cols()).clamp(1, shape.rows());
+    let strip_cells = if codec == Codec::Raw { RAW_PIECE_CELLS } else { PIECE_CELLS };
+    let most_rows = (strip_cells / shape.cols()).clamp(1, shape.rows());
     // The strips are all of one size, and none may run on into the next slice.
     let fits = |rows: &usize| !shape.is_volume() || shape.rows().is_multiple_of(*rows);
     let strip_rows = (1..=most_rows).rfind(fits).unwrap_or(1);
@@ -114,10 +134,16 @@ fn write_strips<T: Sample>(
             }
         }
         piece.keep_raw()?;
-        match options.compress {
-            Compression::None => Ok(()),
-            Compression::Deflate => deflate(bytemuck::cast_slice(&piece.values), &mut piece.bytes),
-        }
+        // Higher levels take several times as long, for a few percent.
+        let level = match codec {
+            Codec::Raw => return Ok(()),
+            Codec::Deflate => 2,
+            Codec::DeflateDifferences => {
+                predictor::apply(&mut piece.values, shape.cols());
+                1
+            }
+        };
+        deflate(bytemuck::cast_slice(&piece.values), level, &mut piece.bytes)
     };
     let lengths = samples.stream(out, strip_rows * shape.cols(), blank, &encode)?;
 
@@ -133,8 +159,10 @@ fn write_strips<T: Sample>(
     directory.add_longs(tag::ROWS_PER_STRIP, &[strip_rows as u64]);
     directory.add_shorts(tag::BITS_PER_SAMPLE, &[8 * bytes as u16]);
     directory.add_shorts(tag::SAMPLE_FORMAT, &[sample_format]);
-    directory
-        .add_shorts(tag::COMPRESSION, &[if options.compress == Compression::None { 1 } else { 8 }]);
+    directory.add_shorts(tag::COMPRESSION, &[if codec == Codec::Raw { 1 } else { 8 }]);
+    if codec == Codec::DeflateDifferences {
+        directory.add_shorts(tag::PREDICTOR, &[predictor::code::<T>()]);
+    }
     // One sample a cell, with black as zero.
     for tag in [tag::SAMPLES_PER_PIXEL, tag::PLANAR_CONFIGURATION, tag::PHOTOMETRIC] {
         directory.add_shorts(tag, &[1]);
@@ -145,13 +173,11 @@ fn write_strips<T: Sample>(
     Ok(directory)
 }
 
-fn deflate(raw: &[u8], packed: &mut Vec<u8>) -> Result<(), Error> {
-    // Higher levels take several times as long on a field, for a few percent.
-    const LEVEL: u32 = 2;
+fn deflate(raw: &[u8], level: u32, packed: &mut Vec<u8>) -> Result<(), Error> {
     const ENCODER_BYTES: usize = 1 << 19;
     reserve(packed, raw.len() + raw.len() / 4 + 64)?;
     crate::tiff::check_memory(ENCODER_BYTES)?;
-    let mut encoder = Compress::new(flate2::Compression::new(LEVEL), true);
+    let mut encoder = Compress::new(flate2::Compression::new(level), true);
     loop {
         let rest = &raw[encoder.total_in() as usize..];
         let status = encoder.compress_vec(rest, packed, FlushCompress::Finish);
