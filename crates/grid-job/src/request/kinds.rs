@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
+use grid_core::internal::Element;
 use grid_core::internal::{reserve, setting};
+use grid_core::with_view;
 use grid_core::{Cell, CellSize, message};
 use grid_io::{Burn, CostTable, Crs, Extent, Legend, Nodata, Point, ValueList};
 
@@ -94,17 +96,28 @@ pub(super) const NUMBERS: Kind<Vec<f64>> = Kind::new(Form::Text, "N,…", "Numbe
     each(value, |item| must(item.finite(), "they must be finite numbers"))
 });
 
-/// One end, or a sequence of them.
-fn ends(value: &Value, parse: impl Fn(&Value) -> Result<End>) -> Result<Vec<End>> {
-    match value.items().next() {
-        Some(Value::List(_)) => each(value, parse),
-        _ => Ok(vec![parse(value)?]),
+/// One end, or a sequence of them. `parse` gets no numbers for a value that is something else.
+fn ends(value: &Value, parse: fn(&[f64]) -> Result<End>) -> Result<Vec<End>> {
+    let of_value = |value: &Value| parse(&value.numbers().unwrap_or_default());
+    match (value, value.items().next()) {
+        (Value::Rows(rows), Some(Value::List(_))) => {
+            let (mut all, mut numbers) = (Vec::new(), Vec::new());
+            reserve(&mut all, rows.shape().rows())?;
+            with_view!(rows.view(), view => for row in view.rows() {
+                numbers.clear();
+                numbers.extend(row.iter().map(|number| number.to_f64()));
+                all.push(parse(if numbers.iter().all(|it| it.is_finite()) { &numbers } else { &[] })?);
+            });
+            Ok(all)
+        }
+        (_, Some(Value::List(_))) => each(value, of_value),
+        _ => Ok(vec![of_value(value)?]),
     }
 }
 
-fn cell(value: &Value) -> Result<End> {
+fn cell(indices: &[f64]) -> Result<End> {
     let need = "write a row and a column, such as 3,14, or in a volume a slice and those";
-    let indices = must(value.numbers().filter(|indices| matches!(indices.len(), 2 | 3)), need)?;
+    must(matches!(indices.len(), 2 | 3).then_some(()), need)?;
     if indices.iter().any(|index| *index < 0.0 || index.fract() != 0.0) {
         return Err(Error::invalid(message![
             "rows and columns are whole numbers from 0; for the map's coordinates, use ",
@@ -121,8 +134,9 @@ fn cell(value: &Value) -> Result<End> {
     }))
 }
 
-fn point(value: &Value) -> Result<Point> {
-    must(value.tuple(), "write two numbers, such as -7,2.5").map(|[x, y]| Point::new(x, y))
+fn point(numbers: &[f64]) -> Result<Point> {
+    must(numbers.try_into().ok(), "write two numbers, such as -7,2.5")
+        .map(|[x, y]: [f64; 2]| Point::new(x, y))
 }
 
 pub(super) const CELLS: Kind<Vec<End>> =
