@@ -180,7 +180,8 @@ def test_many_pairs_find_their_routes_when_they_are_saved(tmp_path):
     rows = np.loadtxt(table, delimiter=",", skiprows=1)
     assert np.allclose(rows[:, 2], answer.costs.ravel())
     assert rows[35, [0, 1, 3]].tolist() == [0, 35, gp.cheapest(rates, (0, 0), (15, 15)).length]
-    answer.save(lines := tmp_path / "pairs.geojson")
+    with pytest.warns(gp.GridWarning):
+        answer.save(lines := tmp_path / "pairs.geojson")
     assert lines.read_text().count("LineString") == 36 * 35
 
     rates[0, 1] = rates[1, 0] = 50

@@ -12,8 +12,8 @@ use crate::questions::arrows::ArrowMap;
 use crate::questions::field::FieldMap;
 use crate::questions::{bottleneck, field, info, route, safest, tradeoff, walk};
 use crate::{
-    Answer, CostMeasure, Detail, Observer, Plan, Question, Request, Result, Setup, Side, Solution,
-    Timings,
+    Answer, CostMeasure, Detail, Observer, Plan, Question, Raster, Request, Result, Setup, Side,
+    Solution, Timings,
 };
 
 /// A checked [`Request`] with its map loaded. It can be solved again, and keeps what it works out.
@@ -133,6 +133,21 @@ impl Job {
         let mut solution = timed(&mut timings.solve, || setup.with_warnings(solve))?;
         solution.answer.timings = Some(timings);
         Ok(solution)
+    }
+
+    /// A field's `solution` holds one raster at a time. This replaces its nearest hazards by its
+    /// distances, if both were asked for.
+    pub fn go_on_to_distances(&self, solution: &mut Solution) -> Result<()> {
+        let raster = Raster::Distances;
+        if let Prepared::Field(map) = &self.prepared
+            && self.setup.wants(raster)
+            && solution.raster(raster).is_none()
+        {
+            solution.rasters.clear();
+            let seconds = &mut solution.answer.timings.get_or_insert_default().solve;
+            solution.rasters.push((raster, timed(seconds, || map.raster(&self.setup, raster))?));
+        }
+        Ok(())
     }
 
     /// The walls, hazards and rates.

@@ -42,6 +42,7 @@ impl<'a> Saver<'a> {
                 None => skip(solution, file),
             }
         }
+        job.go_on_to_distances(solution)?;
         for file in others {
             match solution.fills(file.format()) {
                 true => self.save(solution, file, |it, file| it.save(file, Some(job)))?,

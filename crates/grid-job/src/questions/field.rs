@@ -25,6 +25,14 @@ impl FieldMap {
     pub(crate) fn transform(&self, setup: &Setup) -> Transform<'_> {
         transform(setup, &self.terrain).set(self.labels.as_ref(), Transform::labels)
     }
+
+    pub(crate) fn raster(&self, setup: &Setup, raster: Raster) -> Result<Values> {
+        let (transform, hazards) = (self.transform(setup), self.terrain.hazards());
+        Ok(match raster {
+            Raster::Nearest => transform.nearest(hazards)?.into_indices(),
+            _ => transform.values(hazards)?,
+        })
+    }
 }
 
 pub(crate) fn transform<'a>(setup: &Setup, terrain: &'a Terrain) -> Transform<'a> {
@@ -44,7 +52,7 @@ pub(crate) fn solve(
     map: &FieldMap,
     warnings: &mut Warnings<'_>,
 ) -> Result<Solution> {
-    let (transform, terrain) = (map.transform(setup), &map.terrain);
+    let terrain = &map.terrain;
     let target = if map.labels.is_some() { "another label" } else { "the nearest hazard" };
     let metric = match terrain.ground() {
         Some(_) => "on the ground",
@@ -52,12 +60,11 @@ pub(crate) fn solve(
     };
     let headline = format!("{} to {target} ({metric}, in {})", quantity(setup), unit(setup));
     let mut solution = setup.solution(setup.terms.clone(), headline);
-    if setup.wants(Raster::Distances) {
-        solution.rasters.push((Raster::Distances, transform.values(terrain.hazards())?));
-    }
-    if setup.wants(Raster::Nearest) {
-        let indices = transform.nearest(terrain.hazards())?.into_indices();
-        solution.rasters.push((Raster::Nearest, indices));
+    // Each raster is larger than all else, so the other is made once this one is written.
+    if let Some(raster) =
+        [Raster::Nearest, Raster::Distances].into_iter().find(|&it| setup.wants(it))
+    {
+        solution.rasters.push((raster, map.raster(setup, raster)?));
     }
     if terrain.hazards().is_empty()
         && terrain.outside().hazards.is_empty()
