@@ -93,7 +93,7 @@ impl<'a, T> GridView<'a, T> {
     /// # Panics
     ///
     /// If there is no such row.
-    #[inline]
+    #[inline(always)]
     pub fn row(self, row: usize) -> &'a [T] {
         &self.values[row * self.stride..][..self.shape.cols()]
     }

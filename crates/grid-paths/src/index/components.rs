@@ -83,8 +83,22 @@ impl Components {
 
     /// A test of whether an open cell shares a component with one of the open `starts`.
     pub(crate) fn joined_to(&self, starts: &[Cell]) -> impl Fn(Cell) -> bool + use<'_> {
-        let components = BTreeSet::from_iter(starts.iter().map(|&start| self.component_of(start)));
+        let components = self.components_of(starts);
         move |cell| components.contains(&self.component_of(cell))
+    }
+
+    /// The first and the last cell of some runs, which hold all that are [joined to](Self::joined_to) the `starts`.
+    /// After edits, they hold a few others too.
+    pub(crate) fn runs_around(&self, starts: &[Cell]) -> impl Iterator<Item = [Cell; 2]> + use<'_> {
+        let components = self.components_of(starts);
+        let runs = self.runs.iter().filter(move |run| components.contains(&run.component));
+        let ends = runs
+            .map(|run| [run.first, run.end - 1].map(|index| self.shape.cell_at(index as usize)));
+        ends.chain(self.opened.keys().map(|&cell| [cell; 2]))
+    }
+
+    fn components_of(&self, cells: &[Cell]) -> BTreeSet<u32> {
+        cells.iter().map(|&cell| self.component_of(cell)).collect()
     }
 
     /// Takes in that `cell` has just been blocked or opened. False, with no change to the labels, if new

@@ -111,7 +111,22 @@ impl<'a> CostModel<'a> {
 
     /// Whether every step costs [`Self::least_rate`] times its length in the neighbourhood.
     pub(crate) fn is_constant(&self) -> bool {
-        self.rates.is_none() && self.geodesics.is_none() && self.slopes.is_none()
+        self.rates.is_none() && self.is_level()
+    }
+
+    /// Whether a step's cost is made only of rates and its length in the neighbourhood.
+    #[inline(always)]
+    pub(crate) fn is_level(&self) -> bool {
+        self.geodesics.is_none() && self.slopes.is_none()
+    }
+
+    /// The rate of an open cell of a flat map.
+    #[inline(always)]
+    pub(crate) fn rate(&self, cell: Cell) -> f64 {
+        match self.rates {
+            Some(rates) => with_view!(rates, rates => rates.row(cell.row)[cell.col].to_f64()),
+            None => self.range.lowest,
+        }
     }
 
     /// Whether steps of infinite cost may part two cells that legal steps join.

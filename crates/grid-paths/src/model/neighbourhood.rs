@@ -4,7 +4,7 @@ use grid_core::internal::{MovesKind, Wrap, low_bits, ones, setting};
 use grid_core::{Cell, CellSize, Corners, Error, Mask, Moves, Shape, Terrain, message};
 
 use super::cube::{self, Norm};
-use super::offset::{FOOTPRINTS, OFFSETS, Offset, offset, window_bit};
+use super::offset::{FOOTPRINTS, LEGAL, OFFSETS, Offset, offset, window_bit};
 
 /// The steps that a route may take on cells of one size.
 #[derive(Clone, Copy, Debug)]
@@ -261,6 +261,36 @@ impl Neighbourhood {
     /// stays inside and clear of `blocked`. There are none if the moves are of the other kind of map.
     #[inline(always)]
     pub(crate) fn legal_steps(&self, blocked: &Mask, cell: Cell) -> u32 {
+        let (rows, cols) = (blocked.shape().rows(), blocked.shape().cols());
+        let is_inner = |at: usize, len: usize| at.wrapping_sub(1) < len.saturating_sub(2);
+        if !self.is_adjacent()
+            || cell.slice().is_some()
+            || !is_inner(cell.row, rows)
+            || !is_inner(cell.col, cols)
+        {
+            return self.legal_steps_anywhere(blocked, cell);
+        }
+        let first = (cell.row - 1) * cols + cell.col - 1;
+        let open = |row: usize| !blocked.bits(first + row * cols) as u32;
+        self.legal_among([open(0), open(1), open(2)])
+    }
+
+    /// Whether each step is to one of the eight cells around another.
+    #[inline(always)]
+    pub(crate) fn is_adjacent(&self) -> bool {
+        matches!(self.moves.kind(), MovesKind::Four | MovesKind::Eight)
+    }
+
+    /// Then, the legal steps from the middle of the open cells in the lowest three bits of three rows.
+    #[inline(always)]
+    pub(crate) fn legal_among(&self, [above, beside, below]: [u32; 3]) -> u32 {
+        let open = above & 0o7 | (beside & 0o7) << 3 | (below & 0o7) << 6;
+        let legal = LEGAL[usize::from(self.corners == Corners::Cut)][open as usize];
+        u32::from(if self.moves == Moves::Four { legal & 0x0F } else { legal })
+    }
+
+    #[inline(never)]
+    fn legal_steps_anywhere(&self, blocked: &Mask, cell: Cell) -> u32 {
         let shape = blocked.shape();
         if !shape.contains(cell) {
             return 0;

@@ -36,6 +36,19 @@ pub(super) const FOOTPRINTS: [[u32; 16]; 2] = {
     footprints
 };
 
+/// Without and with cut corners, and by the open cells of the 3×3 around another: which of the first eight of
+/// [`OFFSETS`] are legal.
+pub(super) static LEGAL: [[u8; 512]; 2] = {
+    let (mut legal, mut entry) = ([[0; 512]; 2], 0);
+    while entry < 2 * 512 * 8 {
+        let (corners, open, way) = (entry / 4096, entry / 8 % 512, entry % 8);
+        let window = ((open & 0o7) << 6 | (open & 0o70) << 8 | (open & 0o700) << 10) as u32;
+        legal[corners][open] |= ((FOOTPRINTS[corners][way] & !window == 0) as u8) << way;
+        entry += 1;
+    }
+    legal
+};
+
 /// A cell's bit in a *window*: the 5×5 cells around another, row by row.
 pub(super) const fn window_bit(rows: isize, cols: isize) -> u32 {
     1 << ((rows + 2) * 5 + cols + 2)

@@ -95,7 +95,7 @@ impl<'a> Problem<'a> {
     /// Whether a cell whose legal steps are these `ways` has few, and no other way out.
     #[inline(always)]
     pub(crate) fn is_narrow(&self, ways: u32) -> bool {
-        if self.is_any_direction() { ways >> 4 == 0 } else { ways.count_ones() <= 4 }
+        ways >> 4 == 0 || !self.is_any_direction() && ways.count_ones() <= 4
     }
 
     /// Whether routes are lines, and not steps.

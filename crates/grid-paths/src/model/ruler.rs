@@ -83,9 +83,31 @@ impl<'a> Ruler<'a> {
         limit: f64,
         test: impl Fn(Cell) -> bool,
     ) -> Result<Vec<Cell>, Error> {
-        let mut nearest = Nearest::new(*self, limit);
-        let whole = [self.shape.top_left(), self.shape.bottom_right()];
-        let mut boxes = BinaryHeap::from([Reverse((0, whole))]);
+        self.nearest_in(
+            std::iter::once([self.shape.top_left(), self.shape.bottom_right()]),
+            limit,
+            test,
+        )
+    }
+
+    /// The same among the cells of some `boxes`, each from its first corner to its last.
+    pub(crate) fn nearest_in(
+        &self,
+        boxes: impl Iterator<Item = [Cell; 2]>,
+        limit: f64,
+        test: impl Fn(Cell) -> bool,
+    ) -> Result<Vec<Cell>, Error> {
+        let (mut nearest, mut near) = (Nearest::new(*self, limit), Vec::new());
+        for corners @ [first, _] in boxes {
+            let least = self.least_to(corners);
+            if least <= nearest.limit {
+                push(&mut near, Reverse((least.to_bits(), corners)))?;
+                if self.distance(first) < nearest.limit && test(first) {
+                    nearest.offer(first)?;
+                }
+            }
+        }
+        let mut boxes = BinaryHeap::from(near);
         while let Some(Reverse((least, [first, last]))) = boxes.pop()
             && f64::from_bits(least) <= nearest.limit
         {
@@ -137,6 +159,7 @@ impl<'a> Nearest<'a> {
     pub(crate) fn into_cells(mut self) -> Vec<Cell> {
         self.cells.retain(|&cell| self.ruler.distance(cell) <= self.limit);
         self.cells.sort_unstable();
+        self.cells.dedup();
         self.cells
     }
 }

@@ -7,17 +7,19 @@
 
 use std::collections::BTreeSet;
 
-use grid_core::internal::{Element, push};
+use grid_core::internal::{Buffer, Element, push};
 use grid_core::{Cell, Error, Grid};
 
-use super::cost_surface::CostSurface;
 use crate::graph::{Edge, Flow, GraphSearch, GridGraph, Order, Origin, Step, Ties};
+use crate::model::neighbourhood::Neighbourhood;
 use crate::model::outcome::Reached;
 use crate::model::problem::{Problem, StopAt};
 use crate::model::sources::Source;
 
 /// With more goals than this, measuring to each costs more than it saves.
 const GUIDING_GOALS: usize = 8;
+/// Sums of lengths that differ only in their other bits are one sum, rounded in different orders.
+pub(super) const SIGNIFICANT: u64 = !0 << 8;
 
 /// The cheapest route whose steps are all `allowed`, if one turns up among the first `visits` cells.
 pub(crate) fn route(
@@ -56,12 +58,12 @@ pub(crate) fn partial_costs(
     explore(problem, search, |_| true, settled)
 }
 
-/// Every cell's least cost, for a problem with no goal.
-pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
+/// Every cell's least cost and the index of its parent, for a problem with no goal.
+pub(crate) fn surface(problem: &Problem<'_>) -> Result<(Grid<f64>, Buffer<u32>), Error> {
     let mut search = GraphSearch::new();
     explore(problem, &mut search, |_| true, |_, _, _| Flow::Expand)?;
     let (costs, parents) = search.labels.into_parts();
-    Ok(CostSurface { costs: Grid::from_buffer(problem.shape(), costs)?, parents: Some(parents) })
+    Ok((Grid::from_buffer(problem.shape(), costs)?, parents))
 }
 
 /// Each cell within the budget and its least cost, for a problem with no goal. `None` if there are more
@@ -92,13 +94,10 @@ fn explore(
 ) -> Result<(), Error> {
     let Problem { neighbourhood, cost_model, budget, .. } = *problem;
     let (goals, least_rate) = (problem.goals.cells, cost_model.least_rate());
-    let guides = if least_rate > 0.0 && goals.len() <= GUIDING_GOALS { goals } else { &[] };
-    // Sums of lengths that differ only in these bits are one sum, rounded in different orders.
-    let kept_bits = if problem.is_uniform() { !0 << 8 } else { !0 };
+    let guides = if least_rate > 0.0 { guides(goals) } else { &[] };
+    let kept_bits = if problem.is_uniform() { SIGNIFICANT } else { !0 };
     let rank = |cost: f64, cell: Cell| {
-        let to_goal = |goal: &Cell| neighbourhood.least_length(cell, *goal);
-        let ahead = guides.iter().map(to_goal).reduce(f64::min).unwrap_or(0.0);
-        (cost + least_rate * ahead).to_key() & kept_bits
+        (cost + least_rate * ahead(&neighbourhood, cell, guides)).to_key() & kept_bits
     };
     let extend = |cost: f64, edge: Edge<f64>| {
         let step = edge.step();
@@ -110,6 +109,21 @@ fn explore(
     let origins = sources.map(|source| Origin { node: source.cell, label: source.cost });
     search.monitor = problem.monitor.clone();
     search.explore(&graph(problem), origins, Order { extend, rank, ties }, settled)
+}
+
+/// The `goals` that are worth heading for.
+pub(super) fn guides(goals: &[Cell]) -> &[Cell] {
+    if goals.len() <= GUIDING_GOALS { goals } else { &[] }
+}
+
+/// No route from `cell` to one of the `guides` is shorter.
+#[inline(always)]
+pub(super) fn ahead(neighbourhood: &Neighbourhood, cell: Cell, guides: &[Cell]) -> f64 {
+    guides
+        .iter()
+        .map(|&goal| neighbourhood.least_length(cell, goal))
+        .reduce(f64::min)
+        .unwrap_or(0.0)
 }
 
 fn sorted(cells: &[Cell]) -> Vec<Cell> {

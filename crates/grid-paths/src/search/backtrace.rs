@@ -1,23 +1,20 @@
 //! Traces a route back through the costs that a search left, so that no parents need be stored.
 //!
 //! A neighbour comes before a cell if its cost and the step's add up to the cell's. Where steps are
-//! free, or vanish in a large total, costs form a plateau, which a breadth-first search crosses.
+//! free, or vanish in a large total, costs form a plateau, which A* crosses by the shortest way.
 
-use std::collections::VecDeque;
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 
 use grid_core::internal::{ones, push, reserve};
 use grid_core::{Cell, Error, Grid, Shape};
 
-use super::fallback::{Attempt, Fallback};
+use super::astar;
 use crate::collections::out_of_memory;
+use crate::graph::{Edge, Flow, GraphSearch, Order, Origin, Ties};
 use crate::model::cube;
 use crate::model::offset::OFFSETS;
 use crate::model::problem::Problem;
 use crate::model::sources::Source;
-
-/// A plateau with more than this share of the map is left to A*.
-const CELLS_PER_PLATEAU_CELL: usize = 16;
 
 /// What a search left. Each finite cost is that of a route from one of its sources.
 pub(crate) trait Costs {
@@ -35,13 +32,12 @@ impl Costs for Grid<f64> {
 pub(crate) fn route_to_cheapest(
     problem: &Problem<'_>,
     costs: &impl Costs,
-) -> Attempt<Option<Vec<Cell>>> {
+) -> Result<Option<Vec<Cell>>, Error> {
     let goals = problem.goals.cells.iter().copied();
     let goal = goals.min_by(|&one, &other| costs.cost(one).total_cmp(&costs.cost(other)));
-    match goal.filter(|&goal| costs.cost(goal).is_finite()) {
-        Some(goal) => Ok(route_to(problem, goal, costs)?.map(Some)),
-        None => Ok(Ok(None)),
-    }
+    goal.filter(|&goal| costs.cost(goal).is_finite())
+        .map(|goal| route_to(problem, goal, costs))
+        .transpose()
 }
 
 /// The route from a source to `goal`, whose cost is finite.
@@ -49,11 +45,11 @@ pub(crate) fn route_to(
     problem: &Problem<'_>,
     goal: Cell,
     costs: &impl Costs,
-) -> Attempt<Vec<Cell>> {
+) -> Result<Vec<Cell>, Error> {
     let mut cells = vec![goal];
-    let outcome = Backtrace::new(*problem, costs)?.extend(&mut cells, costs.cost(goal))?;
+    Backtrace::new(*problem, costs)?.extend(&mut cells, costs.cost(goal))?;
     cells.reverse();
-    Ok(outcome.map(|()| cells))
+    Ok(cells)
 }
 
 pub(crate) struct Backtrace<'a, C> {
@@ -62,7 +58,6 @@ pub(crate) struct Backtrace<'a, C> {
     sources: Vec<Source>,
     highest_source: f64,
     costs: &'a C,
-    plateau_allowance: usize,
 }
 
 impl<'a, C: Costs> Backtrace<'a, C> {
@@ -72,41 +67,49 @@ impl<'a, C: Costs> Backtrace<'a, C> {
         sources.extend(problem.sources.iter());
         sources.sort_unstable_by(|a, b| a.cell.cmp(&b.cell).then(a.cost.total_cmp(&b.cost)));
         let highest_source = sources.iter().map(|source| source.cost).fold(f64::MIN, f64::max);
-        let plateau_allowance = problem.shape().area() / CELLS_PER_PLATEAU_CELL;
-        Ok(Self { problem, sources, highest_source, costs, plateau_allowance })
+
+        Ok(Self { problem, sources, highest_source, costs })
     }
 
     /// Extends `cells` from its last back to a source, by a route of at most `cost`.
-    pub(crate) fn extend(mut self, cells: &mut Vec<Cell>, mut cost: f64) -> Attempt<()> {
-        let mut heading = 0;
+    pub(crate) fn extend(self, cells: &mut Vec<Cell>, mut cost: f64) -> Result<(), Error> {
+        let (mut heading, mut plateaus) =
+            (0, GraphSearch::sparse().monitor(self.problem.monitor.clone()));
         loop {
             let cell = cells[cells.len() - 1];
             cost = self.costs.cost(cell).min(cost);
             if self.is_source(cell, cost) {
-                return Ok(Ok(()));
+                return Ok(());
             }
             if let Some(way) = self.step_down(cell, cost, heading) {
                 heading = way;
                 push(cells, self.problem.neighbourhood.take(way, cell).0)?;
-                self.follow_corridor(cells)?;
-            } else if self.cross_plateau(cell, cost, cells)?.is_err() {
-                return Ok(Err(Fallback));
+                self.follow_corridor(cells, way)?;
+            } else {
+                self.cross_plateau(cost, cells, &mut plateaus)?;
             }
         }
     }
 
-    /// Given a route whose last step fell in cost, appends the cells that it has no choice but to go on to.
+    /// Given a route whose last step went that `way` and fell in cost, appends the cells that it has no choice but to
+    /// go on to.
     #[inline(always)]
-    fn follow_corridor(&self, cells: &mut Vec<Cell>) -> Result<(), Error> {
+    fn follow_corridor(&self, cells: &mut Vec<Cell>, mut way: usize) -> Result<(), Error> {
         let Problem { neighbourhood, blocked, .. } = &self.problem;
-        while let [.., before, cell] = cells[..]
-            && let ways = neighbourhood.legal_steps(blocked, cell)
-            && ways.count_ones() == 2
+        let mut cell = cells[cells.len() - 1];
+        while !neighbourhood.is_volume
             && self.sources.binary_search_by_key(&cell, |source| source.cell).is_err()
         {
-            let [one, other] = [ways.trailing_zeros(), ways.ilog2()]
-                .map(|way| neighbourhood.take(way as usize, cell).0);
-            push(cells, if one == before { other } else { one })?;
+            let onward = neighbourhood.legal_steps(blocked, cell) & !(1 << (way ^ 1));
+            // A branch, so that the CPU can run on down a straight corridor.
+            if onward != 1 << way {
+                if !onward.is_power_of_two() {
+                    break;
+                }
+                way = onward.trailing_zeros() as usize;
+            }
+            cell = neighbourhood.after(cell, OFFSETS[way]);
+            push(cells, cell)?;
         }
         Ok(())
     }
@@ -153,33 +156,43 @@ impl<'a, C: Costs> Backtrace<'a, C> {
         })
     }
 
-    /// Where steps are free, or vanish in the total, appends the fewest that lead to a source or a
-    /// way down.
-    fn cross_plateau(&mut self, from: Cell, cost: f64, cells: &mut Vec<Cell>) -> Attempt<()> {
-        let (mut after, mut queue) = (HashMap::from([(from, from)]), VecDeque::from([from]));
-        while let Some(cell) = queue.pop_front() {
-            if self.is_source(cell, cost) || self.step_down(cell, cost, 0).is_some() {
-                let len = cells.len();
-                std::iter::successors(Some(cell), |cell| Some(after[cell]))
-                    .take_while(|&cell| cell != from)
-                    .try_for_each(|cell| push(cells, cell))?;
-                cells[len..].reverse();
-                return Ok(Ok(()));
-            }
-            let Some(allowance) = self.plateau_allowance.checked_sub(1) else { break };
-            self.plateau_allowance = allowance;
-            let room = after.try_reserve(cube::CELLS).and(queue.try_reserve(cube::CELLS));
-            room.map_err(out_of_memory::<(Cell, Cell)>(after.len()))?;
-            for before in self.problem.neighbours(cell) {
-                if self.costs.cost(before) + self.problem.step_cost(before, cell) <= cost
-                    && let Entry::Vacant(entry) = after.entry(before)
-                {
-                    entry.insert(cell);
-                    queue.push_back(before);
-                }
-            }
-        }
-        Ok(Err(Fallback))
+    /// Where steps are free, or vanish in the total, appends those to a source or a way down. Of these ends, it goes to
+    /// the one that leaves the route shortest, if the rest is straight.
+    #[inline(never)]
+    fn cross_plateau(
+        &self,
+        cost: f64,
+        cells: &mut Vec<Cell>,
+        search: &mut GraphSearch,
+    ) -> Result<(), Error> {
+        let (problem, graph) = (&self.problem, astar::graph(&self.problem));
+        let extend = |length: f64, edge: Edge<f64>| {
+            let step = edge.step();
+            let before = self.costs.cost(step.to);
+            let leads = before <= cost && before + problem.step_cost(step.to, step.from) <= cost;
+            if leads { length + step.length } else { f64::INFINITY }
+        };
+        let guides = astar::guides(problem.sources.cells);
+        let rank = |length: f64, cell| {
+            (length + astar::ahead(&problem.neighbourhood, cell, guides)).to_bits()
+                & astar::SIGNIFICANT
+        };
+        let mut end = None;
+        search.explore(
+            &graph,
+            cells.pop().map(Origin::at),
+            Order { extend, rank, ties: Ties::Newest },
+            |cell, _, _| {
+                end = (self.is_source(cell, cost) || self.step_down(cell, cost, 0).is_some())
+                    .then_some(cell);
+                if end.is_some() { Flow::Stop } else { Flow::Expand }
+            },
+        )?;
+        let crossing = search
+            .trace(&graph, end.expect("each finite cost is that of a route from a source"))?;
+        reserve(cells, crossing.len())?;
+        cells.extend(crossing);
+        Ok(())
     }
 }
 

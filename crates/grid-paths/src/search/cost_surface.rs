@@ -26,12 +26,10 @@ impl CostSurface {
         if problem.is_any_direction() {
             return eikonal::path_to(problem, goal, &|cell| self.costs[cell]);
         }
-        if self.parents.is_none()
-            && let Ok(cells) = backtrace::route_to(problem, goal, &self.costs)?
-        {
-            return Ok(cells.into());
-        }
-        let mut cells = ancestors(&self.parents(problem)?, self.costs.shape(), goal)?;
+        let Some(parents) = &self.parents else {
+            return backtrace::route_to(problem, goal, &self.costs).map(Path::from);
+        };
+        let mut cells = ancestors(parents, self.costs.shape(), goal)?;
         cells.reverse();
         Ok(cells.into())
     }

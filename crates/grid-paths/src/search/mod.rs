@@ -14,11 +14,11 @@
 //! | [`eikonal`], on [`tiles`] | Routes and surfaces in any direction | About O(*n*), in parallel | 8 |
 //! | [`zero_one_bfs`] | Four moves: `walk` with damages of 0 and 1, `arrows`, and a uniform route | O(*n*), 256 cells at a time | Under 4 |
 //! | [`subgoal_graph`](crate::index::subgoal_graph) | As `jps`, after `prepare_routes`, if corners are not cut, on up to 2²² cells with 2¹⁷ corners | A* over the walls' corners | About 100 per corner |
-//! | [`jps`] | A uniform route on eight moves | O(*n*), 56 cells at a time | Under 1 |
+//! | [`jps`] | A uniform route on eight moves. It hands on a long search among scattered obstacles | O(*n*), 56 cells at a time | Under 1 |
 //! | [`direct`] | In a volume, a route with one start, one goal and one rate. It hands on any that needs a detour | O(its length) | 0 |
 //! | [`bidirectional_dijkstra`] | A route between close ends, if a step may be free, on 16,384 cells or more | O(*n* log *n*) | About 100 |
 //! | [`step_search`], on [`tiles`] | Other routes and surfaces, slopes and volumes included | About O(*n*), in parallel | 8 |
-//! | [`astar`] | Whatever that hands back, such as a route over a large plateau of free steps | O(*n*) | 12 |
+//! | [`astar`] | Ends that are very close, the cells within a small budget, and a single row with several ends | O(*n*) | 12 |
 //! | [`lpa`] | A flow field after edits, and work in parts | O(*n* log *n*) in the cells that change | 12 |
 //! | [`lexicographic`] | Other `walk` and `arrows` questions | O(*n*) | 10 to 30 |
 //! | [`constrained_bfs`] | The fewest steps within a limit on damage | O(*n* · health) | About 70 |

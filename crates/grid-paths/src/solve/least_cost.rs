@@ -133,7 +133,11 @@ fn steps(
             )?)
         }
         (Engine::SubgoalGraph | Engine::Jps, Some(ends)) => {
-            Ok(octile_route(engine, problem, ends, obstacles, scratch)?)
+            match octile_route(engine, problem, ends, obstacles, scratch)? {
+                Err(Fallback) if is_disconnected(problem, scratch, usize::MAX)? => Ok(None),
+                Err(Fallback) => return steps(Engine::DeltaStepping, problem, obstacles, scratch),
+                route => route,
+            }
         }
         (Engine::BidirectionalDijkstra, Some(ends)) => {
             bidirectional_dijkstra::route(problem, ends, usize::MAX)?
@@ -145,7 +149,7 @@ fn steps(
 
         (Engine::DeltaStepping, _) => match trial(SetUp::Tiles, problem, scratch, |_| true)? {
             Some(cells) => return Ok(Some(cells)),
-            None => step_search::route(problem, &mut scratch.tiles)?,
+            None => Ok(step_search::route(problem, &mut scratch.tiles)?),
         },
         _ => Err(Fallback),
     };
@@ -212,14 +216,14 @@ fn octile_route(
     ends: Ends,
     obstacles: &ObstacleMap,
     scratch: &mut Scratch,
-) -> Result<Option<Vec<Cell>>, Error> {
+) -> Attempt<Option<Vec<Cell>>> {
     problem.monitor.report(Stage::Searching, 0, 1)?;
     if canonical::is_clear(problem.blocked, ends.start, ends.goal) {
-        return canonical::cells(&[ends.goal, ends.start]).map(Some);
+        return canonical::cells(&[ends.goal, ends.start]).map(Some).map(Ok);
     }
     let (octile, open) = (OctileProblem::new(problem, ends), obstacles.bit_grid()?);
     match obstacles.subgoal_graph().filter(|_| engine == Engine::SubgoalGraph) {
-        Some(graph) => graph.route(&mut scratch.subgoal_graph, open, octile),
+        Some(graph) => graph.route(&mut scratch.subgoal_graph, open, octile).map(Ok),
         None => scratch.jps.route(open, octile),
     }
 }
@@ -263,7 +267,10 @@ pub(crate) fn surface(problem: &Problem<'_>) -> Result<CostSurface, Error> {
         Engine::OneDimensional => one_dimensional::surface(problem)?,
         Engine::Eikonal => eikonal::surface(problem)?,
         Engine::DeltaStepping => step_search::surface(problem)?,
-        _ => return answered_by(Engine::AStar, astar::surface(problem)),
+        _ => {
+            let (costs, parents) = astar::surface(problem)?;
+            return answered_by(Engine::AStar, Ok(CostSurface { costs, parents: Some(parents) }));
+        }
     };
     answered_by(engine, Ok(CostSurface { costs, parents: None }))
 }
@@ -334,14 +341,15 @@ impl PartialCosts<'_> {
     }
 
     /// The route to a `goal` that the search went as far as.
-    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Attempt<Path> {
-        Ok(match self {
-            Self::AStar { search, .. } => Ok(search.trace(&astar::graph(problem), goal)?.into()),
-            Self::DeltaStepping(costs) => {
-                backtrace::route_to(problem, goal, *costs)?.map(Path::from)
+    pub(crate) fn route_to(&self, problem: &Problem<'_>, goal: Cell) -> Result<Path, Error> {
+        match self {
+            Self::AStar { search, .. } => {
+                search.trace(&astar::graph(problem), goal).map(Path::from)
             }
-
-            Self::Eikonal(costs) => Ok(eikonal::path_to(problem, goal, &|cell| costs.cost(cell))?),
-        })
+            Self::DeltaStepping(costs) => {
+                backtrace::route_to(problem, goal, *costs).map(Path::from)
+            }
+            Self::Eikonal(costs) => eikonal::path_to(problem, goal, &|cell| costs.cost(cell)),
+        }
     }
 }

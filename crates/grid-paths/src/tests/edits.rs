@@ -278,7 +278,7 @@ fn the_nearest_cell_is_found_by_whichever_set_is_cheapest_to_know() {
             engines_of(|| short_by = planner.route_or_nearest(ends).unwrap().unwrap().short_by);
         (short_by, engines.contains(&Engine::DeltaStepping))
     };
-    assert_eq!([60, 190].map(|col| ask(&planner, col)), [(Some(3.0), false), (Some(101.0), true)]);
+    assert_eq!([60, 190].map(|col| ask(&planner, col)), [(Some(3.0), false), (Some(101.0), false)]);
     planner = planner.max_cost(10.0);
     assert_eq!(ask(&planner, 60), (Some(30.0), false));
 }

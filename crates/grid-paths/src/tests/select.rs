@@ -1,6 +1,7 @@
 //! Which engine answers which question, as `docs/architecture.md` lists them.
 
-use grid_core::{Cell, CellSize, Corners, Grid, Moves, Shape, Terrain};
+use grid_core::internal::testing::Dice;
+use grid_core::{Cell, CellSize, Corners, Grid, Mask, Moves, Shape, Terrain};
 
 use crate::search::select::Engine::{self, *};
 use crate::search::select::testing::engines_of;
@@ -68,5 +69,28 @@ fn a_single_row_or_column_needs_no_search() {
             Arrows::new(&values).route(ends).unwrap().unwrap();
         });
         assert_eq!(engines, [OneDimensional]);
+    }
+}
+
+#[test]
+fn a_long_detour_among_scattered_obstacles_is_handed_to_the_tiles() {
+    let (shape, mut dice) = (Shape::new(700, 700).unwrap(), Dice(5));
+    let ends = Ends::corners(shape);
+    for (gap, engine) in [(5, DeltaStepping), (0, Jps)] {
+        let is_wall = |at: Cell| match at.row {
+            0 | 699 => false,
+            350 => at.col >= gap,
+            _ => dice.chance(0.005),
+        };
+        let walls = Mask::from_fn(shape, is_wall).unwrap();
+        let planner =
+            Planner::new(Terrain::open(shape).with_walls(walls).unwrap()).moves(Moves::Eight);
+        let mut cost = 0.0;
+        let engines =
+            engines_of(|| cost = planner.route(ends).unwrap().map_or(f64::INFINITY, |it| it.cost));
+        let least = planner.surface(ends.start, Direction::Outbound).unwrap().unwrap().into_costs()
+            [ends.goal];
+        assert_eq!(engines, [engine]);
+        assert!(cost == least || (cost - least).abs() < 1e-9);
     }
 }

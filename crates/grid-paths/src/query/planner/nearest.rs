@@ -22,8 +22,6 @@ use crate::model::ruler::{Nearest, Ruler};
 use crate::model::sources::Sources;
 use crate::solve::least_cost;
 
-/// Looking up one cell's component takes about as long as searching this many cells.
-const CELLS_PER_LOOK_UP: usize = 8;
 /// A short search spends as long on one cell as a search of the whole map does on this many.
 const CELLS_PER_VISIT: usize = 16;
 /// With no budget to end it, a short search looks only for a start that is shut in a room.
@@ -159,17 +157,21 @@ impl Planner {
         if route.is_none() && !problem.shape().is_volume() {
             let components = obstacles.label_components(&problem.neighbourhood)?;
             let is_joined = components.joined_to(problem.sources.cells);
-            let rings = (problem.shape().area() / CELLS_PER_LOOK_UP).isqrt() / 2;
-            let limit = rings as f64 * problem.neighbourhood.shortest_step();
-            let joined = ruler.nearest(limit, |cell| is_open(cell) && is_joined(cell))?;
+            let runs = components.runs_around(problem.sources.cells);
+            let joined =
+                ruler.nearest_in(runs, f64::INFINITY, |cell| is_open(cell) && is_joined(cell))?;
             if joined != open {
                 route = self.route_to_any(&problem, obstacles, &joined)?;
             }
         }
         if route.is_none() {
-            let costs = least_cost::surface(&problem)?.costs;
+            let surface = least_cost::surface(&problem)?;
+            let costs = &surface.costs;
             let reached = ruler.nearest(f64::INFINITY, |cell| costs[cell].is_finite())?;
-            route = self.route_to_any(&problem, obstacles, &reached)?;
+            let cheapest =
+                reached.into_iter().min_by(|&one, &other| costs[one].total_cmp(&costs[other]));
+            let path = cheapest.map(|cell| surface.route_to(&problem, cell)).transpose()?;
+            route = path.map(|path| self.measure(&problem, path));
         }
         let route = found!(route.ok_or(NoRoute::OverBudget));
         let short_by = ruler.distance(route.cells[route.cells.len() - 1]);

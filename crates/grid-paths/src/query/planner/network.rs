@@ -15,7 +15,7 @@ use crate::model::ends::{EndSets, KeptEnds};
 use crate::model::places::Places;
 use crate::model::problem::{Problem, StopAt};
 use crate::model::sources::{KeptSources, Source};
-use crate::search::fallback::Fallback;
+
 use crate::solve::least_cost;
 use crate::solve::least_cost::PartialCosts;
 use crate::solve::scratch::Scratch;
@@ -93,13 +93,11 @@ impl Planner {
             for goal in reached {
                 let (from, to) = (problem.sources.labels[0] as usize, goal.label as usize);
                 let ends = EndSets { starts: problem.sources, goals: goals.place(to) };
-                let route = match costs.route_to(problem, goal.cell)? {
-                    Ok(cells) => Ok(self.with_clearance(self.measure(problem, cells), ends)?),
-                    Err(Fallback) => self.route_between(ends)?,
-                };
-                route
-                    .into_iter()
-                    .try_for_each(|route| push(&mut links, keep(Link { from, to, route })))?;
+                let route = self.measure(problem, costs.route_to(problem, goal.cell)?);
+                push(
+                    &mut links,
+                    keep(Link { from, to, route: self.with_clearance(route, ends)? }),
+                )?;
             }
             Ok(links)
         })?;

@@ -7,7 +7,7 @@ use grid_core::internal::{ones, simd};
 use super::brick::{Brick, LINES, Line, SIDE, StepCosts, behind, beside};
 use super::potential::Potential;
 use crate::model::problem::Problem;
-use crate::search::tiles::{Frame, Lowered, Relaxed, Stencil};
+use crate::search::tiles::{Frame, Keys, Lowered, Relaxed, Stencil};
 
 /// The slices, or the rows, that are not in the rim. The tiles around pass on the others.
 const INNER: u32 = (1 << (SIDE - 1)) - 2;
@@ -28,9 +28,7 @@ impl<'a> Bricks<'a> {
     }
 }
 
-impl Stencil for Bricks<'_> {
-    type Window = Brick;
-
+impl Keys for Bricks<'_> {
     fn problem(&self) -> &Problem<'_> {
         &self.problem
     }
@@ -39,6 +37,10 @@ impl Stencil for Bricks<'_> {
     fn potential(&self, cell: [usize; 3]) -> f64 {
         self.potential.at(cell)
     }
+}
+
+impl Stencil for Bricks<'_> {
+    type Window = Brick;
 
     fn relax(&self, frame: &Frame, lowered: Lowered, limit: f64, brick: &mut Brick) -> Relaxed {
         let (has_corners, potential) =

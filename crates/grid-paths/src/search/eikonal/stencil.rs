@@ -7,7 +7,7 @@ use grid_core::{Error, Grid, dispatch};
 use super::triangles::Triangles;
 use crate::model::problem::{Problem, StopAt};
 use crate::search::sweeps::{Lengths, Patch, Plane, SIDE, Sweeps};
-use crate::search::tiles::{self, Frame, Lowered, Memory, Relaxed, Stencil, TiledCosts};
+use crate::search::tiles::{self, Frame, Keys, Lowered, Memory, Relaxed, Stencil, TiledCosts};
 
 /// The costs as far as the goals. Those up to the goals' are as in the [`surface`], and others may be higher.
 pub(crate) fn partial_costs<'m>(
@@ -53,12 +53,14 @@ impl<'a> AnyDirection<'a> {
     }
 }
 
-impl Stencil for AnyDirection<'_> {
-    type Window = Window;
-
+impl Keys for AnyDirection<'_> {
     fn problem(&self) -> &Problem<'_> {
         self.problem
     }
+}
+
+impl Stencil for AnyDirection<'_> {
+    type Window = Window;
 
     fn relax(&self, frame: &Frame, lowered: Lowered, limit: f64, window: &mut Window) -> Relaxed {
         let (Window { costs, patch, lengths }, &Self { problem, least_start }) = (window, self);

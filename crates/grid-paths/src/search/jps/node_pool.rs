@@ -9,6 +9,8 @@ use crate::model::offset::Offset;
 
 /// The side of a page, in cells.
 const PAGE: usize = 4;
+/// That of a block, which is about a tile of the tile search.
+const BLOCK: usize = 32;
 
 /// A jump point, and the shortest way to it so far.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,20 @@ impl NodePool {
         self.pages.clear();
         push(&mut self.pages, [0; _])?;
         push(&mut self.nodes, Self::UNREACHED)
+    }
+
+    /// How many blocks of the map have a node that has been expanded.
+    #[cold]
+    pub(super) fn count_blocks(&self, shape: Shape) -> Result<usize, Error> {
+        let across = shape.cols().div_ceil(BLOCK);
+        let mut has_node = Buffer::<bool>::sparse(shape.rows().div_ceil(BLOCK) * across)?;
+        let blocks = self
+            .nodes
+            .iter()
+            .filter(|node| !node.is_waiting)
+            .map(Node::cell)
+            .map(|cell| cell.row / BLOCK * across + cell.col / BLOCK);
+        Ok(blocks.filter(|&block| !std::mem::replace(&mut has_node[block], true)).count())
     }
 
     #[inline(always)]

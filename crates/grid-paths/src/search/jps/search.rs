@@ -11,8 +11,16 @@ use crate::model::canonical;
 use crate::model::canonical::Run;
 use crate::model::octile::{Octile, OctileProblem};
 use crate::model::offset::{OFFSETS, Offset};
+use crate::search::fallback::{Attempt, Fallback};
 
 const UNITS: Octile = Octile::WIDE;
+/// Among scattered obstacles, each jump point is arrived at from many others. So many arrivals take as long as the
+/// tile search does on a block of the map.
+const ARRIVALS_PER_BLOCK: usize = 256;
+/// It goes on for at least so many arrivals, and one more for each so many cells. Those take a twentieth of the time
+/// of a surface.
+const FEW_ARRIVALS: usize = 1 << 16;
+const CELLS_PER_ARRIVAL: usize = 256;
 
 /// The buffers of one thread's searches.
 #[derive(Debug, Default)]
@@ -24,15 +32,17 @@ pub(crate) struct JumpPointSearch {
 }
 
 impl JumpPointSearch {
-    /// A shortest route, if there is one within the problem's limit.
+    /// A shortest route, if there is one within the problem's limit. It gives up if a search of every cell would
+    /// be quicker.
     pub(crate) fn route(
         &mut self,
         open: &BitGrid,
         problem: OctileProblem<'_>,
-    ) -> Result<Option<Vec<Cell>>, Error> {
-        dispatch!(simd::level(), _ => find_turns(self, open, problem))?
-            .then(|| canonical::cells(&self.turns))
-            .transpose()
+    ) -> Attempt<Option<Vec<Cell>>> {
+        let Ok(is_found) = dispatch!(simd::level(), _ => find_turns(self, open, problem))? else {
+            return Ok(Err(Fallback));
+        };
+        is_found.then(|| canonical::cells(&self.turns)).transpose().map(Ok)
     }
 }
 
@@ -41,7 +51,7 @@ fn find_turns(
     scratch: &mut JumpPointSearch,
     open: &BitGrid,
     problem: OctileProblem<'_>,
-) -> Result<bool, Error> {
+) -> Attempt<bool> {
     let JumpPointSearch { nodes, queue, turns } = scratch;
     let (start, goal) = (problem.ends.start, problem.ends.goal);
     nodes.reset(problem.blocked.shape())?;
@@ -62,9 +72,11 @@ fn find_turns(
         parent: 0,
         horizon: 0,
         work: 0,
+        arrivals: 0,
     };
     search.reach(start, 0, Offset { rows: 0, cols: 0 })?;
     let mut next_report = CELLS_PER_REPORT / 8;
+    let mut next_look = FEW_ARRIVALS + problem.blocked.shape().area() / CELLS_PER_ARRIVAL;
     while let Some(number) = search.queue.pop(search.nodes[goal_node].length >> UNITS.grain())? {
         if search.work >= next_report {
             problem.monitor.report(
@@ -73,6 +85,14 @@ fn find_turns(
                 problem.blocked.shape().area(),
             )?;
             next_report = search.work + CELLS_PER_REPORT / 8;
+        }
+        if search.arrivals >= next_look {
+            if search.arrivals
+                > ARRIVALS_PER_BLOCK * search.nodes.count_blocks(problem.blocked.shape())?
+            {
+                return Ok(Err(Fallback));
+            }
+            next_look = 2 * search.arrivals;
         }
         search.expand(number, search.nodes[goal_node].length)?;
     }
@@ -83,7 +103,7 @@ fn find_turns(
         push(turns, nodes[number].cell())?;
         number = nodes[number].parent;
     }
-    Ok(nodes[goal_node].length < too_long)
+    Ok(Ok(nodes[goal_node].length < too_long))
 }
 
 struct Search<'a> {
@@ -100,6 +120,7 @@ struct Search<'a> {
     /// cells cost in proportion to the route and not to the map.
     horizon: usize,
     work: usize,
+    arrivals: usize,
 }
 
 impl Search<'_> {
@@ -107,6 +128,7 @@ impl Search<'_> {
     /// expanded. It then waits again.
     #[inline(always)]
     fn reach(&mut self, cell: Cell, length: u64, step: Offset) -> Result<(), Error> {
+        self.arrivals += 1;
         let number = self.nodes.at(cell)?;
         let node = &mut self.nodes[number];
         if length < node.length {

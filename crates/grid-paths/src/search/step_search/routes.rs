@@ -5,7 +5,7 @@ use grid_core::{Cell, Error, Grid};
 use crate::model::problem::{Problem, StopAt};
 use crate::search::backtrace::{Backtrace, erase_loops, route_to_cheapest};
 use crate::search::brick_stencil::Bricks;
-use crate::search::fallback::{Attempt, Fallback};
+
 use crate::search::step_stencil::Steps;
 use crate::search::tiles::{self, Memory, TiledCosts, Visitor};
 
@@ -19,36 +19,38 @@ fn stencil<'a>(problem: Problem<'a>) -> Box<dyn Visitor + 'a> {
 
 /// The cheapest route to a goal. `None` if there is none within the budget, though one beyond
 /// it may be given.
-pub(crate) fn route(problem: &Problem<'_>, memory: &mut Memory) -> Attempt<Option<Vec<Cell>>> {
+pub(crate) fn route(
+    problem: &Problem<'_>,
+    memory: &mut Memory,
+) -> Result<Option<Vec<Cell>>, Error> {
     if problem.cost_model.least_rate() > 0.0 {
         return route_from_both_ends(problem, memory);
     }
     // Two searches could meet anywhere among free cells, and the route would make that detour.
-    if is_often_free(problem) {
-        return Ok(Err(Fallback));
-    }
+
     route_to_cheapest(problem, partial_costs(problem, StopAt::AnyGoal, memory)?)
 }
 
-fn route_from_both_ends(problem: &Problem<'_>, memory: &mut Memory) -> Attempt<Option<Vec<Cell>>> {
+fn route_from_both_ends(
+    problem: &Problem<'_>,
+    memory: &mut Memory,
+) -> Result<Option<Vec<Cell>>, Error> {
     let halves = [*problem, problem.reversed()];
     let [onward, back] = halves.map(stencil);
     let (Some(meeting), costs) = tiles::meet([&*onward, &*back], memory)? else {
-        return Ok(Ok(None));
+        return Ok(None);
     };
     let mut cells = vec![meeting.cell];
     for ((half, costs), cost) in halves.into_iter().zip(costs).zip(meeting.costs) {
         cells.reverse();
-        if Backtrace::new(half, costs)?.extend(&mut cells, cost)?.is_err() {
-            return Ok(Err(Fallback));
-        }
+        Backtrace::new(half, costs)?.extend(&mut cells, cost)?;
     }
     // The halves can cross only where steps are lost in the rounding of the total.
     let cheapest_step = problem.cost_model.least_rate() * problem.neighbourhood.shortest_step();
     let largest =
         problem.sources.costs.iter().fold(meeting.total(), |all, cost| all.max(2.0 * cost.abs()));
     let may_cross = cheapest_step <= largest * f64::EPSILON * cells.len() as f64;
-    Ok(Ok(Some(if may_cross { erase_loops(&cells)? } else { cells })))
+    Ok(Some(if may_cross { erase_loops(&cells)? } else { cells }))
 }
 
 /// The least costs of every cell of every cheapest route to the goals. Other cells have the cost of
@@ -64,19 +66,4 @@ pub(crate) fn partial_costs<'m>(
 /// Every cell's least cost, for a problem with no goal: infinite out of reach, and past the budget.
 pub(crate) fn surface(problem: &Problem<'_>) -> Result<Grid<f64>, Error> {
     tiles::surface(&*stencil(*problem))
-}
-
-/// Whether so many of a sample of the rates are 0 that free cells are likely to span the map.
-fn is_often_free(problem: &Problem<'_>) -> bool {
-    const SAMPLES: usize = 64;
-    let (shape, Some(rates)) = (problem.shape(), problem.cost_model.rates) else {
-        return problem.cost_model.range.lowest == 0.0;
-    };
-    // Multiples of the golden ratio fall in step with no pattern.
-    let scattered = |sample: usize| {
-        ((sample as f64 * 0.618_033_988_749_895).fract() * shape.area() as f64) as usize
-    };
-    let cells = (0..SAMPLES).map(|sample| shape.cell_at(scattered(sample)));
-    cells.filter(|&cell| !problem.blocked.contains(cell) && rates.get(cell) == Some(0.0)).count()
-        > SAMPLES / 4
 }

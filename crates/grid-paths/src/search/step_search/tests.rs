@@ -172,10 +172,10 @@ impl Case {
         })
     }
 
-    /// Holds every answer to that of A*, and says whether the tile search gave the route.
-    fn check(&self, memory: &mut Memory) -> bool {
+    /// Holds every answer to that of A*.
+    fn check(&self, memory: &mut Memory) {
         let problem = self.problem();
-        let expected = astar::surface(&self.without_goals()).unwrap().costs;
+        let expected = astar::surface(&self.without_goals()).unwrap().0;
         let least = self.goals.iter().map(|&goal| expected[goal]).fold(f64::INFINITY, f64::min);
         let chosen = least_cost::surface(&problem).unwrap().costs;
         assert!(
@@ -198,7 +198,7 @@ impl Case {
             &expected,
             least,
         );
-        route(&problem, memory).unwrap().map(|route| self.check_route(route, least)).is_ok()
+        self.check_route(route(&problem, memory).unwrap(), least);
     }
 
     fn check_surface(&self, costs: Grid<f64>, expected: &Grid<f64>) {
@@ -236,7 +236,7 @@ impl Case {
     fn check_partial_costs(&self, cache: &TiledCosts, expected: &Grid<f64>, least: f64) {
         let problem = self.problem();
         let backwards = Problem { goals: Sources::default(), ..self.problem().reversed() };
-        let remaining = astar::surface(&backwards).unwrap().costs;
+        let remaining = astar::surface(&backwards).unwrap().0;
         for cell in problem.shape().cells().filter(|&cell| expected[cell].is_finite()) {
             let on_a_cheapest_route = least.is_finite()
                 && expected[cell] + remaining[cell] <= least + 1e-13 * least.abs();
@@ -294,11 +294,10 @@ fn large_case(dice: &mut Dice) -> Case {
 #[test]
 fn small_grids_have_the_costs_of_astar() {
     let (mut dice, mut memory) = (Dice(1), Memory::default());
-    let answers = (0..3000).map(|_| {
+    for _ in 0..3000 {
         let shape = dice.shape(17);
-        Case::new(&mut dice, shape).check(&mut memory)
-    });
-    assert!(answers.filter(|&has_route| has_route).count() > 2000);
+        Case::new(&mut dice, shape).check(&mut memory);
+    }
 }
 
 #[test]
@@ -306,7 +305,9 @@ fn grids_of_many_tiles_have_the_costs_of_astar() {
     on_cases(200, |mut dice| {
         let (mut memory, first) = (Memory::default(), large_case(&mut dice));
         let second = Case::new(&mut dice, first.problem().shape());
-        Ok(first.check(&mut memory) & second.check(&mut memory))
+        first.check(&mut memory);
+        second.check(&mut memory);
+        Ok(true)
     });
 }
 
@@ -321,7 +322,7 @@ fn every_backend_gives_the_same_costs_and_route() {
             let parents = parents(&problem, &costs).unwrap();
             (costs, (parents, route(&problem, &mut Memory::default()).unwrap()))
         });
-        assert!(costs == astar::surface(&case.without_goals()).unwrap().costs);
+        assert!(costs == astar::surface(&case.without_goals()).unwrap().0);
     }
 }
 
@@ -371,11 +372,29 @@ fn free_cells_are_crossed_in_the_fewest_steps() {
         |cell: Cell| u8::from(!(120..140).contains(&cell.row) || !(120..140).contains(&cell.col));
     let case =
         open_case(Shape::new(200, 200).unwrap(), pond, Cell::new(125, 110), Cell::new(125, 150));
-    let cells = route(&case.problem(), &mut Memory::default()).unwrap().unwrap().unwrap();
+    let cells = route(&case.problem(), &mut Memory::default()).unwrap().unwrap();
     assert_eq!((cells.len(), case.cost_of(&cells)), (41, 20.0));
     let generic =
         astar::route(&case.problem(), &mut GraphSearch::new(), usize::MAX, |_| true).unwrap();
     assert_eq!(generic, Some(cells));
+}
+
+#[test]
+fn a_plateau_that_spans_the_map_is_crossed_by_the_shortest_way() {
+    let (shape, mut dice) = (Shape::new(150, 170).unwrap(), Dice(4));
+    let (start, goal) = (Cell::new(3, 5), Cell::new(140, 120));
+    let is_dear =
+        Mask::from_fn(shape, |cell| cell != start && cell != goal && dice.chance(0.1)).unwrap();
+    let mut case = open_case(shape, |cell| is_dear.contains(cell).into(), start, goal);
+    case.neighbourhood.moves = Moves::Eight;
+    case.neighbourhood.corners = Corners::Cut;
+    let problem = case.problem();
+    let cells = route(&problem, &mut Memory::default()).unwrap().unwrap();
+    let around = Problem::shortest(&is_dear, case.neighbourhood, problem.ends(), &case.monitor);
+    let shortest =
+        astar::surface(&Problem { goals: Sources::default(), ..around }).unwrap().0[goal];
+    assert_eq!(case.cost_of(&cells), 0.0);
+    assert!((around.route_cost(&cells) - shortest).abs() < 1e-9);
 }
 
 #[test]

@@ -5,11 +5,12 @@ use fearless_simd::Simd;
 use grid_core::dispatch;
 use grid_core::internal::simd;
 
+use super::level::Level;
 use super::potential::Potential;
 use super::step_costs::{STEPS, StepCosts, kinds, left};
 use crate::model::problem::Problem;
 use crate::search::sweeps::{Advance, Line, Plane, SIDE, Sweeps};
-use crate::search::tiles::{self, Frame, Lowered, Relaxed, Stencil};
+use crate::search::tiles::{self, Frame, Keys, Lowered, Relaxed, Stencil};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -33,17 +34,16 @@ impl tiles::Window for Window {
 pub(crate) struct Steps<'a> {
     problem: Problem<'a>,
     potential: Potential,
+    level: Option<Level>,
 }
 
 impl<'a> Steps<'a> {
     pub(crate) fn new(problem: Problem<'a>) -> Self {
-        Self { problem, potential: Potential::towards_goal(&problem) }
+        Self { problem, potential: Potential::towards_goal(&problem), level: Level::new(&problem) }
     }
 }
 
-impl Stencil for Steps<'_> {
-    type Window = Window;
-
+impl Keys for Steps<'_> {
     fn problem(&self) -> &Problem<'_> {
         &self.problem
     }
@@ -52,20 +52,35 @@ impl Stencil for Steps<'_> {
     fn potential(&self, [_, row, col]: [usize; 3]) -> f64 {
         self.potential.at(row, col)
     }
+}
+
+impl Stencil for Steps<'_> {
+    type Window = Window;
 
     fn relax(&self, frame: &Frame, lowered: Lowered, limit: f64, window: &mut Window) -> Relaxed {
         let (Window { costs, kept, steps }, problem) = (window, &self.problem);
+
         steps.load(problem, frame);
         let (kinds, potential) = (kinds(problem), self.potential.least_in(frame));
         let mut advances = Advances { problem, steps, kinds, kept, known: Default::default() };
         let sweeps =
             Sweeps { lowered, limit: limit - potential, has_knights: kinds == STEPS.len() };
-        let relaxed = dispatch!(simd::level(), simd => sweeps.run(
-            simd,
-            costs,
-            #[inline(always)]
-            |advance, costs| advances.lower(simd, advance, costs),
-        ));
+        let relaxed = match &self.level {
+            Some(level) => {
+                dispatch!(simd::level(), simd => Sweeps { has_knights: false, ..sweeps }.run(
+                    simd,
+                    costs,
+                    #[inline(always)]
+                    |advance, costs| level.lower(simd, &steps.patch, advance, costs),
+                ))
+            }
+            None => dispatch!(simd::level(), simd => sweeps.run(
+                simd,
+                costs,
+                #[inline(always)]
+                |advance, costs| advances.lower(simd, advance, costs),
+            )),
+        };
         Relaxed { least_deferred: relaxed.least_deferred + potential, ..relaxed }
     }
 }

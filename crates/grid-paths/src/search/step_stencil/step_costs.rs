@@ -31,7 +31,7 @@ pub(super) fn kinds(problem: &Problem<'_>) -> usize {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct StepCosts {
-    patch: Patch,
+    pub(super) patch: Patch,
     /// By rows and by columns, if the problem has slopes.
     heights: [Plane; 2],
     lengths: Lengths,

@@ -79,6 +79,12 @@ impl<S: Simd, const N: usize> Vectors<S, N> {
         Self(each!(at => self.0[at].min(other.0[at])))
     }
 
+    /// The lesser in each lane, or the one that is not NaN.
+    #[inline(always)]
+    pub(crate) fn or_lower(self, other: Self) -> Self {
+        Self(each!(at => self.0[at].min_precise(other.0[at])))
+    }
+
     /// With NaN, the result depends on the CPU.
     #[inline(always)]
     pub(crate) fn max(self, other: Self) -> Self {

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::Simd;
-use grid_core::internal::{Element, low_bits, ones, simd, transpose_block};
-use grid_core::{Mask, ValuesView, dispatch, with_view};
+use grid_core::internal::{Element, ones, simd, transpose_block};
+use grid_core::{ValuesView, dispatch, with_view};
 
 use super::line::Line;
 use super::plane::{Plane, SIDE};
@@ -33,11 +33,7 @@ pub(crate) struct Patch {
 impl Patch {
     pub(crate) fn load(&mut self, problem: &Problem<'_>, frame: &Frame) {
         let (model, open) = (&problem.cost_model, &mut self.open[0]);
-        let on_map = frame.runs(2, 0).fold(0, |bits, cols| bits | cols.bits());
-        open.fill(0);
-        for_rows(problem.blocked, frame, 0, |line, blocked| {
-            open[line] = (on_map & !blocked) as u32
-        });
+        *open = frame.open(problem.blocked);
         self.squares[0] = std::array::from_fn(|line| {
             let both = open[line] & open.get(line + 1).unwrap_or(&0);
             both & both >> 1
@@ -72,9 +68,9 @@ impl Patch {
         }
         copy(rates, frame, plain);
         if !walls.words().is_empty() {
-            for_rows(walls, frame, 1, |row, walls| {
-                ones(walls).for_each(|col| plain[row][col] = f64::NAN)
-            });
+            for (rates, walls) in plain.iter_mut().zip(frame.bits::<WIDE>(walls, 1)) {
+                ones(walls).for_each(|col| rates[col] = f64::NAN);
+            }
         }
         dispatch!(simd::level(), simd => {
             for (row, squares) in squares[..SIDE - 1].iter_mut().enumerate() {
@@ -97,24 +93,6 @@ fn contrasts<S: Simd>(simd: S, above: &[f64; WIDE], below: &[f64; WIDE]) -> u32 
     let (a, b) = (Line::load(simd, a), Line::load(simd, b));
     let (c, d) = (Line::load(simd, c), Line::load(simd, d));
     ((b.max(c) * CONTRAST).lt(a.min(d)) | (a.max(d) * CONTRAST).lt(b.min(c))).bits()
-}
-
-/// Gives `visit` each row of a window with a `margin`, and its cells that are in `mask`.
-#[inline(always)]
-fn for_rows(mask: &Mask, frame: &Frame, margin: usize, mut visit: impl FnMut(usize, u64)) {
-    let mut lines = [0; WIDE];
-    for cols in frame.runs(2, margin).filter(|_| !mask.words().is_empty()) {
-        for rows in frame.runs(1, margin) {
-            for (line, row) in rows.places() {
-                lines[line] |= (mask.bits(row * mask.shape().cols() + cols.first)
-                    & low_bits(cols.len))
-                    << cols.at;
-            }
-        }
-    }
-    frame
-        .runs(1, margin)
-        .for_each(|rows| rows.places().for_each(|(line, _)| visit(line, lines[line])));
 }
 
 /// Copies what a window covers of `source`.

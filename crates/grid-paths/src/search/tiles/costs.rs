@@ -19,6 +19,9 @@ const FIRST_SLAB: usize = 16;
 /// So many slabs are cleared for the next search. The system clears the larger ones as quickly.
 const KEPT_SLABS: usize = 5;
 
+/// So many fill one of the system's smallest pages.
+const COSTS_PER_FAULT: usize = 512;
+
 pub(crate) struct TiledCosts {
     pub(super) tiling: Tiling,
     layout: Layout,
@@ -123,6 +126,10 @@ impl TiledCosts {
                 let pages = tiles.len().max(FIRST_SLAB).min(self.tiling.len() - tiles.len());
                 slabs.push(Buffer::zeroed(pages * self.tiling.tile_area())?);
             }
+            // The system maps fresh memory twice if it is read before it is written.
+            let ((slab, place), area) = (locate(tiles.len()), self.tiling.tile_area());
+            let page = slabs[slab][place * area..][..area].iter_mut();
+            page.rev().step_by(COSTS_PER_FAULT).for_each(|cost| *cost.get_mut() = 0);
             push(tiles, tile)?;
             of_tile[tile] = tiles.len() as u32;
         }
@@ -169,17 +176,23 @@ impl TiledCosts {
 
     /// `None` if no room has been made for its tile.
     #[inline(always)]
-    fn part(&self, part: [Span; 3]) -> Option<Part<'_>> {
+    fn part(&self, part @ [slices, rows, cols]: [Span; 3]) -> Option<Part<'_>> {
+        let within = [slices.within, rows.within, cols.within];
         let (costs, [rows, cols], [slice, row, col], flipped) = match &self.layout {
             Layout::Surface(costs) => {
                 let shape = self.tiling.shape;
-                (&costs[..], [shape.rows(), shape.cols()], part.map(|span| span.run.first), 0)
+                (
+                    &costs[..],
+                    [shape.rows(), shape.cols()],
+                    [slices.run.first, rows.run.first, cols.run.first],
+                    0,
+                )
             }
             Layout::Paged(pages) => {
                 let page = pages.of_tile[self.tiling.tile_of(part)].checked_sub(1)?;
                 let ((slab, place), [_, rows, cols]) = (locate(page as usize), self.tiling.sides());
                 let costs = &pages.slabs[slab][place * self.tiling.tile_area()..];
-                (costs, [rows, cols], part.map(|span| span.within), UNREACHED)
+                (costs, [rows, cols], within, UNREACHED)
             }
         };
         let costs = &costs[(slice * rows + row) * cols + col..];

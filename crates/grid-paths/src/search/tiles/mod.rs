@@ -35,7 +35,7 @@ pub(super) use self::bidirectional::meet;
 pub(crate) use self::costs::TiledCosts;
 pub(super) use self::driver::{partial_costs, surface};
 pub(crate) use self::rounds::Memory;
-pub(super) use self::stencil::{Relaxed, Stencil};
+pub(super) use self::stencil::{Keys, Relaxed, Stencil};
 pub(super) use self::tiling::{Frame, Run, Tiling};
 pub(super) use self::visit::Visitor;
 pub(super) use self::window::{Lowered, Window, WindowMemory};

@@ -4,11 +4,8 @@ use super::tiling::Frame;
 use super::window::{Lowered, Window};
 use crate::model::problem::Problem;
 
-/// How the costs within a window lower one another. No result may depend on the CPU, or on what the window
-/// held before.
-pub(crate) trait Stencil: Sync {
-    type Window: Window;
-
+/// What is searched, and in which order.
+pub(crate) trait Keys: Sync {
     fn problem(&self) -> &Problem<'_>;
 
     /// A cell's *key* is its cost and this, of its slice, row and column. Keys must not fall along any route.
@@ -16,6 +13,12 @@ pub(crate) trait Stencil: Sync {
     fn potential(&self, _: [usize; 3]) -> f64 {
         0.0
     }
+}
+
+/// How the costs within a window lower one another. No result may depend on the CPU, or on what the window
+/// held before.
+pub(crate) trait Stencil: Keys {
+    type Window: Window;
 
     /// Passes on the `lowered` costs of the window in `frame`, until none falls. It need not pass on those that
     /// it lowers to a key above `limit`.

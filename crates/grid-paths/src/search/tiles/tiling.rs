@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use grid_core::internal::ones;
-use grid_core::{Cell, Moves, Shape};
+use grid_core::internal::{low_bits, ones};
+use grid_core::{Cell, Mask, Moves, Shape};
 
 use super::window::{Lowered, Window};
 use crate::model::problem::Problem;
@@ -97,6 +97,31 @@ impl Frame {
             .filter(|run| run.len > 0)
     }
 
+    /// By row of a flat window with a `margin`, a bit for each cell that is in `mask`.
+    #[inline(always)]
+    pub(crate) fn bits<const ROWS: usize>(&self, mask: &Mask, margin: usize) -> [u64; ROWS] {
+        let (mut lines, width) = ([0; ROWS], mask.shape().cols());
+        for cols in self.runs(2, margin).filter(|_| !mask.words().is_empty()) {
+            for rows in self.runs(1, margin) {
+                for (line, row) in rows.places() {
+                    lines[line] |=
+                        (mask.bits(row * width + cols.first) & low_bits(cols.len)) << cols.at;
+                }
+            }
+        }
+        lines
+    }
+
+    /// By row of a flat window, a bit for each cell that is on the map and not `blocked`.
+    pub(crate) fn open(&self, blocked: &Mask) -> [u32; 32] {
+        let (blocked, mut open) = (self.bits::<32>(blocked, 0), [0; _]);
+        let on_map = self.runs(2, 0).fold(0, |bits, cols| bits | cols.bits());
+        for rows in self.runs(1, 0) {
+            rows.places().for_each(|(line, _)| open[line] = (on_map & !blocked[line]) as u32);
+        }
+        open
+    }
+
     /// Whether the map fills a window of these `sides`.
     #[inline(always)]
     pub(super) fn fills(&self, sides: [usize; 3]) -> bool {
@@ -167,6 +192,14 @@ impl Axis {
         ]
     }
 
+    /// One cell. An array's `map` is not always inlined, so each axis is asked by name.
+    #[inline(always)]
+    fn span_at(&self, first: usize) -> Span {
+        let tile = if first == 0 { 0 } else { first as u32 / self.side };
+        let within = first - (tile * self.side) as usize;
+        Span { run: Run { first, at: 0, len: 1 }, tile: tile as usize, within }
+    }
+
     /// The tile before `tile`, and the one after.
     #[inline(always)]
     fn beside(self, tile: usize) -> [Option<usize>; 2] {
@@ -201,36 +234,33 @@ impl Tiling {
     /// Of a whole tile.
     #[inline(always)]
     pub(crate) fn sides(&self) -> [usize; 3] {
-        self.axes.map(|axis| axis.side as usize)
+        [self.axes[0].side as usize, self.axes[1].side as usize, self.axes[2].side as usize]
     }
 
     #[inline(always)]
     pub(super) fn tile_area(&self) -> usize {
-        self.sides().iter().product()
+        let [slices, rows, cols] = self.sides();
+        slices * rows * cols
     }
 
     /// The number of the tile that holds a part of a window.
     #[inline(always)]
     pub(super) fn tile_of(&self, part: [Span; 3]) -> usize {
-        self.number(part.map(|span| span.tile))
+        self.number([part[0].tile, part[1].tile, part[2].tile])
     }
 
     /// Where a part of a window begins in the window of its own tile.
     #[inline(always)]
     pub(super) fn at_home(&self, part: [Span; 3]) -> [usize; 3] {
-        std::array::from_fn(|axis| part[axis].within + self.axes[axis].rim as usize)
+        let place = |axis: usize| part[axis].within + self.axes[axis].rim as usize;
+        [place(0), place(1), place(2)]
     }
 
     /// One cell, as a part of its tile.
     #[inline(always)]
     pub(super) fn part_at(&self, cell: Cell) -> [Span; 3] {
-        let cell = cell.axes();
-        std::array::from_fn(|axis| {
-            let (first, side) = (cell[axis] as u32, self.axes[axis].side);
-            let tile = if axis == 0 && first == 0 { 0 } else { first / side };
-            let run = Run { first: cell[axis], at: 0, len: 1 };
-            Span { run, tile: tile as usize, within: (first - tile * side) as usize }
-        })
+        let ([slice, row, col], [slices, rows, cols]) = (cell.axes(), &self.axes);
+        [slices.span_at(slice), rows.span_at(row), cols.span_at(col)]
     }
 
     /// The cell at a `place` in the tile of `frame`.
@@ -246,7 +276,11 @@ impl Tiling {
         let place = self.place(tile);
         Frame {
             axes: self.axes,
-            spans: std::array::from_fn(|axis| self.axes[axis].spans(place[axis])),
+            spans: [
+                self.axes[0].spans(place[0]),
+                self.axes[1].spans(place[1]),
+                self.axes[2].spans(place[2]),
+            ],
         }
     }
 

@@ -5,17 +5,12 @@ use grid_core::internal::ones;
 use super::agenda::{Call, Due};
 use super::corridors;
 use super::costs::TiledCosts;
-use super::stencil::{Relaxed, Stencil};
+use super::stencil::{Keys, Relaxed, Stencil};
 use super::tiling::{Frame, Span, Tiling};
 use super::window::{Lowered, Window, WindowMemory};
-use crate::model::problem::Problem;
 
 /// A [`Stencil`] of any kind, so that the rest of the scheduler is compiled once.
-pub(in crate::search) trait Visitor: Sync {
-    fn problem(&self) -> &Problem<'_>;
-
-    fn potential(&self, cell: [usize; 3]) -> f64;
-
+pub(in crate::search) trait Visitor: Keys {
     fn tiling(&self) -> Tiling;
 
     fn window_bytes(&self) -> usize;
@@ -25,16 +20,8 @@ pub(in crate::search) trait Visitor: Sync {
 }
 
 impl<S: Stencil> Visitor for S {
-    fn problem(&self) -> &Problem<'_> {
-        Stencil::problem(self)
-    }
-
-    fn potential(&self, cell: [usize; 3]) -> f64 {
-        Stencil::potential(self, cell)
-    }
-
     fn tiling(&self) -> Tiling {
-        Tiling::new::<S::Window>(Stencil::problem(self))
+        Tiling::new::<S::Window>(self.problem())
     }
 
     fn window_bytes(&self) -> usize {
@@ -48,18 +35,18 @@ impl<S: Stencil> Visitor for S {
         memory: &mut WindowMemory,
         calls: &mut Vec<Call>,
     ) {
-        let (Due { tile, lowered, limit }, call) = (due, &mut |call| calls.push(call));
+        let Due { tile, lowered, limit } = due;
         let (frame, window) = (costs.tiling.frame(tile), memory.get());
-        let lowered = corridors::follow(self, costs, &frame, lowered, call);
+        let lowered = corridors::follow(self, costs, &frame, lowered, calls);
         if lowered.is_empty() {
             return;
         }
         read(costs, &frame, window);
         let Relaxed { lowered, deferred, least_deferred } =
             self.relax(&frame, lowered, limit, window);
-        write(self, costs, &frame, lowered, window, call);
+        write(self, costs, &frame, lowered, window, calls);
         if !deferred.is_empty() {
-            call(Call { tile, key: least_deferred, lowered: deferred });
+            calls.push(Call { tile, key: least_deferred, lowered: deferred });
         }
     }
 }
@@ -91,7 +78,7 @@ fn write<S: Stencil>(
     frame: &Frame,
     Lowered(lowered): Lowered,
     window: &mut S::Window,
-    call: &mut impl FnMut(Call),
+    calls: &mut Vec<Call>,
 ) {
     let window = window.costs();
     frame.for_parts(|spans, is_own| {
@@ -127,7 +114,7 @@ fn write<S: Stencil>(
         if !fallen.is_empty() {
             let home = costs.tiling.at_home(spans);
             let lowered = Lowered(std::array::from_fn(|axis| fallen.0[axis] << home[axis]));
-            call(Call { tile: costs.tiling.tile_of(spans), key: least, lowered });
+            calls.push(Call { tile: costs.tiling.tile_of(spans), key: least, lowered });
         }
     });
 }
