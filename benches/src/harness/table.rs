@@ -99,9 +99,11 @@ impl Table {
             self.losses.push(format!("{suite}: {job} on {workload}: {}", list(&[*ratio])));
         }
         let ratios = format!(
-            "{}{}",
+            "{}{}{}",
             row.error.map_or(String::new(), |it| format!("grid{}  ", out_by(it))),
-            list(&row.ratios)
+            list(&row.ratios),
+            row.parallelism
+                .map_or(String::new(), |it| format!("  (work {}× its chain)", figure(it)))
         );
         let gain = format!("{:.1}×", row.thread_gain);
         self.print_line([job, workload, &duration(*seconds), &gain, &change, &ratios])

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use grid_paths::Work;
 use rayon::ThreadPool;
 
 use super::race::{Race, Role};
@@ -23,6 +24,8 @@ pub(super) struct Row {
     pub(super) seconds: f64,
     /// The time on one thread, divided by `seconds`.
     pub(super) thread_gain: f64,
+    /// The work of its tile searches, divided by the longest chain of it. This is a count, and not a timing.
+    pub(super) parallelism: Option<f64>,
     pub(super) ratios: Vec<Ratio>,
     pub(super) error: Option<Inaccuracy>,
 }
@@ -57,11 +60,13 @@ impl Inaccuracy {
 struct Record {
     best: f64,
     spent: Duration,
+    parallelism: Option<f64>,
     error: Option<Inaccuracy>,
 }
 
 impl Record {
-    const NONE: Self = Self { best: f64::INFINITY, spent: Duration::ZERO, error: None };
+    const NONE: Self =
+        Self { best: f64::INFINITY, spent: Duration::ZERO, parallelism: None, error: None };
 
     fn take_turn(&mut self, allowance: Duration, runner: &Runner) -> Result<()> {
         let end = allowance.min(self.spent + TURN);
@@ -80,12 +85,15 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
     let mut records = vec![Record::NONE; race.entries.len()];
     let mut alone = records.clone();
     let differences = race.check(&mut |index, run| {
+        Work::take();
         let lap = run()?;
+        let Work { total, chain } = Work::take();
+        let parallelism = (chain > 0).then(|| total as f64 / chain as f64);
         // A first run pays for cold memory, so all but the longest get another.
         let is_long = lap.seconds > 3.0 * allowance.as_secs_f64();
         let spent = if is_long { allowance } else { Duration::ZERO };
         let error = race.truth.as_ref().map(|truth| Inaccuracy::of(&lap.numbers, truth));
-        records[index] = Record { best: lap.seconds, spent, error };
+        records[index] = Record { best: lap.seconds, spent, parallelism, error };
         Ok(lap)
     })?;
     for _ in 0..ROUNDS {
@@ -119,6 +127,7 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
             workload: race.workload.clone(),
             seconds: record.best,
             thread_gain: alone.best / record.best,
+            parallelism: record.parallelism,
             ratios: ratios.collect(),
             error: record.error,
         }

@@ -56,6 +56,7 @@ impl Stencil for Bricks<'_> {
                 lowered: Lowered::default(),
                 deferred: Lowered::default(),
                 least_deferred: f64::INFINITY,
+                lines: 0,
             },
         };
         dispatch!(simd::level(), simd => front.run(simd, lowered));
@@ -133,6 +134,8 @@ impl Front<'_> {
         let mut waiting = std::mem::take(&mut self.waiting[line]);
         let (mut fallen, is_due) = (waiting, waiting & !limit.lt(costs).bits() != 0);
         if is_due {
+            // Nine lines, each half as long as a flat one.
+            self.relaxed.lines += 4;
             let onward = self
                 .steps
                 .of(simd, [0, 0, 1], rates.before(), rates)

@@ -26,7 +26,7 @@ use crate::model::sources::Sources;
 use crate::search::astar;
 use crate::search::backtrace::{Costs, erase_loops};
 use crate::search::cost_surface::CostSurface;
-use crate::search::tiles::{Memory, TiledCosts};
+use crate::search::tiles::{Memory, TiledCosts, Work};
 use crate::solve::least_cost;
 use crate::solve::scratch::Scratch;
 
@@ -395,6 +395,18 @@ fn a_plateau_that_spans_the_map_is_crossed_by_the_shortest_way() {
         astar::surface(&Problem { goals: Sources::default(), ..around }).unwrap().0[goal];
     assert_eq!(case.cost_of(&cells), 0.0);
     assert!((around.route_cost(&cells) - shortest).abs() < 1e-9);
+}
+
+#[test]
+fn a_wide_front_has_far_more_work_than_its_longest_chain() {
+    let (shape, mut dice) = (Shape::new(900, 900).unwrap(), Dice(5));
+    let case = open_case(shape, |_| 1 + dice.below(9) as u8, Cell::new(450, 450), shape.top_left());
+    let work = on_every_backend(|| {
+        Work::take();
+        surface(&case.without_goals()).unwrap();
+        Work::take()
+    });
+    assert!((4 * work.chain..100 * work.chain).contains(&work.total), "{work:?}");
 }
 
 #[test]

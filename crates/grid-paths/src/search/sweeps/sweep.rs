@@ -104,6 +104,7 @@ impl Sweeps {
             ([Cells::default(); 2], [Cells::default(); 2], f64::INFINITY);
         // A front that came over one side mostly goes on across the lines along that side.
         let mut axis = usize::from(cols.count_ones() < rows.count_ones());
+        let mut advances = 0;
         loop {
             let [other, plane] = costs.get_disjoint_mut([1 - axis, axis]).expect("the two planes");
             let Cells { lines, lanes } = std::mem::take(&mut newer[1 - axis]);
@@ -113,6 +114,7 @@ impl Sweeps {
                     lowered: Cells::merged(all),
                     deferred: Cells::merged(deferred),
                     least_deferred,
+                    lines: advances,
                 };
             }
             let lines = pending[axis][0].lines;
@@ -135,7 +137,7 @@ impl Sweeps {
                         carried | if marked >> position & 1 != 0 { cells.lanes } else { 0 };
                     queued = (queued | u32::from(carried != 0) << knights << position)
                         & !(1 << position);
-                    position += 1;
+                    (position, advances) = (position + 1, advances + 1);
                     let to = position ^ (way * (SIDE - 1));
                     carried =
                         lower(Advance { axis, sign: 1 - 2 * way as isize, to, fallen }, plane);

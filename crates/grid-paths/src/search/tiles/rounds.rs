@@ -11,6 +11,7 @@ use super::crew::{Rounds, work_through};
 
 use super::visit::Visitor;
 use super::window::{Lowered, WindowMemory};
+use super::work::Work;
 use crate::model::sources::Source;
 
 /// The memory of searches for goals, which the next ones on that map can use again.
@@ -100,6 +101,7 @@ pub(super) struct Desk {
     window: WindowMemory,
     /// By search.
     calls: [Vec<Call>; 2],
+    work: Work,
 }
 
 type GoesOn<'a> = dyn FnMut(&[Search<'_>]) -> bool + Send + Sync + 'a;
@@ -107,6 +109,8 @@ type GoesOn<'a> = dyn FnMut(&[Search<'_>]) -> bool + Send + Sync + 'a;
 struct Run<'a, 's> {
     searches: &'a mut [Search<'s>],
     goes_on: &'a mut GoesOn<'a>,
+    /// Of the last round.
+    work: Work,
 }
 
 /// Advances one or two `searches` by rounds, for as long as each has a tile that waits and `goes_on` says so.
@@ -118,7 +122,7 @@ pub(super) fn advance<'a>(
     desks.retain_mut(|desk| {
         desk.get_mut().is_ok_and(|desk| desk.window.bytes() >= searches[0].stencil.window_bytes())
     });
-    work_through(&mut Run { searches, goes_on }, desks)
+    work_through(&mut Run { searches, goes_on, work: Work::default() }, desks)
 }
 
 impl Rounds for Run<'_, '_> {
@@ -126,10 +130,11 @@ impl Rounds for Run<'_, '_> {
 
     fn new_desk(&self) -> Result<Desk, Error> {
         let window = WindowMemory::new(self.searches[0].stencil.window_bytes())?;
-        Ok(Desk { window, calls: Default::default() })
+        Ok(Desk { window, calls: Default::default(), work: Work::default() })
     }
 
     fn collect(&mut self, desk: &mut Self::Desk) -> Result<(), Error> {
+        self.work.include(std::mem::take(&mut desk.work));
         for (search, calls) in self.searches.iter_mut().zip(&mut desk.calls) {
             calls.drain(..).try_for_each(|call| search.state.agenda.add(call))?;
         }
@@ -137,7 +142,8 @@ impl Rounds for Run<'_, '_> {
     }
 
     fn plan(&mut self) -> Result<usize, Error> {
-        let Self { searches, goes_on } = self;
+        let Self { searches, goes_on, work } = self;
+        std::mem::take(work).count(searches.iter().map(|search| search.due.len()).sum());
         searches.iter_mut().for_each(|search| search.lowest = search.state.agenda.lowest());
         if !goes_on(searches) || searches.iter().any(|search| search.lowest.is_infinite()) {
             return Ok(0);
@@ -153,10 +159,10 @@ impl Rounds for Run<'_, '_> {
         searches.iter_mut().map(Search::begin_round).sum()
     }
 
-    fn run(&self, job: usize, Desk { window, calls }: &mut Self::Desk) {
+    fn run(&self, job: usize, Desk { window, calls, work }: &mut Self::Desk) {
         let (side, job) =
             job.checked_sub(self.searches[0].due.len()).map_or((0, job), |job| (1, job));
         let search = &self.searches[side];
-        search.stencil.visit(search.costs(), search.due[job], window, &mut calls[side]);
+        work.visit(search.stencil.visit(search.costs(), search.due[job], window, &mut calls[side]));
     }
 }

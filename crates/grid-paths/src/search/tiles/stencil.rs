@@ -36,4 +36,6 @@ pub(crate) struct Relaxed {
     /// Those of them that were not passed on, and a key that none of these is below.
     pub(crate) deferred: Lowered,
     pub(crate) least_deferred: f64,
+    /// The time taken, in lines of a flat window that were lowered.
+    pub(crate) lines: usize,
 }

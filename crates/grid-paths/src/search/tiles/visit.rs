@@ -15,8 +15,15 @@ pub(in crate::search) trait Visitor: Keys {
 
     fn window_bytes(&self) -> usize;
 
-    /// Passes on the lowered costs of a tile. `calls` gets each tile that then has some.
-    fn visit(&self, costs: &TiledCosts, due: Due, memory: &mut WindowMemory, calls: &mut Vec<Call>);
+    /// Passes on the lowered costs of a tile. `calls` gets each tile that then has some. Gives the
+    /// [lines](Relaxed::lines) that it took.
+    fn visit(
+        &self,
+        costs: &TiledCosts,
+        due: Due,
+        memory: &mut WindowMemory,
+        calls: &mut Vec<Call>,
+    ) -> usize;
 }
 
 impl<S: Stencil> Visitor for S {
@@ -34,20 +41,21 @@ impl<S: Stencil> Visitor for S {
         due: Due,
         memory: &mut WindowMemory,
         calls: &mut Vec<Call>,
-    ) {
+    ) -> usize {
         let Due { tile, lowered, limit } = due;
         let (frame, window) = (costs.tiling.frame(tile), memory.get());
         let lowered = corridors::follow(self, costs, &frame, lowered, calls);
         if lowered.is_empty() {
-            return;
+            return 0;
         }
         read(costs, &frame, window);
-        let Relaxed { lowered, deferred, least_deferred } =
+        let Relaxed { lowered, deferred, least_deferred, lines } =
             self.relax(&frame, lowered, limit, window);
         write(self, costs, &frame, lowered, window, calls);
         if !deferred.is_empty() {
             calls.push(Call { tile, key: least_deferred, lowered: deferred });
         }
+        lines
     }
 }
 
