@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use grid_paths::Work;
+use grid_core::internal::Work;
 use rayon::ThreadPool;
 
 use super::race::{Race, Role};
@@ -24,7 +24,7 @@ pub(super) struct Row {
     pub(super) seconds: f64,
     /// The time on one thread, divided by `seconds`.
     pub(super) thread_gain: f64,
-    /// The work of its tile searches, divided by the longest chain of it. This is a count, and not a timing.
+    /// Its work, divided by the longest chain of it. This is a count, and not a timing.
     pub(super) parallelism: Option<f64>,
     pub(super) ratios: Vec<Ratio>,
     pub(super) error: Option<Inaccuracy>,
@@ -88,7 +88,9 @@ pub(super) fn time(race: &Race, one_thread: &ThreadPool) -> Result<(Vec<Row>, Ve
         Work::take();
         let lap = run()?;
         let Work { total, chain } = Work::take();
-        let parallelism = (chain > 0).then(|| total as f64 / chain as f64);
+        // Other jobs have engines that are not counted, or are in another unit.
+        let is_counted = race.job.starts_with("field") || race.job.contains("surface");
+        let parallelism = (is_counted && chain > 0).then(|| total as f64 / chain as f64);
         // A first run pays for cold memory, so all but the longest get another.
         let is_long = lap.seconds > 3.0 * allowance.as_secs_f64();
         let spent = if is_long { allowance } else { Duration::ZERO };

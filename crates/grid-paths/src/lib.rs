@@ -77,10 +77,10 @@ pub use model::slope_cost::SlopeCost;
 pub use petgraph;
 pub use query::arrows::{ArrowRoute, Arrows, Codes, Edit};
 pub use query::bottleneck::{Bottleneck, BottleneckRoute};
+#[doc(hidden)]
+pub use query::chunks;
 pub use query::planner::{
     Direction, FlowField, Link, Planner, Route, RouteSlopes, SafestRoute, Sample, Snapped, Surface,
     Unsnapped, window_at,
 };
 pub use query::walk::{Walk, WalkRoute};
-#[doc(hidden)]
-pub use {query::chunks, search::tiles::Work};

@@ -14,6 +14,7 @@ pub mod simd;
 pub mod testing;
 #[cfg(any(test, feature = "serde"))]
 mod unbounded;
+mod work;
 
 pub use buffer::{Buffer, push, reserve};
 pub use digits::{in_full, needs_exponent};
@@ -23,6 +24,7 @@ pub use meter::{CELLS_PER_REPORT, Meter};
 pub use parallel::{PARALLEL_CELLS, for_each};
 #[cfg(any(test, feature = "serde"))]
 pub use unbounded::Unbounded;
+pub use work::Work;
 
 pub use crate::ellipsoid::{Arcs, Geocentric, Parallel, squared_chord};
 pub use crate::error::{require, require_setting};

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::prelude::*;
-use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, for_each, ones, simd};
+use grid_core::internal::{Buffer, CELLS_PER_REPORT, Meter, Work, for_each, ones, simd};
 use grid_core::{Error, Mask, Shape, dispatch};
 
 use super::Job;
@@ -32,7 +32,8 @@ impl BandShape {
         let width = shape.cols().next_multiple_of(WORD);
         // A band's working memory fits one huge page.
         let most = (HUGE_PAGE / size_of::<G>() / (width + WORD)).saturating_sub(2).max(1);
-        let count = shape.rows().div_ceil(most).next_multiple_of(4);
+        // A power of two is shared evenly among the usual numbers of cores.
+        let count = shape.rows().div_ceil(most).next_power_of_two().max(4);
         let fewest = job.sizes.band_rows.max(job.sizes.band_cells / width);
         let count = count.min(shape.rows() / fewest).max(1);
         Self { rows: shape.rows().div_ceil(count), width }
@@ -105,6 +106,9 @@ pub(super) fn run_into<G: Gap, W: Send, T: Send, I: IntoIterator<Item = T>>(
         let rows = rows_of(index, band_shape, shape);
         Band { rows, above, below, sink, meter: &meter, unreported: 0 }
     });
+    // In cells. One thread passes the edges on from band to band.
+    Work::serial(edges.len()).record();
+    Work { total: shape.area(), chain: band_shape.rows * shape.cols() }.record();
     let idle = Mutex::new(Vec::new());
     let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
     for_each(shape.area(), bands, |mut band| {

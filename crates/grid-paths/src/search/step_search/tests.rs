@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 
 use std::sync::Arc;
 
+use grid_core::internal::Work;
 use grid_core::internal::testing::{Dice, on_cases, on_every_backend};
 use grid_core::internal::{Centres, RateRange};
 use grid_core::{
@@ -26,7 +27,7 @@ use crate::model::sources::Sources;
 use crate::search::astar;
 use crate::search::backtrace::{Costs, erase_loops};
 use crate::search::cost_surface::CostSurface;
-use crate::search::tiles::{Memory, TiledCosts, Work};
+use crate::search::tiles::{Memory, TiledCosts};
 use crate::solve::least_cost;
 use crate::solve::scratch::Scratch;
 

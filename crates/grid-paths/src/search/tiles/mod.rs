@@ -18,7 +18,6 @@
 //! | [`agenda`] | The tiles that wait, and which are due |
 //! | [`visit`], [`corridors`] | From the costs to a window and back, and where no window is needed |
 //! | [`tiling`], [`costs`] | Where a cell's cost is kept, in 8 bytes |
-//! | [`work`] | How much was done, and how much of it in turn |
 
 mod agenda;
 mod bidirectional;
@@ -31,7 +30,6 @@ mod stencil;
 mod tiling;
 mod visit;
 mod window;
-mod work;
 
 pub(super) use self::bidirectional::meet;
 pub(crate) use self::costs::TiledCosts;
@@ -41,4 +39,3 @@ pub(super) use self::stencil::{Keys, Relaxed, Stencil};
 pub(super) use self::tiling::{Frame, Run, Tiling};
 pub(super) use self::visit::Visitor;
 pub(super) use self::window::{Lowered, Window, WindowMemory};
-pub use self::work::Work;

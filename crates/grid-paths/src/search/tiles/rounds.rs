@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use grid_core::internal::Work;
 use grid_core::internal::push;
 use grid_core::{Error, Stage};
 
@@ -11,8 +12,12 @@ use super::crew::{Rounds, work_through};
 
 use super::visit::Visitor;
 use super::window::{Lowered, WindowMemory};
-use super::work::Work;
 use crate::model::sources::Source;
+
+/// [`Work`] is counted in lines of a window that were lowered. A visit's copying, and its share of the planning
+/// of a round, take about as long as so many.
+const COPYING: usize = 100;
+const PLANNING: usize = 6;
 
 /// The memory of searches for goals, which the next ones on that map can use again.
 #[derive(Default)]
@@ -143,7 +148,8 @@ impl Rounds for Run<'_, '_> {
 
     fn plan(&mut self) -> Result<usize, Error> {
         let Self { searches, goes_on, work } = self;
-        std::mem::take(work).count(searches.iter().map(|search| search.due.len()).sum());
+        std::mem::take(work).record();
+        Work::serial(searches.iter().map(|search| PLANNING * search.due.len()).sum()).record();
         searches.iter_mut().for_each(|search| search.lowest = search.state.agenda.lowest());
         if !goes_on(searches) || searches.iter().any(|search| search.lowest.is_infinite()) {
             return Ok(0);
@@ -163,6 +169,7 @@ impl Rounds for Run<'_, '_> {
         let (side, job) =
             job.checked_sub(self.searches[0].due.len()).map_or((0, job), |job| (1, job));
         let search = &self.searches[side];
-        work.visit(search.stencil.visit(search.costs(), search.due[job], window, &mut calls[side]));
+        let lines = search.stencil.visit(search.costs(), search.due[job], window, &mut calls[side]);
+        work.include(Work::serial(COPYING + lines));
     }
 }
