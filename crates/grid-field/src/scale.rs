@@ -27,6 +27,16 @@ impl Scale {
         }
     }
 
+    /// For levels that count a length so many times as long.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        match self {
+            Self::Linear(unit) => Self::Linear(unit * factor),
+            Self::Root(unit) => Self::Root(unit * factor),
+            Self::Square(unit) => Self::Square(unit * factor),
+            Self::Arc(_) => unreachable!("chords are not counted"),
+        }
+    }
+
     /// Whether the answer is the level itself.
     pub(crate) fn is_identity(self) -> bool {
         matches!(self, Self::Linear(1.0) | Self::Square(1.0))

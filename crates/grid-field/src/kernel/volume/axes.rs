@@ -8,6 +8,11 @@ use grid_core::{CellSize, Error, Mask, Shape};
 use crate::level::{Gap, Level, WORD};
 use crate::metric::{Lengths, Norm};
 
+/// A cell's shortest side is cut into at most so many parts, to find a measure of all three.
+const MOST_PARTS: u32 = 100;
+/// With longer steps, an infinite gap could be rounded down to a finite level.
+const LONGEST_STEP: f64 = 16_384.0;
+
 /// A level, as the lanes of a vector hold it.
 pub(super) trait Lane: Level + SimdElement {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
@@ -26,7 +31,8 @@ impl Lane for u32 {
 
     #[inline(always)]
     fn of_gap(cells: u32, axis: Axis) -> Self {
-        if axis.norm == Norm::Euclidean { cells.min(u16::MAX.into()).pow(2) } else { cells }
+        let length = cells.min(axis.reach).wrapping_mul(axis.count);
+        if axis.norm == Norm::Euclidean { length.wrapping_mul(length) } else { length }
             .min(Self::FAR)
     }
 }
@@ -52,14 +58,23 @@ pub(super) fn widened<G: Gap>(gap: G, more: u32) -> u32 {
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
     pub(super) len: usize,
-    /// The size of a cell along it. Cubes are counted, whatever their size.
+    /// The size of a cell along it, which is whole if levels are. A cube's is 1, whatever its size.
     pub(super) step: f64,
+    /// The same as an integer, and the most cells whose level cannot overflow.
+    count: u32,
+    reach: u32,
     pub(super) norm: Norm,
     /// The rows of the [stacked](Shape::stacked) grid from one position to the next.
     pub(super) stride: usize,
 }
 
 impl Axis {
+    fn new(len: usize, step: f64, norm: Norm, stride: usize) -> Self {
+        let longest = if norm == Norm::Euclidean { u16::MAX.into() } else { u32::MAX };
+        let count = (step as u32).max(1);
+        Self { len, step, count, reach: longest / count, norm, stride }
+    }
+
     /// The level from position `at` to the nearer of the two positions just outside.
     pub(super) fn to_border<L: Lane>(self, at: usize) -> L {
         L::of_gap((at + 1).min(self.len - at) as u32, self)
@@ -82,9 +97,9 @@ impl Axes {
     pub(super) fn by_slices(shape: Shape, norm: Norm, cell_size: CellSize) -> Self {
         let size = Lengths::of_levels(norm, cell_size).cell_size;
         Self {
-            swept: Axis { len: shape.slices(), step: size.depth(), norm, stride: shape.rows() },
-            lines: Axis { len: shape.rows(), step: size.height(), norm, stride: 1 },
-            cols: Axis { len: shape.cols(), step: size.width(), norm, stride: 0 },
+            swept: Axis::new(shape.slices(), size.depth(), norm, shape.rows()),
+            lines: Axis::new(shape.rows(), size.height(), norm, 1),
+            cols: Axis::new(shape.cols(), size.width(), norm, 0),
             is_flat: !shape.is_volume(),
         }
     }
@@ -110,11 +125,25 @@ impl Axes {
         plane * self.swept.stride + line * self.lines.stride
     }
 
-    /// Whether every level fits a `u32`.
-    pub(super) fn is_counted(self) -> bool {
+    /// The same axes counted in a common measure of their steps, and its length, if every level then fits
+    /// a `u32`. Each step may be out by so much `rounding`.
+    pub(super) fn counted(self, rounding: f64) -> Option<(Self, f64)> {
         let all = [self.swept, self.lines, self.cols];
+        let shortest = all.iter().map(|axis| axis.step).fold(f64::INFINITY, f64::min);
+        let count = |axis: Axis, unit: f64| {
+            Axis::new(axis.len, (axis.step / unit).round(), axis.norm, axis.stride)
+        };
+        let divides = |&unit: &f64| {
+            all.iter().all(|&axis| {
+                (count(axis, unit).step * unit - axis.step).abs() <= rounding * axis.step
+            })
+        };
+        let unit = (1..=MOST_PARTS).map(|parts| shortest / f64::from(parts)).find(divides)?;
+        let all @ [swept, lines, cols] = all.map(|axis| count(axis, unit));
+
         let longest = all.iter().map(|&axis| f64::of_gap(axis.len as u32, axis)).sum::<f64>();
-        all.iter().all(|axis| axis.step == 1.0) && longest < u32::FAR.into()
+        let fits = longest < u32::FAR.into() && all.iter().all(|axis| axis.step <= LONGEST_STEP);
+        fits.then_some((Self { swept, lines, cols, ..self }, unit))
     }
 
     /// A flat mask with a row for each of `planes`. `bits` gives a word of a line of a plane.

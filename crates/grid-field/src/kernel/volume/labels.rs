@@ -5,24 +5,70 @@
 
 use std::ops::Range;
 
+use fearless_simd::mask8x64;
 use fearless_simd::prelude::*;
-use grid_core::internal::{Buffer, pack_word, simd};
+use grid_core::internal::{Buffer, PARALLEL_CELLS, for_each, simd};
 use grid_core::{Error, GridView, Mask, Number, ValuesView, dispatch, with_view};
 
 use super::axes::{Axes, Axis, Lane, widened};
 use super::batch::Batch;
-use crate::kernel::bits::{read_row, stamp, store};
+use crate::kernel::bits::{stamp, store};
 use crate::kernel::row_gaps::{Flanks, RowGaps};
 use crate::level::{Gap, WORD};
 
-/// The cells whose label differs from the next one's along `axis`.
-pub(super) fn changes(labels: ValuesView, axis: Axis) -> Result<Mask, Error> {
-    if axis.len == 1 {
-        return Ok(Mask::empty(labels.shape()));
+/// The cells whose label differs from the next one's, along each axis.
+pub(super) struct Changes {
+    /// For each row of the grid, its words along the swept axis, then across the lines, then along them. So
+    /// the labels are read only once.
+    words: Buffer<u64>,
+    /// How many words a row has.
+    width: usize,
+}
+
+impl Changes {
+    pub(super) fn new(labels: ValuesView, axes: Axes) -> Result<Self, Error> {
+        let (shape, width) = (labels.shape(), axes.cols.len.div_ceil(WORD));
+        let mut words = Buffer::zeroed(3 * width * shape.stacked().rows())?;
+        let band_rows = PARALLEL_CELLS.div_ceil(axes.cols.len);
+        for_each(
+            shape.area(),
+            words.chunks_mut(3 * width * band_rows).enumerate(),
+            |(band, words)| {
+                for (row, words) in (band * band_rows..).zip(words.chunks_mut(3 * width)) {
+                    for (axis, words) in
+                        [axes.swept, axes.lines, axes.cols].into_iter().zip(words.chunks_mut(width))
+                    {
+                        with_view!(labels, labels => compare(labels, axis, row, words));
+                    }
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        Ok(Self { words, width })
     }
-    Mask::from_row_words(labels.shape(), |row, words| {
-        with_view!(labels, labels => compare(labels, axis, row, words));
-    })
+
+    /// The words of a `row` along each axis.
+    #[inline(always)]
+    fn of(&self, row: usize) -> [&[u64]; 3] {
+        [0, 1, 2].map(|axis| &self.words[(3 * row + axis) * self.width..][..self.width])
+    }
+
+    /// For each of `planes`, the cells that have a hazard or another label in the plane before or after.
+    pub(super) fn rims(
+        &self,
+        hazards: &Mask,
+        axes: Axes,
+        planes: Range<usize>,
+    ) -> Result<Mask, Error> {
+        axes.mask(planes, |plane, line, word| {
+            let row = |plane: usize| (plane < axes.swept.len).then(|| axes.row(plane, line));
+            let changes =
+                |plane| row(plane).map_or(0, |row| self.words[3 * row * self.width + word]);
+            let hazards = |plane| row(plane).map_or(0, |row| hazards.row_word(row, word));
+            let before = plane.wrapping_sub(1);
+            changes(before) | changes(plane) | hazards(before) | hazards(plane + 1)
+        })
+    }
 }
 
 fn compare<T: Number>(labels: GridView<T>, axis: Axis, row: usize, words: &mut [u64]) {
@@ -31,49 +77,31 @@ fn compare<T: Number>(labels: GridView<T>, axis: Axis, row: usize, words: &mut [
         stride if row / stride % axis.len + 1 < axis.len => labels.row(row + stride),
         _ => &[],
     };
-    words[next.len() / WORD..].fill(0);
     dispatch!(simd::level(), simd => {
         for ((word, own), next) in words.iter_mut().zip(labels.row(row).chunks(WORD)).zip(next.chunks(WORD)) {
-            let mut differ = [false; WORD];
+            let mut lanes = [0i8; WORD];
             match (own.first_chunk::<WORD>(), next.first_chunk::<WORD>()) {
-                (Some(own), Some(next)) => (0..WORD).for_each(|at| differ[at] = own[at] != next[at]),
-                _ => (0..next.len()).for_each(|at| differ[at] = own[at] != next[at]),
+                (Some(own), Some(next)) => (0..WORD).for_each(|at| lanes[at] = -i8::from(own[at] != next[at])),
+                _ => {
+                    *word = differences(own, next);
+                    continue;
+                }
             }
-            *word = pack_word(simd, &differ, |&differs| differs);
+            *word = mask8x64::from_slice(simd, &lanes).to_bitmask();
         }
     });
 }
 
-/// For each of `planes`, the cells that have a hazard or another label in the plane before or after.
-pub(super) fn rims(
-    labels: ValuesView,
-    hazards: &Mask,
-    axes: Axes,
-    planes: Range<usize>,
-) -> Result<Mask, Error> {
-    let changes = changes(labels, axes.swept)?;
-    axes.mask(planes, |plane, line, word| {
-        let bits = |mask: &Mask, plane: usize| {
-            if plane < axes.swept.len { mask.row_word(axes.row(plane, line), word) } else { 0 }
-        };
-        let before = plane.wrapping_sub(1);
-        bits(&changes, before)
-            | bits(&changes, plane)
-            | bits(hazards, before)
-            | bits(hazards, plane + 1)
+/// For less than a word. Apart from the rest, it leaves their lanes in a register.
+#[inline(never)]
+fn differences<T: Number>(own: &[T], next: &[T]) -> u64 {
+    dispatch!(simd::level(), simd => {
+        let mut lanes = [0i8; WORD];
+        for ((lane, own), next) in lanes.iter_mut().zip(own).zip(next) {
+            *lane = -i8::from(own != next);
+        }
+        mask8x64::from_slice(simd, &lanes).to_bitmask()
     })
-}
-
-/// The [`changes`] along the two axes of a plane.
-pub(super) struct Changes {
-    across: Mask,
-    along: Mask,
-}
-
-impl Changes {
-    pub(super) fn new(labels: ValuesView, axes: Axes) -> Result<Self, Error> {
-        Ok(Self { across: changes(labels, axes.lines)?, along: changes(labels, axes.cols)? })
-    }
 }
 
 /// Measures the gaps to other labels within planes.
@@ -109,9 +137,10 @@ impl<'a> LabelGaps<'a> {
     #[inline(always)]
     fn step_across<S: Simd, L: Lane>(&mut self, simd: S, row: usize, levels: &mut [L]) {
         let zero = <u32 as Gap>::Vector::<S>::splat(simd, 0);
-        for (word, gaps) in self.gaps.as_chunks_mut::<WORD>().0.iter_mut().enumerate() {
+        let [_, across, _] = self.changes.of(row);
+        for (&word, gaps) in across.iter().zip(self.gaps.as_chunks_mut::<WORD>().0) {
             gaps.iter_mut().for_each(|gap| *gap = gap.plus(1));
-            stamp::<S, u32>(self.changes.across.row_word(row, word), zero, gaps);
+            stamp::<S, u32>(word, zero, gaps);
         }
         lower(levels, &self.gaps, self.axes.lines);
     }
@@ -119,10 +148,9 @@ impl<'a> LabelGaps<'a> {
     /// Lowers the `levels` of a `row` of the grid by the gaps along it.
     pub(super) fn lower_along<L: Lane>(&mut self, row: usize, levels: &mut [L]) {
         dispatch!(simd::level(), simd => {
-            read_row(&self.changes.along, row, self.row_gaps.words());
-            let mut carry = 0;
-            for word in self.row_gaps.words() {
-                (*word, carry) = (*word | *word << 1 | carry, *word >> (WORD - 1));
+            let ([.., along], mut carry) = (self.changes.of(row), 0);
+            for (rim, word) in self.row_gaps.words().iter_mut().zip(along) {
+                (*rim, carry) = (word | word << 1 | carry, word >> (WORD - 1));
             }
             self.step_along(simd);
             lower(levels, &self.gaps, self.axes.cols);

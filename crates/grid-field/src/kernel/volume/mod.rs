@@ -24,7 +24,10 @@ use self::planes::{Planes, Target};
 pub use self::slab::Slab;
 use super::column_gaps::ColumnGaps;
 use super::{Job, PartSizes, bands};
+use crate::encoding::{Content, Encoding};
 use crate::level::Gap;
+use crate::metric::Norm;
+use crate::scale::Scale;
 use crate::sink::RowSink;
 
 pub(super) fn measure(job: Job, sink: RowSink) -> Result<(), Error> {
@@ -49,19 +52,22 @@ fn axes_of(job: Job, slab: &Slab) -> Axes {
     Axes::by_slices(job.shape(), job.norm, job.cell_size).sweeping(slab.axis)
 }
 
-/// The cells of a slab's own planes that gaps are measured to, with a row for each plane.
-fn marks(job: Job, axes: Axes, slab: &Slab) -> Result<Mask, Error> {
+/// The cells of a slab's own planes that gaps are measured to, with a row for each plane. With
+/// labels, also where those change.
+fn marks(job: Job, axes: Axes, slab: &Slab) -> Result<(Mask, Option<Changes>), Error> {
+    let changes = job.labels.map(|labels| Changes::new(labels, axes)).transpose()?;
     let hazards = |plane, line, word| job.hazards.row_word(axes.row(plane, line), word);
-    match job.labels {
-        Some(labels) => labels::rims(labels, job.hazards, axes, slab.own_in_grid()),
+    let marks = match &changes {
+        Some(changes) => changes.rims(job.hazards, axes, slab.own_in_grid()),
         None => axes.mask(slab.own_in_grid(), hazards),
-    }
+    };
+    Ok((marks?, changes))
 }
 
 /// For each cell of a plane, how many planes of the volume come before the slab's first mark, and how many
 /// after its last. With no mark, it is the highest number.
 pub(crate) fn margins(job: Job, slab: &Slab) -> Result<[Buffer<u32>; 2], Error> {
-    let (marks, planes) = (marks(job, axes_of(job, slab), slab)?, 0..slab.own.len());
+    let (marks, planes) = (marks(job, axes_of(job, slab), slab)?.0, 0..slab.own.len());
     let mut both = [
         bands::gaps_from_edge(&marks, planes.clone())?,
         bands::gaps_from_edge(&marks, planes.rev())?,
@@ -93,19 +99,30 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     fn run(self, sink: RowSink) -> Result<(), Error> {
-        let is_counted =
-            self.axes.with_planes(self.slab.whole).is_counted() && self.job.cell_size.is_square();
-        match self.slab.whole < u16::MAX.into() {
-            true if is_counted => self.run_as::<u16, u32>(sink),
-            true => self.run_as::<u16, f64>(sink),
-            false => self.run_as::<u32, f64>(sink),
+        if self.slab.whole >= u16::MAX.into() {
+            return self.run_as::<u32, f64>(sink);
         }
+        // Whole numbers fill twice as many lanes. 0.3 is not quite three times 0.1, which `f32` cannot show.
+        let Encoding { content, cell_bytes, .. } = sink.encoding();
+        let rounding = if cell_bytes == size_of::<f32>() { 4.0 * f64::EPSILON } else { 0.0 };
+        let Some((axes, unit)) = self.axes.with_planes(self.slab.whole).counted(rounding) else {
+            return self.run_as::<u16, f64>(sink);
+        };
+        let levels = if self.job.norm == Norm::Euclidean { Scale::Square } else { Scale::Linear };
+        let content = match content {
+            _ if self.job.cell_size.is_square() => content,
+            Content::Indices => content,
+            Content::Levels => Content::Distances(levels(unit)),
+            Content::Distances(scale) => Content::Distances(scale.times(unit)),
+            Content::Depths(scale) => Content::Depths(scale.times(unit)),
+        };
+        Self { axes: axes.with_planes(self.axes.swept.len), ..self }
+            .run_as::<u16, u32>(sink.with_content(content))
     }
 
     fn run_as<G: Gap, L: Lane>(self, sink: RowSink) -> Result<(), Error> {
         let Self { job, axes, slab, beyond, locates } = self;
-        let marks = marks(job, axes, slab)?;
-        let changes = job.labels.map(|labels| Changes::new(labels, axes)).transpose()?;
+        let (marks, changes) = marks(job, axes, slab)?;
         // A band's working memory grows with its planes, which are far larger than rows.
         let sizes = PartSizes { band_rows: job.sizes.band_rows.div_ceil(2), ..job.sizes };
         let (cols, first) = (axes.cols.len, slab.own_in_grid().start);
