@@ -158,16 +158,17 @@ def xarray_spatial(side: int = 4096) -> None:
             print(f"{job}: {times[0]:.2f} s, {times[1] / times[0]:.1f}×; {same:.2%} of cells agree")
 
 
+def race(job: str, ours: Callable[[], Any], theirs: Callable[[], Any], rounds: int = 3) -> None:
+    times = np.min([[timed(call)[0] for call in (ours, theirs)] for _ in range(rounds)], axis=0)
+    print(f"{job}: {1e3 * times[0]:.3g} ms, {times[1] / times[0]:.1f}×")
+
+
 def calls(side: int = 4096) -> None:
     """Whole calls in memory, against those that they replace."""
     from scipy import ndimage
     from skimage import graph
 
     from gridpaths import compat
-
-    def race(job: str, ours: Callable[[], Any], theirs: Callable[[], Any], rounds: int = 3) -> None:
-        times = np.min([[timed(call)[0] for call in (ours, theirs)] for _ in range(rounds)], axis=0)
-        print(f"{job}: {1e3 * times[0]:.3g} ms, {times[1] / times[0]:.1f}×")
 
     rng = np.random.default_rng(1)
     free = (rng.random((side, side)) > 0.01).astype(np.uint8)
@@ -179,7 +180,42 @@ def calls(side: int = 4096) -> None:
     race("route_through_array, 1500², against scikit-image", *routes)
 
 
-JOBS = {it.__name__: it for it in (calls, field, surface, scheduler, safest, xarray_spatial)}
+def volumes(side: int = 256) -> None:
+    """Whole calls, with the peers on every core. It needs `pip install edt dijkstra3d`."""
+    import dijkstra3d
+    import edt
+    from scipy import ndimage
+
+    rng, field = np.random.default_rng(1), partial(gp.field, metric="euclidean")
+
+    def smooth(shape: tuple[int, ...]) -> Any:
+        coarse = rng.uniform(1, 10, [max(it // 16, 2) for it in shape]).astype(np.float32)
+        return ndimage.zoom(coarse, np.divide(shape, coarse.shape), order=1)
+
+    cube, wide = (side,) * 3, 16 * side
+    for shape in (cube, (32,) * 3, (5, wide // 2, wide // 2), (wide, 64, 64)):
+        free = ~(blobs := smooth(shape) > 5.5)
+        # Sides with a small common measure are counted in integers, which is quicker.
+        for sizes in (None, (2, 0.3, 0.3), (0.29, 0.1083, 0.1083))[: 3 if shape == cube else 1]:
+            theirs = partial(edt.edt, free, sizes, parallel=0)
+            ours = partial(field, blobs, sampling=sizes)
+            race(f"Field, {shape}, cells of {sizes or 1}, against edt", ours, theirs)
+    for shape in (cube, (wide, wide)):
+        seeds = gp.nearest(rng.random(shape, np.float32) < 5e-5, metric="euclidean")
+        labels = (seeds % 997).astype(np.uint32)
+        theirs = partial(edt.edt, labels, parallel=0)
+        race(f"Labels, {shape}, against edt", partial(field, labels, labels=True), theirs)
+    rates, start = smooth((side * 5 // 8,) * 3), (0, 0, 0)
+    steps: dict[str, Any] = {"moves": 26, "cut_corners": True}
+    theirs = partial(dijkstra3d.dijkstra, rates, start, np.subtract(rates.shape, 1))
+    race("Route, against dijkstra3d", partial(gp.cheapest, rates, **steps), theirs)
+    theirs = partial(dijkstra3d.distance_field, rates, start)
+    race("Surface, against dijkstra3d", partial(gp.surface, rates, **steps), theirs)
+
+
+JOBS = {
+    it.__name__: it for it in (calls, volumes, field, surface, scheduler, safest, xarray_spatial)
+}
 SUITES = {"python": ["calls"], "dask": ["field", "surface", "scheduler"]}
 
 
