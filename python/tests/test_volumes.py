@@ -87,3 +87,39 @@ def test_sizes_are_in_the_order_of_the_array():
         gp.field(np.ones((5, 5, 5)), cell_size=(1, 1))
     with pytest.raises(ValueError, match="band"):
         gp.field(xr.DataArray(np.ones((2, 5, 5)), dims=("band", "y", "x")))
+
+
+@given(rngs, st.integers(0, 1), st.sampled_from([(4, 6), (8, 18), (8, 26)]))
+@pytest.mark.filterwarnings("ignore")
+def test_a_flat_map_stood_up_in_a_volume_has_its_own_answers(rng, axis, moves):
+    rates, hazards = rng.uniform(1, 5, (14, 70)), rng.random((14, 70)) < 0.01
+    places = rng.permutation(np.argwhere(gp.field(hazards) > 2))[:5]
+
+    def answers(stand, cells, moves):
+        def cost(call, *ends, **options):
+            try:
+                return call(stand(hazards), *ends, costs=stand(rates), moves=moves, **options)
+            except gp.NoRoute as error:
+                return error
+
+        ends = cells[0], cells[1]
+        for pairs in ("tree", "adjacent"):
+            yield [link.cost for link in cost(gp.route, cells, pairs=pairs).links]
+        yield cost(gp.route, cells, pairs="all").costs
+        yield cost(gp.route, *ends, comfort=3).cost
+        yield cost(gp.safest, *ends, grace=2, slack=1).cost
+        yield [route.cost for route in cost(gp.tradeoff, *ends).front or ()]
+        yield gp.corridor(stand(rates), *ends, moves=moves).ravel()
+        planner = gp.Planner(stand(hazards), moves=moves, comfort=3, min_clearance=2)
+        flow = planner.flow_to(cells[0])
+        for edit in (planner.set_moving, planner.set_walls, planner.set_hazards):
+            yield flow.costs().ravel()
+            yield planner.within(cells[0], 30)[1]
+            edit([it for it in cells[1:] if abs(it - cells[0]).sum() > 3])
+            yield planner.surface(cells[0]).ravel()
+            planner.set_moving([])
+
+    flat = answers(np.asarray, places, moves[0])
+    volume = answers(lambda it: np.expand_dims(it, axis), np.insert(places, axis, 0, 1), moves[1])
+    for want, got in zip(flat, volume, strict=True):
+        np.testing.assert_allclose(np.asarray(got, float), np.asarray(want, float), rtol=1e-9)

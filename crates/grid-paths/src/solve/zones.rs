@@ -66,9 +66,10 @@ impl Zones {
             }
         }
         for (row, labels) in self.labels.rows().enumerate() {
-            problem.monitor.report(Stage::Searching, row, problem.shape().rows())?;
+            problem.monitor.report(Stage::Searching, row, problem.shape().stacked().rows())?;
+            let first = problem.shape().cell_at(row * labels.len());
             for (col, &from) in labels.iter().enumerate().filter(|&(_, &from)| from >= 0) {
-                let cell = Cell::new(row, col);
+                let cell = first.with_axes([first.axes()[0], first.row, col]);
                 for next in problem.neighbours(cell).filter(|&next| entered.labels[next] != from) {
                     let cost = self.surface.costs[cell]
                         + problem.step_cost(cell, next)
