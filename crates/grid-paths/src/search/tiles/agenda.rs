@@ -49,6 +49,8 @@ struct Entry {
     /// The neighbour that last came before it, which probably still does.
     after: u32,
     is_near: bool,
+    /// It is set only while a round is planned.
+    is_ready: bool,
 }
 
 pub(super) struct Agenda {
@@ -137,13 +139,15 @@ impl Agenda {
         mut take: impl FnMut(Due) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.move_horizon(lowest)?;
-        let mut kept = self.near.len();
-        for position in (0..kept).rev() {
-            if self.is_due(tiling, self.near[position] as usize) {
-                kept -= 1;
-                self.near.swap(position, kept);
-            }
-        }
+        let ready = self.sift(0, |agenda, tile| agenda.make_ready(tiling, tile));
+        let kept = self.sift(ready, |agenda, tile| {
+            let is_rival =
+                |other: usize| agenda.entries[other].is_ready && agenda.comes_before(other, tile);
+            tiling.find_around(tile, is_rival).is_none()
+        });
+        self.near[ready..kept]
+            .iter()
+            .for_each(|&tile| self.entries[tile as usize].is_ready = false);
         while self.near.len() > kept {
             let (tile, limit) = (self.near.swap_remove(self.near.len() - 1) as usize, self.limit);
             let Entry { mut lowered, later, later_key, .. } =
@@ -156,6 +160,19 @@ impl Agenda {
             take(Due { tile, lowered, limit })?;
         }
         Ok(())
+    }
+
+    /// Of the near tiles from `first` on, moves those that pass `test` to the end. Gives where they begin.
+    #[inline]
+    fn sift(&mut self, first: usize, test: impl Fn(&mut Self, usize) -> bool) -> usize {
+        let mut kept = self.near.len();
+        for position in (first..kept).rev() {
+            if test(self, self.near[position] as usize) {
+                kept -= 1;
+                self.near.swap(position, kept);
+            }
+        }
+        kept
     }
 
     fn move_horizon(&mut self, lowest: f64) -> Result<(), Error> {
@@ -192,13 +209,15 @@ impl Agenda {
     }
 
     #[inline]
-    fn is_due(&mut self, tiling: &Tiling, tile: usize) -> bool {
+    fn make_ready(&mut self, tiling: &Tiling, tile: usize) -> bool {
         let Entry { key, after, .. } = self.entries[tile];
         if key > self.horizon || self.comes_before(after as usize, tile) {
             return false;
         }
-        let earlier = tiling.find_around(tile, |other| self.comes_before(other, tile));
-        earlier.inspect(|&other| self.entries[tile].after = other as u32).is_none()
+        let earlier = tiling.find_beside(tile, |other| self.comes_before(other, tile));
+        let entry = &mut self.entries[tile];
+        (entry.after, entry.is_ready) = (earlier.unwrap_or(tile) as u32, earlier.is_none());
+        entry.is_ready
     }
 
     /// Of equal keys, the older comes first, so that a plateau is crossed evenly. Then the order is

@@ -6,9 +6,9 @@
 //! visit once another has lowered one of its cells, and its *key* is the least of theirs. So every order of
 //! visits ends at the least costs, and a cell whose true key is below every waiting key has its own.
 //!
-//! What is ours: a round visits the waiting tiles that come before all their neighbours, up to a horizon.
-//! So a tile is seldom visited too early, and no two windows of a round overlap. They are visited in parallel,
-//! and their order and their threads change nothing.
+//! What is ours: up to a horizon, a waiting tile is *ready* if it comes before those that share a side with it. So a
+//! tile is seldom visited too early. A round visits the ready tiles that come before the ready ones around them. So
+//! no two of its windows overlap: they are visited in parallel, and their order and their threads change nothing.
 //!
 //! | Module | Job |
 //! |---|---|

@@ -284,6 +284,26 @@ impl Tiling {
         }
     }
 
+    /// The first to pass `test` of the tiles that share a side with `tile`.
+    #[inline(always)]
+    pub(super) fn find_beside(
+        &self,
+        tile: usize,
+        mut test: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let place = self.place(tile);
+        for axis in 0..3 {
+            for along in self.axes[axis].beside(place[axis]).into_iter().flatten() {
+                let mut other = place;
+                other[axis] = along;
+                if test(self.number(other)) {
+                    return Some(self.number(other));
+                }
+            }
+        }
+        None
+    }
+
     /// The first to pass `test` of the tiles that the window of `tile` overlaps, itself included.
     #[inline(always)]
     pub(super) fn find_around(
