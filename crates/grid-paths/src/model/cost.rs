@@ -111,12 +111,12 @@ impl<'a> CostModel<'a> {
 
     /// Whether every step costs [`Self::least_rate`] times its length in the neighbourhood.
     pub(crate) fn is_constant(&self) -> bool {
-        self.rates.is_none() && self.is_level()
+        self.rates.is_none() && self.is_flat()
     }
 
     /// Whether a step's cost is made only of rates and its length in the neighbourhood.
     #[inline(always)]
-    pub(crate) fn is_level(&self) -> bool {
+    pub(crate) fn is_flat(&self) -> bool {
         self.geodesics.is_none() && self.slopes.is_none()
     }
 

@@ -165,7 +165,7 @@ pub(crate) fn select(question: Question<'_>) -> Engine {
 /// Work that comes before a search, however close its ends are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum SetUp {
-    /// Δ-stepping loads a tile at each end.
+    /// The tile search loads a tile at each end.
     Tiles,
     /// The whole map is compared with a floor.
     FloorMask,
@@ -192,7 +192,7 @@ pub(crate) fn trial_radius(set_up: SetUp, problem: &Problem<'_>) -> Option<usize
 /// If steps can be free and the ends are close, how many cells a search from both ends may visit
 /// before one from the start would have crossed all the free cells of the map.
 pub(crate) fn trial_visits(problem: &Problem<'_>) -> Option<usize> {
-    /// Visiting one cell takes about as long as Δ-stepping spends on half this many.
+    /// Visiting one cell takes about as long as the tile search spends on half this many.
     const CELLS_PER_VISIT: usize = 128;
     #[cfg(test)]
     if testing::preferred().is_some() {

@@ -66,14 +66,10 @@ impl Stencil for Steps<'_> {
         let sweeps =
             Sweeps { lowered, limit: limit - potential, has_knights: kinds == STEPS.len() };
         let relaxed = match &self.level {
-            Some(level) => {
-                dispatch!(simd::level(), simd => Sweeps { has_knights: false, ..sweeps }.run(
-                    simd,
-                    costs,
-                    #[inline(always)]
-                    |advance, costs| level.lower(simd, &steps.patch, advance, costs),
-                ))
+            Some(level) if problem.cost_model.is_flat() => {
+                level.sweep::<false>(sweeps, steps, costs)
             }
+            Some(level) => level.sweep::<true>(sweeps, steps, costs),
             None => dispatch!(simd::level(), simd => sweeps.run(
                 simd,
                 costs,

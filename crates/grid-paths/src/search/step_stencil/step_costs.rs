@@ -34,7 +34,7 @@ pub(super) struct StepCosts {
     pub(super) patch: Patch,
     /// By rows and by columns, if the problem has slopes.
     heights: [Plane; 2],
-    lengths: Lengths,
+    pub(super) lengths: Lengths,
 }
 
 impl StepCosts {

@@ -51,11 +51,22 @@ impl Lengths {
         step: Offset,
         back: isize,
     ) -> Line<S> {
-        let on_map = advance.on_map(step);
-        if problem.cost_model.geodesics.is_none() {
-            return Line::splat(simd, problem.neighbourhood.length(on_map));
+        match problem.cost_model.geodesics {
+            Some(_) => self.on_ground(simd, advance, step, back),
+            None => Line::splat(simd, problem.neighbourhood.length(advance.on_map(step))),
         }
-        let way = on_map.way();
+    }
+
+    /// The same, for a problem that is known to be on the ground.
+    #[inline(always)]
+    pub(crate) fn on_ground<S: Simd>(
+        &self,
+        simd: S,
+        advance: Advance,
+        step: Offset,
+        back: isize,
+    ) -> Line<S> {
+        let way = advance.on_map(step).way();
         let first = if way.is_multiple_of(2) { step } else { offset(0, 0) };
         let plane = &self.planes[advance.axis][way / 2 % 8];
         Line::load(simd, plane.shifted(advance.line(first.rows + back), -first.cols))

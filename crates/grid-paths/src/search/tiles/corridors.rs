@@ -59,7 +59,7 @@ pub(super) fn follow(
         }
         for way in ones((ways & !back).into()) {
             let next = problem.neighbourhood.after(cell, OFFSETS[way]);
-            if way < 4 && problem.cost_model.is_level() && problem.neighbourhood.is_adjacent() {
+            if way < 4 && problem.cost_model.is_flat() && problem.neighbourhood.is_adjacent() {
                 front.run(frame, head, cost, way);
             } else if let Some(head) = front.lower(next, cost + problem.step_cost(cell, next), way)
             {
