@@ -3,9 +3,8 @@ use std::ops::ControlFlow;
 
 use std::sync::Arc;
 
-use grid_core::internal::Work;
 use grid_core::internal::testing::{Dice, on_cases, on_every_backend};
-use grid_core::internal::{Centres, RateRange};
+use grid_core::internal::{Centres, RateRange, Work};
 use grid_core::{
     Cell, CellSize, Charge, Corners, Ellipsoid, Error, Grid, Ground, Mask, Monitor, Moves, Shape,
     Values,
@@ -402,11 +401,12 @@ fn a_plateau_that_spans_the_map_is_crossed_by_the_shortest_way() {
 fn a_wide_front_has_far_more_work_than_its_longest_chain() {
     let (shape, mut dice) = (Shape::new(900, 900).unwrap(), Dice(5));
     let case = open_case(shape, |_| 1 + dice.below(9) as u8, Cell::new(450, 450), shape.top_left());
-    let work = on_every_backend(|| {
-        Work::take();
-        surface(&case.without_goals()).unwrap();
-        Work::take()
+    // In a pool that tests share, a thread that waits would count the work of another.
+    let [work, again] = [1, 7].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| surface(&case.without_goals()).map(|_| Work::take()).unwrap())
     });
+    assert_eq!(work, again);
     assert!((4 * work.chain..100 * work.chain).contains(&work.total), "{work:?}");
 }
 

@@ -25,13 +25,14 @@ impl Level {
     /// `None` if the steps of `problem` are of another kind.
     pub(super) fn new(problem: &Problem<'_>) -> Option<Self> {
         let (model, neighbourhood) = (&problem.cost_model, &problem.neighbourhood);
-        let moves = neighbourhood.moves.count();
-        (model.slopes.is_none() && moves <= 8).then(|| Self {
+
+        (model.slopes.is_none() && neighbourhood.is_adjacent()).then(|| Self {
             shares: model.shares,
             has_rates: model.rates.is_some(),
 
             straight: [offset(1, 0), offset(0, 1)].map(|step| neighbourhood.length(step)),
-            diagonal: (moves == 8).then(|| neighbourhood.length(offset(1, 1))),
+            diagonal: (neighbourhood.moves.count() == 8)
+                .then(|| neighbourhood.length(offset(1, 1))),
             corners: neighbourhood.corners,
         })
     }

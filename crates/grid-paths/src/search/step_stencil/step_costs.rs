@@ -57,7 +57,7 @@ impl StepCosts {
         advance: Advance,
         step: Offset,
     ) -> Line<S> {
-        // A new field of the model must be heeded here, or when the window is loaded.
+        // A new field of the model must be heeded here and in `Level`, or when the window is loaded.
         let CostModel { shares, ref slopes, rates: _, range: _, geodesics: _, cracks: _ } =
             problem.cost_model;
         let (rates, length) =

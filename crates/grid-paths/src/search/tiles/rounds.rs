@@ -2,14 +2,12 @@
 
 use std::sync::Mutex;
 
-use grid_core::internal::Work;
-use grid_core::internal::push;
+use grid_core::internal::{Work, push};
 use grid_core::{Error, Stage};
 
 use super::agenda::{Agenda, Call, Due};
 use super::costs::TiledCosts;
 use super::crew::{Rounds, work_through};
-
 use super::visit::Visitor;
 use super::window::{Lowered, WindowMemory};
 use crate::model::sources::Source;
