@@ -17,7 +17,7 @@
 //! | [`stencil`], [`triangles`] | The search |
 //! | [`descent`] | The way down through its costs, from any point of an edge |
 //! | [`trace`], [`straighten`] | A route's line, and then as few of its points as serve |
-//! | [`allocation`] | The source that each cell's line begins at |
+//! | [`allocation`](mod@allocation) | The source that each cell's line begins at |
 
 mod allocation;
 mod descent;

@@ -9,7 +9,7 @@
 //! |---|---|
 //! | [`sweep`] | The order of the lines |
 //! | [`patch`], [`lengths`] | The rates, walls and cracks in a window, and the lengths of its steps |
-//! | [`plane`], [`line`] | A number for each cell of a window, and of a line |
+//! | [`plane`], [`line`](mod@line) | A number for each cell of a window, and of a line |
 
 mod lengths;
 mod line;
