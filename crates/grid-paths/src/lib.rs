@@ -53,6 +53,16 @@
 //!
 //! The [`graph`] module shows a grid to petgraph, and has searches for any petgraph graph.
 
+// The layers. Each imports only from those after it.
+//
+// query        The public questions. Each checks its input, states a problem, and words the answer.
+// solve        Runs the engine that `search::select` chooses, with the indexes and buffers that it needs.
+// search       The engines.
+// index        What is kept between queries, and how each part catches up with edits.
+// graph        The public petgraph view of a grid, and Dijkstra's algorithm for any graph.
+// bitboard     Blocks of 16×16 cells in one vector.
+// model        Plain data: problems, neighbourhoods, costs, sources and capacities.
+// collections  Containers that know nothing of grids.
 mod bitboard;
 mod collections;
 pub mod graph;

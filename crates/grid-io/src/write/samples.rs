@@ -133,7 +133,13 @@ impl Samples<'_> {
         reserve(out, cells.len())?;
         match self.values.downcast::<T>() {
             Some(view) => runs(view, cells.clone()).for_each(|run| out.extend_from_slice(run)),
-            None => self.append_converted(cells.clone(), out)?,
+            None => match self.values.downcast::<i16>().filter(|_| T::NAME == i32::NAME) {
+                // A field of whole distances is held in the one, and written as the other.
+                Some(view) => runs(view, cells.clone()).for_each(|run| {
+                    out.extend(run.iter().map(|&it| T::from_key(i32::from(it).to_key())));
+                }),
+                None => self.append_converted(cells.clone(), out)?,
+            },
         }
         let Some(nodata) = self.nodata else { return Ok(()) };
         for (start, run) in cells.step_by(64).zip(out.chunks_mut(64)) {
