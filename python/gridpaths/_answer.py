@@ -235,7 +235,13 @@ class Answer(Route):
         import geopandas
 
         with tempfile.TemporaryDirectory() as folder:
-            wkt = self._with_routes().save_in_own_crs(path := Path(folder, "answer.geojson"))
+            solution, path = self._with_routes(), Path(folder, "answer.geojson")
+            try:
+                wkt = solution.save_in_own_crs(path)
+            except ValueError as error:
+                # The file and the mend for its name mean nothing to the caller.
+                cause = str(error).removeprefix(f"{path}: ").partition("; ")[0]
+                raise ValueError(f"there is no GeoDataFrame: {cause}") from None
             return geopandas.GeoDataFrame.from_features(json.loads(path.read_bytes()), wkt)
 
     def __repr__(self) -> str:

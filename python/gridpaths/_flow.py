@@ -1,5 +1,7 @@
 """Flow fields, which follow a planner's edits."""
 
+from typing import NoReturn
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,6 +30,9 @@ class FlowField:
 
     def __init__(self, map: KeptMap, native: _native.Flow) -> None:
         self._map, self._native = map, native
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a flow field cannot be pickled; pickle its planner, and call `flow_to`")
 
     def __repr__(self) -> str:
         return f"<FlowField of {'×'.join(map(str, self._map.frame.shape))}>"

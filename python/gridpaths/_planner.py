@@ -264,6 +264,8 @@ class Planner:
         >>> Planner([[1, 0, 0]]).sample([(0, 1.25)])
         (array([1.25]), array([[0., 1.]]))
         """
+        if len(self.shape) > 2:
+            raise ValueError("`sample` needs a flat map, and this one is a volume")
         if points is not None and xy is None:
             at = pairs("points", points, np.float64)
             with self._map.lock:

@@ -91,6 +91,6 @@ pub use query::bottleneck::{Bottleneck, BottleneckRoute};
 pub use query::chunks;
 pub use query::planner::{
     Direction, FlowField, Link, Planner, Route, RouteSlopes, SafestRoute, Sample, Snapped, Surface,
-    Unsnapped, window_at,
+    Unsnapped, WindowCorner, window_at,
 };
 pub use query::walk::{Walk, WalkRoute};

@@ -24,7 +24,11 @@ fn has_values(layer: &Layer, value: impl Fn(Cell) -> Option<f64>) -> bool {
 
 /// A stack of six pages, with this description.
 fn stack(description: &str) -> Vec<u8> {
-    let mut bytes = written(&RasterWriter::new(&counting(6, 1, 2)), "a.tif").unwrap();
+    described(6, description)
+}
+
+fn described(pages: usize, description: &str) -> Vec<u8> {
+    let mut bytes = written(&RasterWriter::new(&counting(pages, 1, 2)), "a.tif").unwrap();
     let entry = bytes.windows(4).position(|it| it == [14, 1, 2, 0]).unwrap();
     let place = [description.len(), bytes.len()].map(|it| (it as u32).to_le_bytes());
     bytes[entry + 4..][..8].copy_from_slice(place.as_flattened());
@@ -83,6 +87,23 @@ fn a_channel_is_found_in_either_order() {
         let (size, unit) = layer.cell_size().unwrap();
         assert!((size.depth() - 0.5).abs() < 1e-15 && unit == Unit::Micrometres);
     }
+}
+
+#[test]
+fn the_size_of_a_pixel_is_kept_where_there_is_no_depth() {
+    let ome = |pages| {
+        let pixels =
+            format!(r#"<Pixels SizeZ="{pages}" PhysicalSizeX="0.25" PhysicalSizeY="0.5"/>"#);
+        read("a.tif", described(pages, &format!("<OME>{pixels}</OME>"))).unwrap()
+    };
+    assert!(ome(6).warnings()[0].to_string().contains("no depth"));
+    for layer in [ome(1), ome(6)] {
+        let map = Map::builder(layer).build().unwrap();
+        let size = map.terrain().cell_size();
+        assert_eq!((size.width(), size.height(), map.unit()), (0.25, 0.5, Unit::Micrometres));
+    }
+    let plane = read("a.tif", described(1, "ImageJ=1\nunit=um")).unwrap();
+    assert_eq!(plane.cell_size().unwrap().1, Unit::Micrometres);
 }
 
 #[test]

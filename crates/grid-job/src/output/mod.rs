@@ -59,8 +59,13 @@ impl Solution {
         if let (Some(lengths), OutputFormat::Csv) = (&self.lengths, file.format()) {
             return trips::write_matrix(&self.answer, lengths, file).map(|()| Vec::new());
         }
-        let lacks_route =
-            || Error::in_file(file.path(), "it needs a route, and the answer has none");
+        let lack = match self.answer.costs {
+            Some(_) => {
+                "it needs the routes, and the answer has kept only their costs; ask again, and save at once"
+            }
+            None => "it needs a route, and the answer has none",
+        };
+        let lacks_route = || Error::in_file(file.path(), lack);
         let routes = match &self.trips {
             Some(trips) => trips::writer(trips, &self.answer, file.format()),
             None => self.answer.route_writer().ok_or_else(lacks_route)?,

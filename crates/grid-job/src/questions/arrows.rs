@@ -26,7 +26,7 @@ pub(crate) struct ArrowMarks {
 
 impl ArrowMarks {
     pub(crate) fn of(main: &Layer, options: &Options, rasters: &[Raster]) -> Result<Self> {
-        if main.format().is_gis() && options.codes.is_none() {
+        if main.format().is_gis() && options.codes.is_none() && !main.shape().is_volume() {
             let cause = "flow directions are numbered in several ways";
             let codes = setting("codes").to_text("esri");
             let message = message!["{cause}; say which with ", codes, ", whitebox, grass or ldd"];

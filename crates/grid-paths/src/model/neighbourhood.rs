@@ -95,7 +95,7 @@ impl Neighbourhood {
         if self.moves != Moves::Any {
             return Ok(());
         }
-        let mend = setting("moves").to(8);
+        let mend = setting("moves").to(if self.is_volume { 26 } else { 8 });
         let problem =
             message!["cannot be any for {question}, which goes from cell to cell; use ", mend];
         Err(Error::bad_option("moves", problem))

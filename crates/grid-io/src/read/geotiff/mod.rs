@@ -119,6 +119,7 @@ fn read(input: &Input, options: &ReadOptions) -> Result<Layer, Error> {
 fn count_pixels(layer: &mut Layer, image: &Directory<'_>) -> Result<(), Error> {
     layer.georeference = Some(layer.window.pixels()?);
     if image.doubles(tag::TIEPOINTS)?.is_empty() {
+        layer.calibration = Stack::calibration_of(image)?;
         layer.guesses.push("it is not georeferenced, so x is the column and y the row".into());
     } else {
         let message =

@@ -15,7 +15,7 @@ use crate::geo::unit::Calibration;
 use crate::raster::window::Window;
 use crate::read::options::ReadOptions;
 use crate::tiff::tag;
-use crate::{Error, Format, Layer, Placement, Unit};
+use crate::{Error, Format, Layer, Placement, Unit, Warning};
 
 /// What a stack's pages stand for.
 pub(super) struct Stack {
@@ -25,6 +25,8 @@ pub(super) struct Stack {
     /// Whether a slice's channels lie side by side, and not a channel's slices.
     is_interleaved: bool,
     calibration: Option<Calibration>,
+    /// The calibration has the width in its place.
+    lacks_depth: bool,
 }
 
 impl Stack {
@@ -36,19 +38,13 @@ impl Stack {
             return Ok(None);
         }
         let text = pages[0].text(tag::DESCRIPTION).unwrap_or_default();
-        let plain = Self {
-            slices: pages.len(),
-            channels: 1,
-            times: 1,
-            is_interleaved: true,
-            calibration: None,
-        };
+        let plain = Self::plain(pages.len());
         let stack = match text.starts_with("ImageJ=") {
             true if pages.len() > 1 || text.contains("\nslices=") => {
                 plain.by_imagej(&text, &pages[0])?
             }
             _ if pages.len() == 1 => return Ok(None),
-            false if text.contains("<OME") || text.contains(":OME") => plain.by_ome(&text)?,
+            false if is_ome(&text) => plain.by_ome(&text)?,
             _ => plain.by_tifffile(&text, first.1)?,
         };
         let claimed = stack.slices.saturating_mul(stack.channels).saturating_mul(stack.times);
@@ -58,6 +54,28 @@ impl Stack {
             return Err(Error::invalid(cause).with_mend("save the one stack alone, as OME-TIFF"));
         }
         Ok(Some(stack))
+    }
+
+    fn plain(slices: usize) -> Self {
+        Self {
+            slices,
+            channels: 1,
+            times: 1,
+            is_interleaved: true,
+            calibration: None,
+            lacks_depth: false,
+        }
+    }
+
+    /// The size of the pixels of a lone `page`, if ImageJ's or OME's metadata give one.
+    pub(super) fn calibration_of(page: &Directory<'_>) -> Result<Option<Calibration>, Error> {
+        let text = page.text(tag::DESCRIPTION).unwrap_or_default();
+        let plane = match text.starts_with("ImageJ=") && text.contains("\nunit=") {
+            true => Self::plain(1).by_imagej(&text, page)?,
+            false if is_ome(&text) => Self::plain(1).by_ome(&text)?,
+            false => return Ok(None),
+        };
+        Ok(plane.calibration.map(Calibration::flat).transpose()?)
     }
 
     /// Lines of `key=value`. The width and the height are the page's resolution.
@@ -104,11 +122,15 @@ impl Stack {
         let [width, height, depth] =
             names.each_ref().map(|name| number(name, said(name).as_deref()));
         let units = names.map(|name| said(&(name + "Unit")).unwrap_or("µm".into()));
-        let calibration = match (width?, height?, depth?) {
+        let [of_width, of_height, of_depth] = units.each_ref().map(String::as_str);
+        let (calibration, lacks_depth) = match (width?, height?, depth?) {
             (Some(width), Some(height), Some(depth)) => {
-                Some(calibration([width, height, depth], units.each_ref().map(String::as_str))?)
+                (Some(calibration([width, height, depth], [of_width, of_height, of_depth])?), false)
             }
-            _ => None,
+            (Some(width), Some(height), None) => {
+                (Some(calibration([width, height, width], [of_width, of_height, of_width])?), true)
+            }
+            _ => (None, false),
         };
         let order = said("DimensionOrder").unwrap_or_default();
         // The samples of a colour count as channels, though they share a page.
@@ -119,6 +141,7 @@ impl Stack {
             times,
             is_interleaved: order.find('C') < order.find('Z'),
             calibration,
+            lacks_depth,
         })
     }
 
@@ -166,9 +189,12 @@ impl Stack {
         let mut layer =
             Layer { window, calibration: self.calibration, ..Layer::new(Format::GeoTiff, values) };
         layer.warnings.extend(layouts.iter().find_map(BlockLayout::warning));
+        let size = setting("cell_size").to_each(["W", "H", "D"]);
         if self.calibration.is_none() {
-            let size = setting("cell_size").to_each(["W", "H", "D"]);
-            layer.guesses.push(message!["it does not give a voxel's three sides; ", size, " does"]);
+            layer.guesses.push(message!["it does not give a voxel's sides; ", size, " does"]);
+        } else if self.lacks_depth && options.slice.is_none() {
+            let cause = "it gives no depth for its voxels, which is taken to be their width; ";
+            layer.warnings.push(Warning::new(message![cause, size, " gives one"]));
         }
         if options.slice.is_some() {
             (layer.slice, layer.georeference) = (options.slice, Some(window.pixels()?));
@@ -196,6 +222,10 @@ impl Stack {
             ])
         })
     }
+}
+
+fn is_ome(description: &str) -> bool {
+    description.contains("<OME") || description.contains(":OME")
 }
 
 fn number<T: std::str::FromStr>(name: &str, text: Option<&str>) -> Result<Option<T>, Error> {

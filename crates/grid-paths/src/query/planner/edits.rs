@@ -8,8 +8,9 @@ use crate::index::journal::Layer;
 
 /// Lays a sensor's window of `values` on a `map`, as edits for [`Planner::set_hazards`] and the like.
 ///
-/// `corner` is the row and the column of the window's top left, and may be negative. Cells that lie
-/// outside the map are left out.
+/// `corner` is the `(row, col)` of the window's top left, or in a volume the `(slice, row, col)`, and may be
+/// negative. Cells that lie outside the map are left out. A corner or a window with the wrong number of axes gives
+/// cells that every edit refuses.
 ///
 /// ```
 /// use grid_paths::{Cell, Grid, Planner, Shape, Terrain, window_at};
@@ -19,19 +20,55 @@ use crate::index::journal::Layer;
 /// let scan = Grid::from_rows([[true, true], [false, true]])?;
 /// planner.set_hazards(window_at(map, (-1, 60), &scan))?;
 /// assert!(planner.terrain().hazards().cells().eq([Cell::new(0, 61)]));
+///
+/// let room = Shape::volume(8, 8, 8)?;
+/// let mut drone = Planner::new(Terrain::open(room));
+/// assert!(drone.set_hazards(window_at(room, (7, 7), &scan)).is_err());
+/// drone.set_hazards(window_at(room, (3, 7, 7), &scan))?;
+/// assert!(drone.terrain().hazards().cells().eq([Cell::in_slice(3, 7, 7)]));
 /// # Ok::<(), grid_paths::Error>(())
 /// ```
 pub fn window_at<'a, T: Copy + 'a>(
     map: Shape,
-    corner: (isize, isize),
+    corner: impl Into<WindowCorner>,
     values: impl Into<GridView<'a, T>>,
 ) -> impl Iterator<Item = (Cell, T)> {
-    let values = values.into();
+    let (WindowCorner { slice, row, col }, values) = (corner.into(), values.into());
+    let is_misfit =
+        slice.is_some() != map.is_volume() || slice.is_none() && values.shape().is_volume();
     values.shape().cells().filter_map(move |at| {
-        let cell =
-            Cell::new(at.row.checked_add_signed(corner.0)?, at.col.checked_add_signed(corner.1)?);
-        map.contains(cell).then(|| (cell, values[at]))
+        let cell = match slice {
+            _ if is_misfit && map.is_volume() => Cell::new(at.row, at.col),
+            _ if is_misfit => Cell::in_slice(at.slice().unwrap_or(0), at.row, at.col),
+            None => Cell::new(at.row.checked_add_signed(row)?, at.col.checked_add_signed(col)?),
+            Some(slice) => Cell::in_slice(
+                at.slice().unwrap_or(0).checked_add_signed(slice)?,
+                at.row.checked_add_signed(row)?,
+                at.col.checked_add_signed(col)?,
+            ),
+        };
+        (is_misfit || map.contains(cell)).then(|| (cell, values[at]))
     })
+}
+
+/// Where [`window_at`] lays a window: a `(row, col)`, or a `(slice, row, col)`.
+#[derive(Clone, Copy, Debug)]
+pub struct WindowCorner {
+    slice: Option<isize>,
+    row: isize,
+    col: isize,
+}
+
+impl From<(isize, isize)> for WindowCorner {
+    fn from((row, col): (isize, isize)) -> Self {
+        Self { slice: None, row, col }
+    }
+}
+
+impl From<(isize, isize, isize)> for WindowCorner {
+    fn from((slice, row, col): (isize, isize, isize)) -> Self {
+        Self { slice: Some(slice), row, col }
+    }
 }
 
 /// Edits. Each only notes its cells. The next query that needs the field, comfort or the obstacles

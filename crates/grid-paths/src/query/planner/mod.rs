@@ -21,7 +21,7 @@ mod surface;
 mod tradeoff;
 mod waypoints;
 
-pub use self::edits::window_at;
+pub use self::edits::{WindowCorner, window_at};
 pub use self::field::Sample;
 pub use self::flow::FlowField;
 pub use self::nearest::{Snapped, Unsnapped};
