@@ -37,6 +37,7 @@ impl Moves {
     }
 
     /// Whether these are the steps of a volume, and not of a flat map.
+    #[doc(hidden)]
     pub const fn are_in_volume(self) -> bool {
         matches!(self, Self::Six | Self::Eighteen | Self::TwentySix)
     }

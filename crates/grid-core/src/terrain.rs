@@ -258,6 +258,7 @@ impl Terrain {
 
     /// On a terrain with [obstacles](Self::with_obstacles), the cells in which a wall is not one. No
     /// edit changes them.
+    #[doc(hidden)]
     pub fn plain_walls(&self) -> Option<&Mask> {
         self.marks.plain_walls.as_ref()
     }
@@ -268,11 +269,13 @@ impl Terrain {
     }
 
     /// The cells of [`with_missing_rates`](Self::with_missing_rates) that have not been given one.
+    #[doc(hidden)]
     pub fn missing_rates(&self) -> &Mask {
         &self.missing_rates
     }
 
     /// The cells of [`with_missing_heights`](Self::with_missing_heights).
+    #[doc(hidden)]
     pub fn missing_heights(&self) -> &Mask {
         &self.missing_heights
     }

@@ -94,6 +94,7 @@ impl Layer {
     /// All of the layer, which then needs no file, in a form that every later release reads.
     ///
     /// A part of a file keeps the cells around it too, as far out as it is long, for their hazards.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let (own, whole) = (self.window.region(), self.window.whole);
         let margin = self.shape().rows().max(self.shape().cols()) as i64;
@@ -148,6 +149,7 @@ impl Layer {
     }
 
     /// The layer that [`to_bytes`](Self::to_bytes) stored, in this release or an earlier one.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         fn values<T: Number>(shape: Shape, rest: &mut Cursor<'_>) -> Result<Values, Error> {
             let bytes = rest.take(shape.area().saturating_mul(size_of::<T>()))?;
@@ -217,6 +219,7 @@ impl Layer {
 
 impl Features {
     /// All of the features, with no path to any file, in a form that every later release reads.
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let filled = |field: &Field| {
             Vec::from_iter(field.values().map(|(feature, text)| (feature, text.into())))
@@ -244,6 +247,7 @@ impl Features {
     }
 
     /// The features that [`to_bytes`](Self::to_bytes) stored, in this release or an earlier one.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let (stored, mut rest) = split::<StoredFeatures>(bytes)?;
         let mut features =

@@ -242,6 +242,7 @@ impl MapBuilder {
 
     /// Says that a place of one [point](crate::PlaceSet::point) will be moved if it is blocked or off
     /// the map, so that neither is a fault.
+    #[doc(hidden)]
     pub fn snap_points(mut self, snaps: bool) -> Self {
         self.places.snaps = snaps;
         self

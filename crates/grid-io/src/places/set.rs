@@ -96,6 +96,7 @@ impl PlaceSet {
 
     /// Where the place at `position` is and what it has cost, if it is one point. That may be
     /// blocked, or off the map.
+    #[doc(hidden)]
     pub fn point(&self, position: usize) -> Option<(Position, f64)> {
         if let Spot::Point(point, cost) = *self.spots.get(position)? {
             Some((point, cost))
@@ -105,6 +106,7 @@ impl PlaceSet {
     }
 
     /// Makes `cell` the only one of the place at `position`, if that is a [point](Self::point).
+    #[doc(hidden)]
     pub fn move_point(&mut self, position: usize, cell: Cell) {
         if let Some((_, cost)) = self.point(position) {
             self.spots[position] = Spot::Moved(cell, cost);

@@ -32,6 +32,7 @@ impl Layer {
 
     /// Gives it the defaults of another format: those of a ROS map or of a plain grid, say.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_format(self, format: Format) -> Self {
         Self { format, ..self }
     }
