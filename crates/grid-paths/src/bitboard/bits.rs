@@ -69,6 +69,18 @@ impl Bit {
         usize::from(self.0) % BLOCK
     }
 
+    /// The place of the next cell on this `side`, and whether that is in the next block.
+    #[inline(always)]
+    pub(crate) fn beside(self, side: Side) -> (Self, bool) {
+        let (row, col, last) = (self.0 & 0xf0, self.0 & 0x0f, BLOCK as u8 - 1);
+        match side {
+            Side::Right => (Self(row | (col + 1) & last), col == last),
+            Side::Left => (Self(row | col.wrapping_sub(1) & last), col == 0),
+            Side::Down => (Self(self.0.wrapping_add(BLOCK as u8)), row >> 4 == last),
+            Side::Up => (Self(self.0.wrapping_sub(BLOCK as u8)), row == 0),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn is_in(self, board: &Board) -> bool {
         board[self.row()] >> self.col() & 1 != 0

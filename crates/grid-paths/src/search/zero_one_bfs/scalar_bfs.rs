@@ -24,9 +24,11 @@ impl Wavefront {
         Bit::of(start).flip_in(&mut blocks[tiling.block_of(start)][SEEN]);
         listed[tiling.block_of(start)].is_used = true;
         self.used.push_if(true, tiling.block_of(start));
-        let (mut frontier, mut next_frontier) = (vec![start], Vec::new());
+        let place = |cell| (tiling.block_of(cell) as u32, Bit::of(cell));
+        let (mut frontier, mut next_frontier) = (vec![place(start)], Vec::new());
+        let (goal_block, goal_bit) = place(goal);
         let (mut distance, mut until_report) = (0, 0usize);
-        while !Bit::of(goal).is_in(&blocks[tiling.block_of(goal)][SEEN]) {
+        while !goal_bit.is_in(&blocks[goal_block as usize][SEEN]) {
             if frontier.is_empty() {
                 return Ok(None);
             }
@@ -35,21 +37,24 @@ impl Wavefront {
                 monitor.report(Stage::Searching, self.used.len, blocks.len())?;
                 until_report = CELLS_PER_REPORT;
             }
-            for &from in &frontier {
-                let own = &planes.blocks[tiling.block_of(from)];
+            for &(own_block, from) in &frontier {
+                let own = &planes.blocks[own_block as usize];
                 each_side!(side => {
-                    let cell = side.offset().from(from);
-                    let (block, bit) = (tiling.block_of(cell), Bit::of(cell));
+                    let (bit, has_left) = from.beside(side);
+                    let block = match has_left {
+                        true => tiling.beside(own_block as usize, side),
+                        false => own_block as usize,
+                    };
                     if bit.is_in(&planes.blocks[block][0])
                         && !bit.is_in(&blocks[block][SEEN])
-                        && own.get(1 + side as usize).is_none_or(|leave| Bit::of(from).is_in(leave))
+                        && own.get(1 + side as usize).is_none_or(|leave| from.is_in(leave))
                     {
                         bit.flip_in(&mut blocks[block][SEEN]);
                         for plane in (0..2).filter(|plane| side as usize >> plane & 1 != 0) {
                             bit.flip_in(&mut labels[block][plane]);
                         }
                         self.used.push_if(!std::mem::replace(&mut listed[block].is_used, true), block);
-                        push(&mut next_frontier, cell)?;
+                        push(&mut next_frontier, (block as u32, bit))?;
                     }
                 });
             }
