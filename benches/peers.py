@@ -58,7 +58,11 @@ def scipy_sinusoidal_field(hazards):
     rows, cols = np.indices(hazards.shape) + 0.5
     lat = (6e6 - side * rows) / radius
     lon = (4e6 + side * cols) / radius / np.cos(lat)
-    points = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], -1)
+    # The sphere is only the projection's. Its latitudes are those of WGS 84.
+    squash = (1 - 1 / 298.257223563) ** 2
+    normal = 6_378_137 / np.sqrt(1 - (1 - squash) * np.sin(lat) ** 2)
+    axes = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), squash * np.sin(lat)]
+    points = np.stack(axes, -1) * (normal / radius)[..., None]
     tree = need("scipy.spatial").KDTree
 
     def solve():
