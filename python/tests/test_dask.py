@@ -596,3 +596,16 @@ def test_blocked_places_are_told_of_as_in_memory(blocked):
     rates[0, blocked] = np.nan
     got, want = (outcome(gp.cheapest, it, start_places=ids) for it in (da.asarray(rates), rates))
     assert_same_answer(got, want, "cost")
+
+
+@pytest.mark.parametrize("crs", [None, 32633, 4326])
+def test_the_limit_on_cells_is_not_that_of_a_raster_in_chunks(crs):
+    # No machine could hold this one.
+    side = 1_000_000
+    marks = da.zeros((side, side), dtype="u1", chunks=250_000)
+    if crs:
+        steps = np.arange(side) * (1e-5 if crs == 4326 else 0.1)
+        x, y = (8 + steps, 50 - steps) if crs == 4326 else (5e5 + steps, 5e6 - steps)
+        marks = xr.DataArray(marks, {"y": y, "x": x}, ("y", "x")).rio.write_crs(crs)
+    assert gp.field(marks, hazards=marks).shape == (side, side)
+    assert gp.nearest(marks).dtype == np.int64

@@ -298,6 +298,12 @@ impl<'a> Transform<'a> {
         lowering::locate(job, None, RowSink::new(target, Content::Indices))
     }
 
+    /// Fails if [`distances`](Self::distances) would refuse the options. It measures nothing.
+    #[doc(hidden)]
+    pub fn check(&self, hazards: &Mask) -> Result<(), Error> {
+        self.check_type::<f32>(self.job(hazards)?)
+    }
+
     /// Of the `positions` beyond a map of so many rows and columns, enough to give the same distances.
     #[doc(hidden)]
     pub fn prune(&self, size: Position, positions: &[Position]) -> Result<Vec<Position>, Error> {

@@ -57,9 +57,6 @@ pub(crate) fn load(
 ) -> Result<Loaded> {
     let Request { question, map, options, rasters } = request;
     let (monitor, mut timings) = (&warnings.observer.monitor, Timings::default());
-    if scope == Scope::Outline {
-        options.max_cells = Some(usize::MAX);
-    }
     let source = replace(map, Source::StandardInput);
     let main = timed(&mut timings.read, || read_map(source, options, monitor))?;
     let (name, purpose) = (main.name().to_owned(), purpose(*question, &main, options));

@@ -209,6 +209,9 @@ impl Reader {
     /// The wanted part of a layer, if it is within the limit.
     fn cropped(&self, layer: Layer) -> Result<Layer, Error> {
         let shape = layer.shape();
+        if layer.is_outline {
+            return Ok(layer);
+        }
         if shape.is_volume() {
             return self.options.volume(shape.slices(), shape.rows(), shape.cols()).and(Ok(layer));
         }

@@ -67,7 +67,7 @@ impl ChunkedJob {
 
         if setup.question == Question::Field {
             // Options that the transform refuses are an error now, and not in every task.
-            outline.transform().values(terrain.hazards())?;
+            outline.transform().check(terrain.hazards())?;
         }
         let has_cracks =
             matches!(setup.question, Question::Safest | Question::Route | Question::Cheapest)
