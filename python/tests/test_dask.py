@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import warnings
+import weakref
 
 import dask
 import dask.array as da
@@ -609,3 +610,17 @@ def test_the_limit_on_cells_is_not_that_of_a_raster_in_chunks(crs):
         marks = xr.DataArray(marks, {"y": y, "x": x}, ("y", "x")).rio.write_crs(crs)
     assert gp.field(marks, hazards=marks).shape == (side, side)
     assert gp.nearest(marks).dtype == np.int64
+
+
+def test_the_chunks_of_a_field_do_not_wait_in_memory():
+    alive, counts = weakref.WeakValueDictionary(), []
+
+    def read():
+        alive[len(counts)] = block = np.eye(4, dtype="u1")
+        counts.append(len(alive))
+        return block
+
+    marks = da.map_blocks(read, chunks=((4,) * 12,) * 2, meta=np.empty((0, 0), "u1"))
+    assert gp.field(marks).max().compute() == 2
+    assert len(counts) == 2 * 144
+    assert max(counts) < 20

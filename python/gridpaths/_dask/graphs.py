@@ -63,7 +63,7 @@ class _Joiner:
 
 
 def read_again(graph: Graph, after: Any) -> tuple[Graph, Mapping[Any, Any]]:
-    """Copies of the tasks, which wait for the key `after`, and the new key of each old one.
+    """Copies of the tasks, which wait for the keys `after`, and the new key of each old one.
 
     `dask.graph_manipulation.bind` is meant for this, but it shares all that precedes a `rechunk`.
     """

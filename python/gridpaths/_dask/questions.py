@@ -77,12 +77,14 @@ def _field(request: Request, result: str, fill: _Fill, dtype: np.dtype[Any]) -> 
         for at, task in zip(indices, chunked.client.first_pass(), strict=True)
     }
     tasks[second] = (partial(_second_pass, chunked.open), list(tasks), chunked.outside)
-    # If both passes shared one reading, every chunk would wait in memory between them.
-    again, keys = read_again(chunked.graph, after=second)
-    for position, at in enumerate(indices):
-        tasks[second + "-part", position] = (operator.itemgetter(position), second)
+    parts = [(second + "-part", position) for position in range(len(indices))]
+    # If both passes shared one reading, every chunk would wait in memory between them. It would
+    # too if it could be read before its part was ready.
+    again, keys = read_again(chunked.graph, after=parts)
+    for position, (at, part) in enumerate(zip(indices, parts, strict=True)):
+        tasks[part] = (operator.itemgetter(position), second)
         block = partial(_block, fill, chunked.tiling.box(at), dtype)
-        tasks[name, *at] = chunked.on_chunk(at, block, (second + "-part", position), keys)
+        tasks[name, *at] = chunked.on_chunk(at, block, part, keys)
     return Lazy(chunked.lazy(name, tasks | again, dtype), chunked.client.frame)
 
 
