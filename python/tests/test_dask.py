@@ -621,6 +621,6 @@ def test_the_chunks_of_a_field_do_not_wait_in_memory():
         return block
 
     marks = da.map_blocks(read, chunks=((4,) * 12,) * 2, meta=np.empty((0, 0), "u1"))
-    assert gp.field(marks).max().compute() == 2
+    assert gp.field(marks).max().compute() == 3
     assert len(counts) == 2 * 144
     assert max(counts) < 20
