@@ -1,6 +1,6 @@
 //! A tree of cheapest routes on a map that changes: repaired while that is cheap, and else made afresh.
 
-use grid_core::{Cell, Error};
+use grid_core::{Cell, Error, Shape};
 
 use super::least_cost;
 use crate::model::problem::Problem;
@@ -8,8 +8,8 @@ use crate::model::region::Region;
 use crate::search::lpa::PathTree;
 use crate::search::select::{Engine, answered_by, repair_allowance};
 
-/// The repairs between two cancelled searches double so often, and then take about as long as one.
-const MOST_DOUBLINGS: u32 = 3;
+/// The repairs between two cancelled searches double so often, and are then enough for the whole map.
+const MOST_DOUBLINGS: u32 = 10;
 
 /// Its problems are those that a [`PathTree`] takes.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub(crate) struct KeptTree {
     /// The repairs that may still be made for the last change, before a new search would be quicker.
     allowance: usize,
     /// How many new searches in a row were cancelled. Such a search loses its work and repairs lose none,
-    /// so some repairs come before each further try.
+    /// so each doubles the repairs that come before a further try.
     cancellations: u32,
 }
 
@@ -27,6 +27,11 @@ impl KeptTree {
     #[inline]
     pub(crate) fn if_final(&self, cell: Option<Cell>) -> Option<&PathTree> {
         self.tree.as_ref().filter(|tree| tree.is_final(cell))
+    }
+
+    /// How many repairs, or changed cells, are better than a new search.
+    pub(crate) fn most_repairs(&self, shape: Shape) -> usize {
+        repair_allowance(shape).saturating_mul(1 << self.cancellations)
     }
 
     /// Takes in a change to the steps of the cells of `region`, or with none to any steps.
@@ -52,8 +57,7 @@ impl KeptTree {
         cell: Option<Cell>,
     ) -> Result<(), Error> {
         if self.cancellations > 0 {
-            let repairs = repair_allowance(problem.shape()) << (self.cancellations - 1);
-            if self.advance(problem, cell, repairs)? {
+            if self.advance(problem, cell, self.most_repairs(problem.shape()))? {
                 return Ok(());
             }
         } else if let Some(tree) = &mut self.tree
@@ -61,7 +65,7 @@ impl KeptTree {
         {
             return answered_by(Engine::Lpa, Ok(()));
         }
-        self.cancellations = MOST_DOUBLINGS.min(self.cancellations) + 1;
+        self.cancellations = MOST_DOUBLINGS.min(self.cancellations + 1);
         let (costs, parents) = least_cost::surface(problem)?.into_parts(problem)?;
         (self.tree, self.cancellations) = (Some(PathTree::searched(costs, parents)), 0);
         Ok(())
@@ -82,9 +86,6 @@ impl KeptTree {
             }
         };
         let is_final = tree.repair(problem, cell, &mut repairs)?;
-        if is_final {
-            self.cancellations = 0;
-        }
         answered_by(Engine::Lpa, Ok(is_final))
     }
 }

@@ -253,7 +253,24 @@ fn a_flow_that_is_always_cancelled_still_gets_there() {
     planner.set_monitor(Monitor::default());
     planner.set_rates([(goal, 50.0)]).unwrap();
     assert_eq!(flow.poll_next(&planner, start), Ok(Poll::Pending));
-    assert_eq!(engines_of(|| drop(flow.cost(&planner, start))), [Engine::DeltaStepping]);
+    assert_eq!(
+        engines_of(|| drop(flow.cost(&planner, start))).last(),
+        Some(&Engine::DeltaStepping)
+    );
+}
+
+#[test]
+fn a_flow_that_is_always_cancelled_keeps_its_work_through_wide_edits() {
+    let (mut planner, start) = (hills(150), Cell::new(40, 40));
+    planner.set_monitor(Monitor::new(|_| ControlFlow::Break(())));
+    let mut flow = planner.flow_to([Cell::new(5, 5)]).unwrap();
+    let has_arrived = (0..100).any(|tick| {
+        let far =
+            Shape::new(20, 20).unwrap().cells().map(|it| Cell::new(120 + it.row, 120 + it.col));
+        planner.set_rates(far.map(|cell| (cell, f64::from(1 + tick % 2)))).unwrap();
+        flow.cost(&planner, start).is_ok()
+    });
+    assert!(has_arrived);
 }
 
 #[test]

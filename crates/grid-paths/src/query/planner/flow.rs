@@ -17,7 +17,6 @@ use crate::model::problem::Problem;
 use crate::model::sources::Sources;
 use crate::search::backtrace;
 use crate::search::lpa::PathTree;
-use crate::search::select::repair_allowance;
 use crate::solve::path_tree::KeptTree;
 
 /// The way from every cell to the cheapest of some goals, from [`Planner::flow_to`]. Any number of
@@ -48,8 +47,8 @@ use crate::solve::path_tree::KeptTree;
 ///
 /// [`Self::advance`] does a fixed amount of work, so a game can spread it over frames with no clock. A
 /// question that the planner's [monitor](Planner::monitor) cancels can be asked again, and gets further
-/// each time. Work in parts runs on one thread, and takes some tens of times as long in all, so a question
-/// that is not cancelled searches afresh. The planner's
+/// each time. Work in parts runs on one thread, and takes some tens of times as long in all, so a flow
+/// that was cancelled only once or twice is finished by a new search. The planner's
 /// own work on its field and comfort is done whole or not at all, and so is the search of [`Self::route`]
 /// for the reason that there is no route.
 #[derive(Clone, Debug)]
@@ -238,7 +237,7 @@ impl FlowField {
                 _ => 1,
             },
         };
-        let most = repair_allowance(planner.terrain.shape());
+        let most = self.tree.most_repairs(planner.terrain.shape());
         let stale = planner.stale_region(self.revision, steps, most)?;
         let stale = stale
             .map(|stale| planner.with_changed_cracks(stale, self.revision, most))
