@@ -110,7 +110,7 @@ pub(crate) fn locate(job: Job, part: Option<Part>, sink: RowSink) -> Result<(), 
     })
 }
 
-fn alone(job: Job) -> Job {
+pub(crate) fn alone(job: Job) -> Job {
     Job { border: Border::Open, outside: &[], ..job }
 }
 

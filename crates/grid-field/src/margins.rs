@@ -31,7 +31,7 @@ pub(crate) fn measure(job: Job, part: Option<Part>, mut sink: RowSink) -> Result
     let Some(margins) = part.is_none().then(|| find(job)).transpose()?.flatten() else {
         return lowering::measure(job, part, sink);
     };
-    select::measure(Job { outside: &[], ..job }, sink.reborrow())?;
+    select::measure(lowering::alone(job), sink.reborrow())?;
     for Margin { window, levels, corner } in margins {
         for (row, own_row) in window.rows.clone().zip(corner.row..) {
             let first = own_row * levels.shape().cols() + corner.col;
@@ -55,8 +55,9 @@ pub(crate) fn find(job: Job) -> Result<Option<Vec<Margin>>, Error> {
 fn at_depth(job: Job, depth: usize) -> Result<Option<Vec<Margin>>, Error> {
     let (shape, size) = (job.shape(), job.cell_size);
     let (rows, cols) = (shape.rows(), shape.cols());
+    let to_edge = depth as f64 * size.width().min(size.height());
     // A region may slip between two centres, so the limit is a step short of the edge.
-    let length = depth as f64 * size.width().min(size.height()) - size.width().max(size.height());
+    let length = to_edge - size.width().max(size.height());
     if rows.min(cols) <= depth || length <= 0.0 {
         return Ok(None);
     }
@@ -68,8 +69,7 @@ fn at_depth(job: Job, depth: usize) -> Result<Option<Vec<Margin>>, Error> {
     ]
     .map(|(rows, cols, inner)| {
         let window = Window { rows, cols };
-        let beyond = length + size.width().max(size.height());
-        (Patch { surroundings: widened(&window, [beyond; 4], job), window }, inner)
+        (Patch { surroundings: widened(&window, [to_edge; 4], job), window }, inner)
     });
     if !is_worthwhile(job, patches.iter().map(|(patch, _)| &patch.surroundings)) {
         return Ok(None);
