@@ -104,11 +104,11 @@ impl Solution {
 
     /// Adds a route for each of the answer's links, or else for each of its costs, row by row.
     pub fn with_routes_of_pairs(self, routes: Option<Vec<RouteFields>>) -> Self {
-        let Answer { links, from_ids, to_ids, .. } = &self.answer;
-        let linked = links.iter().flatten().flat_map(|it| it.from_id.iter().zip(&it.to_id));
-        let all = (from_ids.iter().flatten())
-            .flat_map(|from| to_ids.iter().flatten().map(move |to| (from, to)));
-        let labels = linked.chain(all).map(|(from, to)| TripLabel::Pair(from.clone(), to.clone()));
+        let links = self.answer.links.iter().flatten();
+        let linked = links.flat_map(|it| it.from_id.iter().zip(&it.to_id));
+        let labels = linked
+            .chain(self.answer.pairs())
+            .map(|(from, to)| TripLabel::Pair(from.clone(), to.clone()));
         let trips = routes
             .map(|routes| labels.zip(routes).map(|(label, it)| Trip::new(label, it)).collect());
         Self { trips, ..self }

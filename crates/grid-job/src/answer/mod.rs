@@ -198,6 +198,12 @@ impl Answer {
         writer
     }
 
+    /// The start and the goal of each of its costs, row by row.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&PlaceId, &PlaceId)> {
+        let goals = || self.to_ids.iter().flatten();
+        self.from_ids.iter().flatten().flat_map(move |from| goals().map(move |to| (from, to)))
+    }
+
     pub(crate) fn found(self) -> Self {
         Self { status: Status::Found, ..self }
     }

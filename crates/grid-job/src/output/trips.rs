@@ -10,10 +10,8 @@ const PAIR_COLUMNS: &[&str] = &["from", "to", "cost", "length"];
 
 /// Writes the costs of all pairs, with their `lengths`, as CSV.
 pub(super) fn write_matrix(answer: &Answer, lengths: &[f64], file: &Destination) -> Result<()> {
-    let goals = || answer.to_ids.iter().flatten();
-    let pairs = answer.from_ids.iter().flatten().flat_map(|from| goals().map(move |to| (from, to)));
     let figures = answer.costs.iter().flatten().flatten().zip(lengths);
-    let mut rows = pairs.zip(figures).map(|((from, to), (cost, length))| {
+    let mut rows = answer.pairs().zip(figures).map(|((from, to), (cost, length))| {
         vec![from.figure(), to.figure(), cost.figure(), length.figure()]
     });
     Ok(RouteWriter::write_table(PAIR_COLUMNS, &mut rows, file)?)

@@ -1,7 +1,7 @@
 //! Many pairs of places: the cost of each, or the cheapest network that joins them.
 
 use grid_core::internal::{reserve, setting};
-use grid_core::message;
+use grid_core::{Cell, Grid, Shape, message};
 use grid_paths::{Ends, NoRoute, Places};
 
 use super::planned::fields_of;
@@ -91,26 +91,30 @@ fn warn_below_floor(plan: &Plan, list: &EndList, warnings: &mut Warnings<'_>) ->
 fn matrix(setup: &Setup, plan: &Plan, from: &Side<'_>, to: &Side<'_>) -> Result<Solution> {
     let (starts, goals) = (from.list, to.list);
     let (planner, count) = (&plan.planner, starts.len() * goals.len());
-    let (mut costs, mut routes, mut lengths) = (filled(count, f64::INFINITY)?, None, None);
+    let no_costs = || Grid::from_fn(Shape::new(starts.len(), goals.len())?, |_| f64::INFINITY);
     let position = |from: usize, to: usize| from * goals.len() + to;
-    match setup.detail {
-        Detail::Cost => costs = planner.cost_matrix(&from.places, &to.places)?.into_vec(),
+    let (mut routes, mut lengths) = (None, None);
+    let costs = match setup.detail {
+        Detail::Cost => planner.cost_matrix(&from.places, &to.places)?,
         Detail::Length => {
-            let lengths = lengths.insert(filled(count, f64::INFINITY)?);
+            let (mut costs, lengths) = (no_costs()?, lengths.insert(filled(count, f64::INFINITY)?));
             let figures = |it: grid_paths::Link| (it.from, it.to, it.route.cost, it.route.length);
             for (from, to, cost, length) in planner.map_links(&from.places, &to.places, figures)? {
-                (costs[position(from, to)], lengths[position(from, to)]) = (cost, length);
+                (costs[Cell::new(from, to)], lengths[position(from, to)]) = (cost, length);
             }
+            costs
         }
         Detail::Whole => {
-            let routes = routes.insert(filled(count, RouteFields::default())?);
+            let (mut costs, routes) =
+                (no_costs()?, routes.insert(filled(count, RouteFields::default())?));
             for link in planner.links(&from.places, &to.places)? {
-                costs[position(link.from, link.to)] = link.route.cost;
+                costs[Cell::new(link.from, link.to)] = link.route.cost;
                 routes[position(link.from, link.to)] = fields_of(setup, link.route)?;
             }
+            costs
         }
-    }
-    let costs = costs.chunks(goals.len()).map(Vec::from).collect();
+    };
+    let costs = costs.rows().map(Vec::from).collect();
     let (from_ids, to_ids) = (Some(starts.ids()), Some(goals.ids()));
     let answer = Answer { from_ids, to_ids, costs: Some(costs), ..setup.terms.clone() };
     let headline = match setup.options.has_goal() {
